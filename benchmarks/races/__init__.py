@@ -1,0 +1,1 @@
+"""Speed against other tools, one module a subject."""

@@ -1,0 +1,1 @@
+"""Scores, games and lists, and how frames become them."""

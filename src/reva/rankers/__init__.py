@@ -1,0 +1,1 @@
+"""The ranking methods, one module a method or family."""

@@ -1,0 +1,1 @@
+"""Distances, comparisons and simulations."""
