@@ -1,0 +1,115 @@
+"""Numbers and switches as people type them."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Mapping
+
+import numpy as np
+import polars as pl
+
+from reva.arrays import Flags, Floats
+
+_BLANKS = "|-|--|---|.|?|x|na|n/a|n.a.|#n/a|<na>|nan|null|none|tbd|tba|pending|coi|conflict|abstain|absent|#div/0!"
+BLANKS = frozenset(_BLANKS.split("|"))
+_YES, _NO = {"true", "t", "yes", "y", "1", "1.0", "x"}, {"false", "f", "no", "n", "0", "0.0"}
+_DASHES = str.maketrans(dict.fromkeys("\u2212\u2010\u2011\u2013\u2014", "-"))
+
+# A number, then perhaps its scale (`4/5`) or a label (`6: Weak Accept`, `2 (accept)`, `4 stars`), but no second number.
+_LABELLED = re.compile(
+    r"(?P<number>[+-]?(?:\d{1,3}(?:[ ']\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|[.,]\d+)(?:e[+-]?\d+)?)"
+    r"(?:\s*(?:/|out of)\s*(?P<scale>\d+)|\s*(?P<percent>%)|\.|\s*[:=(].*|(?:\.\s|\s*-|,\s)\s*[^\W\d].*|\s+[^\W\d]\D*)?",
+    re.DOTALL,
+)
+_THREE_DIGITS = r"[+-]?[1-9]\d{{0,2}}(?:{0}\d{{3}})+"
+
+
+class CellError(Exception):
+    """A cell that cannot be read. The table that holds it adds the file, row and column."""
+
+    def __init__(self, cell: str, cause: str) -> None:
+        self.cell, self.cause = cell, cause
+
+
+def simplified(cell: str) -> str:
+    return unicodedata.normalize("NFKC", cell).translate(_DASHES).strip(" \t\r\n\x00").casefold()
+
+
+def is_number(cell: str) -> bool:
+    return _LABELLED.fullmatch(simplified(cell)) is not None
+
+
+def numbers(column: pl.Series, grades: Mapping[str, float] | None = None, decimal_comma: bool = False) -> Floats:
+    """A column as floats, NaN where blank. `decimal_comma` settles `1,234` where no other cell does."""
+    if column.dtype.is_numeric() and not grades:
+        values = column.cast(pl.Float64)
+    else:
+        column = column.cast(pl.String)
+        values = column.cast(pl.Float64, strict=False)
+        if grades or values.null_count() > column.null_count():
+            cells = column.drop_nulls().unique(maintain_order=True).to_list()
+            values = column.replace_strict(_parse(cells, grades or {}, decimal_comma), return_dtype=pl.Float64)
+    if (too_large := values.fill_nan(None).abs() > 1e100).any():
+        raise CellError(column.filter(too_large).cast(pl.String)[0], "is not a number of a usable size")
+    return values.to_numpy()
+
+
+def flags(column: pl.Series) -> Flags:
+    """A column of yes and no; a blank is no."""
+    if column.dtype == pl.Boolean:
+        return column.fill_null(False).to_numpy()
+    column = column.cast(pl.String)
+    meaning = {cell: simplified(cell).rstrip(".") for cell in column.drop_nulls().unique(maintain_order=True)}
+    for cell, word in meaning.items():
+        if word not in _YES | _NO | BLANKS:
+            raise CellError(cell, "is neither yes nor no. Use TRUE and FALSE, or 1 and 0")
+    return column.is_in([cell for cell, word in meaning.items() if word in _YES]).fill_null(False).to_numpy()
+
+
+def _parse(cells: list[str], grades: Mapping[str, float], decimal_comma: bool) -> dict[str, float]:
+    graded = {simplified(grade): value for grade, value in grades.items()}
+    values: dict[str, float] = {}
+    digits: dict[str, str] = {}
+    scale = None
+    for cell in cells:
+        text = simplified(cell)
+        if text in graded or text in BLANKS:
+            values[cell] = graded.get(text, np.nan)
+        elif match := _LABELLED.fullmatch(text):
+            digits[cell] = re.sub("[ ']", "", match["number"])
+            own_scale = match["scale"] or (match["percent"] and "100")
+            scale = scale or own_scale
+            if own_scale and own_scale != scale:
+                raise CellError(cell, f"is out of {own_scale}, but another cell is out of {scale}. Use one scale")
+        else:
+            raise CellError(cell, "is not one of the grades given" if grades else "is not a number")
+    comma_is_decimal = _comma_is_decimal(digits, decimal_comma)
+    for cell, number in digits.items():
+        thousands, point = ".," if comma_is_decimal else ",."
+        if re.fullmatch(_THREE_DIGITS.format(re.escape(thousands)) + rf"(?:{re.escape(point)}\d+)?", number):
+            number = number.replace(thousands, "")
+        try:
+            values[cell] = float(number.replace(",", "."))
+        except ValueError:
+            raise CellError(cell, "is not a number") from None
+    return values
+
+
+def _comma_is_decimal(digits: dict[str, str], by_default: bool) -> bool:
+    """Decide by the cells that can be read only one way, such as `3,5` or `1,234.5`."""
+    decimal_marks, doubtful = set(), None
+    for cell, number in digits.items():
+        if not (marks := re.findall("[.,]", number)):
+            continue
+        if not re.fullmatch(_THREE_DIGITS.format(re.escape(marks[-1])), number):
+            decimal_marks.add(marks[-1])
+        elif len(marks) > 1:
+            decimal_marks.add("." if marks[0] == "," else ",")
+        elif marks == [","] or doubtful is None:
+            doubtful = cell
+    if len(decimal_marks) == 1 or doubtful is None:
+        return "," in decimal_marks
+    if decimal_marks or ("," in digits[doubtful] and not by_default):
+        raise CellError(doubtful, "could hold a decimal mark or a thousands mark. Write decimals with a point only")
+    return "," in digits[doubtful]

@@ -1,0 +1,65 @@
+"""A polars frame from whatever the caller holds: polars, pandas or a dict of columns."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from reva.errors import RevaError, listed
+
+
+def as_frame(frame: Any) -> pl.DataFrame:
+    if isinstance(frame, pl.LazyFrame):
+        return frame.collect()
+    if isinstance(frame, pl.DataFrame):
+        return frame
+    if hasattr(frame, "reset_index") and hasattr(frame, "columns"):
+        is_numbering = frame.index.names == [None] and frame.index.dtype.kind in "iu"
+        frame = frame if is_numbering else frame.reset_index(allow_duplicates=True)
+    elif not isinstance(frame, Mapping):
+        way_out = " reva.read opens a file." if isinstance(frame, str) or hasattr(frame, "open") else ""
+        raise RevaError(f"Expected a data frame or a dict of columns, not {type(frame).__name__}.{way_out}")
+    given = list(frame.items())
+    columns = [_series(name, values) for name, (_, values) in zip(distinct([n for n, _ in given]), given, strict=True)]
+    if len({len(column) for column in columns}) > 1:
+        raise RevaError(f"The columns differ in length: {listed([f'{c.name} has {len(c)}' for c in columns])}.")
+    return pl.DataFrame(columns)
+
+
+def distinct(headers: list[Any]) -> list[str]:
+    """Headers made usable: a blank becomes `column_3`, and a second `Score` becomes `Score (2)`."""
+    names: dict[str, None] = {}
+    for position, header in enumerate(headers, 1):
+        name = first = " ".join(str("" if header is None else header).split()) or f"column_{position}"
+        copy = 1
+        while name in names:
+            copy += 1
+            name = f"{first} ({copy})"
+        names[name] = None
+    return list(names)
+
+
+def _series(name: str, values: Any) -> pl.Series:
+    if isinstance(values, pl.Series):
+        return values.alias(name)
+    if isinstance(values, str | bytes) or not hasattr(values, "__iter__") or getattr(values, "ndim", 1) != 1:
+        raise RevaError(f"Column {name!r} must be a list of values, not {type(values).__name__}.")
+    dtype = getattr(values, "dtype", None)
+    if isinstance(dtype, np.dtype) and dtype.kind in "biuf":
+        return pl.Series(name, np.asarray(values))
+    if isinstance(dtype, np.dtype) and dtype.kind == "M":
+        return pl.Series(name, np.asarray(values).astype("datetime64[ms]"))
+    if getattr(dtype, "storage", None) == "pyarrow":
+        return pl.Series(name, values)
+    cells = values.to_numpy(dtype=object, na_value=None) if hasattr(values, "isna") else values
+    cells = cells.tolist() if isinstance(cells, np.ndarray) else list(cells)
+    try:
+        series = pl.Series(name, cells)
+    except (TypeError, OverflowError, pl.exceptions.PolarsError):
+        series = None
+    if series is None or series.dtype == pl.Object:  # mixed types, such as 7 beside "7b"
+        return pl.Series(name, [None if c is None or c != c else str(c) for c in cells], dtype=pl.String)
+    return series

@@ -1,0 +1,38 @@
+"""Who is linked to whom, and what to say when some are not."""
+
+from __future__ import annotations
+
+import numpy as np
+import polars as pl
+
+from reva.arrays import Ints
+from reva.errors import counted, listed
+
+
+def components(first: Ints, second: Ints, size: int) -> Ints:
+    """Label nodes 0 to size - 1 by connected group, numbered by their lowest node, given the edges."""
+    # Hooking and pointer jumping: O(log size) rounds, and no sparse matrix or scipy import.
+    root = np.arange(size, dtype=np.int32)
+    while len(first):
+        np.minimum.at(root, np.maximum(first, second), np.minimum(first, second))
+        while not np.array_equal(above := root[root], root):
+            root = above
+        first, second = root[first], root[second]
+        apart = first != second
+        first, second = first[apart], second[apart]
+    return (np.cumsum(root == np.arange(size), dtype=np.int32) - 1)[root]
+
+
+def groups_note(labels: Ints, items: pl.Series, link: str) -> str | None:
+    """The warning for groups that never meet; `link` is what they lack, such as `share no judge`."""
+    sizes = np.bincount(labels)
+    if len(sizes) < 2:
+        return None
+    largest = np.argsort(-sizes, kind="stable")[:4]
+    shown = [f"[{listed(items.filter(labels == group), 3)}]" for group in largest]
+    more = f" and {counted(len(sizes) - len(shown), 'more group')}" if len(sizes) > len(shown) else ""
+    return (
+        f"The items fall into {len(sizes):,} groups that never meet (they {link}): {', '.join(shown)}{more}. "
+        "The order within a group rests on the data; the order across groups rests on assuming that they are alike. "
+        "Link them, or rank each on its own with --within."
+    )

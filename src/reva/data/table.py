@@ -1,0 +1,163 @@
+"""A frame that knows where it came from, so that every message can name the file and the row."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+import numpy as np
+import polars as pl
+
+from reva.arrays import Flags, Floats, Ints
+from reva.data import cells, columns, dates
+from reva.data.frames import as_frame
+from reva.data.names import as_text, encode, tidy
+from reva.errors import RevaError, listed, quoted, suggestion
+
+Parsed = TypeVar("Parsed")
+
+
+@dataclass(frozen=True)
+class Table:
+    """Columns and their origin. A file's cells are all text; `rows` are their row numbers there.
+
+    `header` is the header row as typed, or None where the file has none and columns are `column_1` and so on.
+    `overlong` lists the file's rows that have more cells than its header.
+    """
+
+    frame: pl.DataFrame
+    source: str = ""
+    rows: Ints | None = None
+    notes: tuple[str, ...] = ()
+    header: tuple[str | None, ...] | None = ()
+    overlong: tuple[int, ...] = ()
+    decimal_comma: bool = False
+
+    @classmethod
+    def of(cls, frame: Any) -> Table:
+        return frame if isinstance(frame, Table) else cls(as_frame(frame))
+
+    @property
+    def columns(self) -> list[str]:
+        return self.frame.columns
+
+    def __len__(self) -> int:
+        return self.frame.height
+
+    def take(self, chosen: Flags | Ints) -> Table:
+        positions = np.flatnonzero(chosen) if chosen.dtype == bool else chosen
+        return replace(self, frame=self.frame[positions], rows=self.row_numbers(positions))
+
+    def headerless(self) -> Table:
+        """The same file, with the row that was taken for a header put back as data."""
+        if not self.header:
+            return self
+        names = [f"column_{position}" for position in range(1, self.frame.width + 1)]
+        first = pl.DataFrame([self.header], schema=dict.fromkeys(names, pl.String), orient="row")
+        frame = pl.concat([first, self.frame.rename(dict(zip(self.columns, names, strict=True)))])
+        rows = self.row_numbers(np.arange(len(self)))
+        return replace(self, frame=frame, rows=np.r_[rows[0] - 1 if len(rows) else 1, rows], header=None)
+
+    def column(self, given: str) -> str:
+        """The column that a user means by `given`."""
+        found = self.matching(given)
+        if len(found) == 1:
+            return found[0]
+        if found:
+            raise self.error(None, f"{given!r} could be {quoted(found)}. Give the exact name.")
+        hint = suggestion(str(given), self.columns)
+        raise self.error(None, f"there is no column {given!r}.{hint} The columns are {quoted(self.columns, 15)}.")
+
+    def matching(self, given: str) -> list[str]:
+        given = str(given)
+        if given in self.columns:
+            return [given]
+        same_letters = [name for name in self.columns if name.casefold() == given.strip().casefold()]
+        return same_letters or [name for name in self.columns if columns.plain(name) == columns.plain(given)]
+
+    def find(self, role: str, given: str | None = None, *, besides: Collection[str | None] = ()) -> str | None:
+        """The column for a role: the one `given`, else the one with a usual name, else None."""
+        if given is not None:
+            return self.column(given)
+        free = [name for name in self.columns if name not in besides]
+        filled = [name for name in free if self.frame[name].null_count() < len(self)]
+        return self.only(role, columns.named_for(role, filled) or columns.named_for(role, free))
+
+    def require(self, role: str, given: str | None = None, *, besides: Collection[str | None] = ()) -> str:
+        if (found := self.find(role, given, besides=besides)) is None:
+            raise self.missing(role)
+        return found
+
+    def only(self, role: str, candidates: list[str]) -> str | None:
+        if len(candidates) > 1:
+            raise self.error(None, f"the {role} column could be {quoted(candidates, 12)}. Choose with {_flag(role)}.")
+        return candidates[0] if candidates else None
+
+    def missing(self, role: str) -> RevaError:
+        return self.error(None, f"found no {role} column among {quoted(self.columns, 15)}. Name it with {_flag(role)}.")
+
+    def values(self, column: str) -> pl.Series:
+        """A column of single values, as stored."""
+        series = self.frame[column]
+        if series.dtype.is_nested() or series.dtype in (pl.Object, pl.Binary, pl.Duration):
+            raise self.error(None, f"column {column!r} must hold one name or number a row, not {series.dtype}.")
+        return series
+
+    def text(self, column: str) -> pl.Series:
+        """A column as tidy text, null where blank."""
+        return tidy(as_text(self.values(column))).replace("", None)
+
+    def numbers(self, column: str, grades: Mapping[str, float] | None = None, *, way_out: str = "") -> Floats:
+        """A column as floats, NaN where blank."""
+        return self._parsed(column, lambda series: cells.numbers(series, grades, self.decimal_comma), way_out)
+
+    def dates(self, column: str, day_first: bool | None = None) -> Floats:
+        """A column as days since 1970, NaN where blank."""
+        return self._parsed(column, lambda series: dates.days(series, day_first))
+
+    def flags(self, column: str) -> Flags:
+        return self._parsed(column, cells.flags)
+
+    def is_numeric(self, column: str) -> bool:
+        """Whether most of a column's filled cells are numbers."""
+        series = self.frame[column]
+        if series.dtype != pl.String:
+            return series.dtype.is_numeric() and series.null_count() < len(series)
+        sample = [cell for cell in series.drop_nulls().head(50) if cells.simplified(cell) not in cells.BLANKS]
+        return 2 * sum(map(cells.is_number, sample)) > len(sample)
+
+    def partition(self, column: str) -> dict[str, Ints]:
+        """The positions of the rows that share each value of a column."""
+        encoded = encode(self.values(self.column(column)))
+        (codes,) = encoded.codes
+        if (codes < 0).any():
+            raise self.error(int(np.argmax(codes < 0)), f"{column!r} is blank, so the row belongs to no group.")
+        parts = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
+        return dict(zip(encoded.names, parts, strict=True))
+
+    def row_numbers(self, positions: Ints) -> Ints:
+        return positions + 1 if self.rows is None else self.rows[positions]
+
+    def where(self, chosen: Flags | Ints) -> str:
+        """`row 7`, or `rows 7, 14 and 9 more`, for a note."""
+        rows = np.unique(self.row_numbers(np.flatnonzero(chosen) if chosen.dtype == bool else chosen))
+        return f"row{'s' * (len(rows) > 1)} {listed(rows)}"
+
+    def error(self, position: int | None, message: str) -> RevaError:
+        """An error about the row at `position` in the frame, or about the whole table."""
+        place = ", ".join(filter(None, [self.source, "" if position is None else self.where(np.array([position]))]))
+        text = f"{place}: {message}" if place else message
+        return RevaError(text if self.source else text[0].upper() + text[1:])
+
+    def _parsed(self, column: str, parse: Callable[[pl.Series], Parsed], way_out: str = "") -> Parsed:
+        series = self.values(column)
+        try:
+            return parse(series)
+        except cells.CellError as bad:
+            position = ((series.cast(pl.String) == bad.cell) | (as_text(series) == bad.cell)).arg_max()
+            raise self.error(position, f"{bad.cell[:60]!r} in column {column!r} {bad.cause}.{way_out}") from None
+
+
+def _flag(role: str) -> str:
+    return "--" + role.replace("_", "-")
