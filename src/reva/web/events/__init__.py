@@ -1,0 +1,1 @@
+"""What happens in an event, free of HTTP: the log, dealing, standings, export."""

@@ -1,0 +1,97 @@
+"""What a judge sees next, and the three ways to skip it."""
+
+from __future__ import annotations
+
+from datetime import timedelta
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from reva.web.events import fits, log, roster
+from reva.web.events.transactions import locked
+from reva.web.models import Entry, Judge, Line, Task
+
+BUSY_FOR = timedelta(minutes=3)
+SKIPS = (Line.Kind.BUSY, Line.Kind.ABSENT, Line.Kind.CONFLICT)
+
+
+def next_task(judge: Judge) -> Task | None:
+    """The judge's open task. In a continuous event, one is dealt if there is none."""
+    event = judge.event
+    if not event.is_open or judge.voided:
+        return None
+    if (task := _open_task(judge)) or not event.is_continuous:
+        return task
+    with locked(event):
+        judge.refresh_from_db(fields=["voided", "revoked", "load", "tracks"])
+        if judge.voided or judge.revoked or not (event.is_open and event.is_continuous):
+            return None
+        return _open_task(judge) or _deal(judge)
+
+
+def remaining(judge: Judge) -> QuerySet[Entry]:
+    """The entries that this judge may yet be dealt."""
+    entries = Entry.objects.filter(event=judge.event_id, withdrawn=False).order_by()
+    if judge.load is not None and judge.tasks.filter(state=Task.State.DONE).count() >= judge.load:
+        return entries.none()
+    if judge.tracks:
+        entries = entries.filter(track__in=[*judge.tracks, ""])
+    seen = judge.tasks.filter(state__in=[Task.State.DONE, Task.State.ABSENT])
+    return entries.exclude(pk__in=seen.values("entry")).exclude(pk__in=judge.conflicts.values("entry"))
+
+
+def skip(task: Task, kind: Line.Kind, stamp: str) -> None:
+    """Busy comes back later, absent flags the entry, and a conflict is for good. None of them is a score."""
+    judge, entry, event = task.judge, task.entry, task.judge.event
+    with locked(event):
+        task.refresh_from_db(fields=["state", "round"])
+        resent = stamp and Line.objects.filter(judge=judge, entry=entry, kind=kind, stamp=stamp).exists()
+        if resent or not event.is_open:
+            return
+        if kind == Line.Kind.CONFLICT:
+            roster.add_conflicts(event, [(judge.pk, entry.pk)], by_organiser=False)
+            return
+        if task.state == Task.State.DONE:
+            return
+        log.append(event, kind, judge=judge, entry=entry, stamp=stamp, by_organiser=False)
+        task.since = timezone.now()  # in a round, this alone sends it to the back of the judge's queue
+        if kind == Line.Kind.ABSENT:
+            task.state = Task.State.ABSENT
+            Entry.objects.filter(pk=entry.pk).update(absent_at=task.since)
+        elif task.round_id is None:
+            task.state = Task.State.BUSY
+        task.save(update_fields=["state", "since"])
+
+
+def take_break(judge: Judge) -> None:
+    with locked(judge.event):
+        roster.release(judge.tasks.filter(round=None))
+
+
+def _open_task(judge: Judge) -> Task | None:
+    return judge.tasks.filter(state=Task.State.OPEN).select_related("entry").order_by("since", "id").first()
+
+
+def _deal(judge: Judge) -> Task | None:
+    event, now = judge.event, timezone.now()
+    long_ago = now - timedelta(minutes=event.release_minutes)
+    visits = list(event.tasks.filter(state=Task.State.OPEN).values_list("pk", "since", "entry", "entry__table"))
+    if abandoned := [pk for pk, since, *_ in visits if since < long_ago]:
+        roster.release(Task.objects.filter(pk__in=abandoned))
+    taken = {table or entry for _, since, entry, table in visits if since >= long_ago}
+    # Without a rest, an empty or busy table would keep the fewest reviews and draw every judge in turn.
+    busy = list(event.tasks.filter(state=Task.State.BUSY).values_list("judge", "entry", "since"))
+    resting = {entry for _, entry, since in busy if since > now - BUSY_FOR}
+    candidates = remaining(judge).filter(Q(absent_at=None) | Q(absent_at__lt=long_ago))
+    rows = [row for row in candidates.values_list("pk", "name", "table", "reviews") if (row[2] or row[0]) not in taken]
+    mine = {entry for who, entry, _ in busy if who == judge.pk}
+    rested = [row for row in rows if row[0] not in resting]
+    rows = [row for row in rested if row[0] in mine] or rested or [row for row in rows if row[0] not in mine]
+    choice = fits.next_entry(event, judge.name, {name: reviews for _, name, _, reviews in rows}) if rows else None
+    if choice is None:
+        return None
+    entry = next(pk for pk, name, *_ in rows if name == choice[0])
+    fields = {"state": Task.State.OPEN, "since": now, "reason": choice[1], "round": None}
+    if not judge.tasks.filter(entry=entry).update(**fields):
+        Task.objects.create(event=event, judge=judge, entry_id=entry, **fields)
+    return _open_task(judge)

@@ -1,0 +1,188 @@
+"""Changes to an event's entries, judges and conflicts. Each is logged, and each can be undone."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeVar
+
+import polars as pl
+from django.core.exceptions import ValidationError
+from django.db.models import Exists, OuterRef, QuerySet
+
+from reva.data.names import name_keys, tidy
+from reva.errors import RevaError, counted, listed
+from reva.web import keys
+from reva.web.events import fits, log
+from reva.web.events.transactions import locked
+from reva.web.models import Conflict, Entry, Event, Judge, Key, Line, Task
+
+Member = TypeVar("Member", Entry, Judge)
+MOST = {Entry: 10_000, Judge: 2_000}
+
+
+def folded(names: Sequence[str]) -> list[str]:
+    return name_keys(pl.Series(names, dtype=pl.String)).to_list()
+
+
+def add(event: Event, model: type[Member], rows: Sequence[dict[str, Any]]) -> str:
+    """Add entries or judges, and update those whose name is known: all rows or none. Returns what was done."""
+    nouns = ("entry", "entries") if model is Entry else ("judge", "judges")
+    with locked(event):
+        known = {member.folded: member for member in model.objects.filter(event=event)}
+        spellings = _Spellings(event)
+        new, changed = [], []
+        for key, row in zip(folded([row["name"] for row in rows]), rows, strict=True):
+            fields = spellings.unify(row)
+            if (member := known.get(key)) is None:
+                new.append(known.setdefault(key, _checked(model(event=event, folded=key, **fields))))
+            elif any(getattr(member, field) != value for field, value in fields.items() if field != "name"):
+                member.__dict__.update(fields, name=member.name)
+                changed.append(_checked(member))
+        if len(known) > MOST[model]:
+            raise RevaError(f"An event takes at most {counted(MOST[model], *nouns)}.")
+        model.objects.bulk_create(new)
+        for member in changed:
+            member.save()
+        done = f"Added {counted(len(new), *nouns)}" + f", updated {len(changed):,}" * bool(changed)
+        if new or changed:
+            log.change(event, f"{done}: {listed(new + changed)}")
+        if model is Entry:
+            fits.forget(event)
+    unchanged = len(rows) - len(new) - len(changed)
+    return done + f"; {unchanged:,} already listed" * bool(unchanged) + "."
+
+
+def edit(member: Member, fields: dict[str, Any]) -> None:
+    event = member.event
+    with locked(event):
+        member.refresh_from_db()
+        fields = _Spellings(event).unify(fields | {"name": tidy(pl.Series([fields["name"]]))[0]})
+        changes = [f"{k} from {getattr(member, k)!r} to {v!r}" for k, v in fields.items() if getattr(member, k) != v]
+        member.__dict__.update(fields, folded=folded([fields["name"]])[0])
+        if type(member).objects.filter(event=event, folded=member.folded).exclude(pk=member.pk).exists():
+            raise RevaError(f"The name {member.name!r} is taken.")
+        _checked(member).save()
+        if changes:
+            subject: dict[str, Judge | Entry] = {type(member).__name__.lower(): member}
+            log.change(event, f"Changed {', '.join(changes)}", **subject)
+            fits.forget(event)
+
+
+def join(event: Event, name: str, cookie: str) -> Judge:
+    """Add a judge who came by the join code. `cookie` comes from the form, so a resend finds the same judge."""
+    with locked(event):
+        if (key := keys.find(Key.Kind.COOKIE, cookie)) and key.judge:
+            return key.judge
+        named = event.judges.filter(folded=folded([name])[0])
+        if named.exists():
+            raise RevaError("That name is taken. Add an initial, or if it is you, ask the organiser for your link.")
+        add(event, Judge, [{"name": tidy(pl.Series([name]))[0]}])
+        judge = named.get()
+        keys.issue(Key.Kind.COOKIE, cookie, judge=judge)
+        return judge
+
+
+def set_withdrawn(entry: Entry, withdrawn: bool) -> None:
+    with locked(entry.event):
+        if Entry.objects.filter(pk=entry.pk, withdrawn=not withdrawn).update(withdrawn=withdrawn):
+            log.change(entry.event, "Withdrawn" if withdrawn else "Reinstated", entry=entry)
+            release(entry.tasks.all())
+            fits.forget(entry.event)
+
+
+def set_present(entry: Entry) -> None:
+    with locked(entry.event):
+        log.mark_present(entry)
+        log.change(entry.event, "Marked as present", entry=entry)
+
+
+def set_voided(judge: Judge, voided: bool) -> None:
+    with locked(judge.event):
+        if Judge.objects.filter(pk=judge.pk, voided=not voided).update(voided=voided):
+            log.change(judge.event, "Voided" if voided else "Restored", judge=judge)
+            release(judge.tasks.all())
+            log.recount(judge.event.entries.all())
+            fits.forget(judge.event)
+
+
+def revoke(judge: Judge) -> None:
+    """Sign the judge out everywhere and deal them nothing more. Their scores stand."""
+    with locked(judge.event):
+        judge.keys.all().delete()
+        Judge.objects.filter(pk=judge.pk).update(revoked=True)
+        release(judge.tasks.all())
+        log.change(judge.event, "Access revoked", judge=judge)
+
+
+def reissue(judge: Judge) -> str:
+    """A link that replaces all of the judge's links and sign-ins."""
+    with locked(judge.event):
+        judge.keys.all().delete()
+        Judge.objects.filter(pk=judge.pk).update(revoked=False)
+        log.change(judge.event, "Link reissued", judge=judge)
+        return keys.issue(Key.Kind.LINK, judge=judge)
+
+
+def further_links(event: Event) -> list[tuple[Judge, str]]:
+    """One more link for each judge. Earlier ones go on working, so printing twice spoils no card."""
+    with locked(event):
+        return [(judge, keys.issue(Key.Kind.LINK, judge=judge)) for judge in event.judges.filter(revoked=False)]
+
+
+def add_conflicts(event: Event, pairs: Iterable[tuple[int, int]], by_organiser: bool = True) -> int:
+    """Bar (judge id, entry id) pairs; a score already given stops counting. Returns how many were new."""
+    with locked(event):
+        known = Conflict.objects.filter(judge__event=event).values_list("judge", "entry")
+        new = [{"judge_id": judge, "entry_id": entry} for judge, entry in sorted(set(pairs) - set(known))]
+        Conflict.objects.bulk_create([Conflict(**pair) for pair in new])
+        lines = [Line(event=event, kind=Line.Kind.CONFLICT, by_organiser=by_organiser, **pair) for pair in new]
+        log.advance(event, len(Line.objects.bulk_create(lines)))
+        barred = event.tasks.filter(Exists(Conflict.objects.filter(judge=OuterRef("judge"), entry=OuterRef("entry"))))
+        barred.exclude(state=Task.State.DONE).update(state=Task.State.RELEASED)
+        log.recount(event.entries.filter(pk__in={pair["entry_id"] for pair in new}))
+    return len(new)
+
+
+def remove_conflict(conflict: Conflict) -> None:
+    event = conflict.judge.event
+    with locked(event):
+        conflict.delete()
+        log.change(event, "Conflict removed", judge=conflict.judge, entry=conflict.entry)
+        log.recount(event.entries.filter(pk=conflict.entry_id))
+
+
+def release(tasks: QuerySet[Task]) -> int:
+    return tasks.filter(state=Task.State.OPEN).update(state=Task.State.RELEASED)
+
+
+class _Spellings:
+    """Gives each track and table one spelling in an event, so that `a7` and `A7` are one table."""
+
+    def __init__(self, event: Event) -> None:
+        rows = list(event.entries.values_list("table", "track"))
+        tracks = [track for tracks in event.judges.values_list("tracks", flat=True) for track in tracks]
+        self.tables = {table.lower(): table for table, _ in rows}
+        self.tracks = {track.lower(): track for track in [*tracks, *(track for _, track in rows)]}
+
+    def unify(self, row: dict[str, Any]) -> dict[str, Any]:
+        row = dict(row)
+        for field, known in (("table", self.tables), ("track", self.tracks)):
+            if field in row:
+                row[field] = self._spelling(row[field], known)
+        if "tracks" in row:
+            row["tracks"] = [self._spelling(track, self.tracks) for track in row["tracks"]]
+        return row
+
+    @staticmethod
+    def _spelling(text: str, known: dict[str, str]) -> str:
+        text = " ".join(text.split())
+        return known.setdefault(text.lower(), text)
+
+
+def _checked(member: Member) -> Member:
+    try:
+        member.clean_fields(exclude=["event", "absent_at", "folded"])
+    except ValidationError as error:
+        field, (message, *_) = next(iter(error.message_dict.items()))
+        raise RevaError(f"The {field} of {member.name[:60]!r} is not usable. {message}") from None
+    return member

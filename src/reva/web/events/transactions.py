@@ -1,0 +1,33 @@
+"""The two ways to touch an event: one writer at a time, or a reader who sees a single moment."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import connection, transaction
+
+from reva.web.models import Event
+
+# Writers queue here because SQLite makes them sleep and retry, which is slow and unfair under load.
+_queue = threading.RLock()
+
+
+@contextmanager
+def locked(event: Event) -> Iterator[None]:
+    """A transaction that no other writer of this event overlaps. `event` is read afresh."""
+    with _queue, transaction.atomic():
+        event.refresh_from_db(from_queryset=Event.objects.select_for_update())
+        yield
+
+
+@contextmanager
+def one_moment() -> Iterator[None]:
+    """Reads that agree with each other and hold up no writer, which `atomic` would do on SQLite."""
+    with connection.cursor() as cursor:
+        cursor.execute("BEGIN" if connection.vendor == "sqlite" else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")

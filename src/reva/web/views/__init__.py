@@ -1,0 +1,1 @@
+"""Pages. Each view reads a form, calls `reva.web.events` and renders."""

@@ -1,0 +1,48 @@
+"""The pages that a link opens. Each shows a button and acts on the POST, so a link preview signs nobody in."""
+
+from __future__ import annotations
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from reva.web import access, keys
+from reva.web.access import organiser_only, public
+from reva.web.models import Key
+from reva.web.throttle import too_many_wrong
+
+
+@public
+def home(request: HttpRequest) -> HttpResponse:
+    if access.is_organiser(request):
+        return redirect("events")
+    return redirect("judge" if access.judge_of(request) else "sign-in")
+
+
+@public
+def sign_in(request: HttpRequest) -> HttpResponse:
+    page = {"title": "Sign in", "button": "Sign in"}
+    key = _key(request, Key.Kind.LINK)
+    if key is None:
+        return _door(request, page, "This link is not valid any more. Ask the organiser for a new one.")
+    return access.sign_in(redirect("judge" if key.judge else "events"), key.judge)
+
+
+@organiser_only
+@require_POST
+def sign_out(request: HttpRequest) -> HttpResponse:
+    return access.sign_out(request, redirect("sign-in"), access.ORGANISER_COOKIE)
+
+
+def _key(request: HttpRequest, kind: Key.Kind) -> Key | None:
+    """The posted key. People without scripts paste the whole link."""
+    return keys.find(kind, request.POST.get("token", "").rpartition("#")[2].strip())
+
+
+def _door(request: HttpRequest, page: dict[str, str], refusal: str) -> HttpResponse:
+    """The page with the button: fresh on a GET, and with `refusal` after a wrong link."""
+    if request.method != "POST":
+        return render(request, "web/door.html", page)
+    if too_many_wrong(request.META["REMOTE_ADDR"]):
+        return render(request, "web/door.html", page | {"error": "Too many wrong links. Wait a minute."}, status=429)
+    return render(request, "web/door.html", page | {"error": refusal}, status=403)

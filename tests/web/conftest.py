@@ -1,0 +1,101 @@
+"""Web tests run on the real settings and a real database: SQLite, or a scratch one on DATABASE_URL's server."""
+
+import atexit
+import os
+import shutil
+import tempfile
+from pathlib import Path
+from unittest import mock
+
+import pytest
+from web.support import DESKTOP, Served, need, scratch_database, scratch_url
+
+from reva.web import start
+
+DATA = Path(tempfile.mkdtemp(prefix="reva-web-"))
+atexit.register(shutil.rmtree, DATA, ignore_errors=True)
+DATABASE_URL = scratch_url()
+with mock.patch.dict(os.environ, DATABASE_URL=DATABASE_URL):  # other tests' subprocesses must not inherit the settings
+    start.configure(DATA)
+
+
+@pytest.fixture(scope="session")
+def database():
+    from django.db import connections
+
+    with scratch_database(DATABASE_URL):
+        start.migrate()
+        yield
+        connections.close_all()
+
+
+@pytest.fixture(autouse=True)
+def empty_database(database, monkeypatch):
+    from django.core.cache import cache
+    from django.core.management import call_command
+
+    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright keeps an event loop in this thread
+    call_command("flush", interactive=False, verbosity=0, reset_sequences=False, inhibit_post_migrate=True)
+    cache.clear()
+
+
+@pytest.fixture
+def client():
+    """A stranger."""
+    from web.people import stranger
+
+    return stranger()
+
+
+@pytest.fixture
+def organiser():
+    """A test client that is signed in as the organiser."""
+    from web.people import signed_in
+
+    return signed_in()
+
+
+@pytest.fixture(scope="session")
+def live_server(database):
+    """`reva serve` in a process of its own, on the tests' database. Its address is `.url`."""
+    with Served(DATA, DATABASE_URL) as served:
+        yield served
+
+
+@pytest.fixture(scope="package")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    chromium = need(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=["--no-proxy-server"])
+
+
+@pytest.fixture
+def new_page(browser, live_server):
+    """`new_page(PHONE)` opens a browser with no cookies. A script error or a breach of the policy fails the test."""
+    contexts, faults = [], []
+
+    def open_page(size=DESKTOP, **options):
+        contexts.append(browser.new_context(viewport=size, base_url=live_server.url, **options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+@pytest.fixture
+def organiser_page(new_page, live_server):
+    """A desktop browser that is signed in as the organiser."""
+    from reva.web import keys
+
+    page = new_page()
+    page.goto(keys.link(live_server.url, keys.new_organiser_link()))
+    page.get_by_role("button", name="Sign in").click()
+    page.wait_for_url("**/events/")
+    return page
