@@ -1,0 +1,108 @@
+"""A table's rows read as games, and which of them can be used."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cached_property
+
+import numpy as np
+
+from reva.arrays import Flags, Floats, Ints
+from reva.data import cells
+from reva.data.game_columns import find_game_columns
+from reva.data.names import MISSING, encode
+from reva.data.outcomes import read_outcomes
+from reva.data.table import Table
+from reva.errors import counted
+
+_VENUES = {"h": 1, "home": 1, "a": -1, "away": -1, "@": -1, "n": 0, "neutral": 0}
+
+
+class GameRows:
+    """Arrays with one entry a row of the table, shared by every selection of its games."""
+
+    def __init__(
+        self, table: Table, given: Mapping[str, str | None], day_first: bool | None, low_wins: bool, exact_names: bool
+    ) -> None:
+        self.table, self.day_first, self._low_wins = table, day_first, low_wins
+        self.found = found = find_game_columns(table, given)
+        if table.overlong:
+            raise table.error(None, f"row {table.overlong[0]} has more cells than the header. Quote names with commas.")
+        encoded = encode(table.values(found.a), table.values(found.b), case_sensitive=exact_names)
+        self.names, (self.a, self.b) = encoded.names, encoded.codes
+        self.notes = table.notes + encoded.notes
+        self.result, self.points = read_outcomes(table, found, self.names, self.a, self.b, low_wins)
+        if low_wins and self.points is None:
+            raise table.error(None, "--lower-is-better applies to points, and these games have none.")
+        self.home = self._home()
+        self.usable = self._usable()
+        self.weight = row_weights(table, found.weight, self.usable)
+
+    @cached_property
+    def dates(self) -> Floats | None:
+        return self.table.dates(self.found.date, self.day_first) if self.found.date else None
+
+    @property
+    def layout(self) -> str:
+        found = self.found
+        parts = [f"{found.a!r} {'beat' if found.a_won else 'against'} {found.b!r}"]
+        if self.points is not None:
+            source = " and ".join(map(repr, found.points or [found.result]))
+            parts.append(f"points from {source} ({'fewer' if self._low_wins else 'more'} is better)")
+        elif not found.a_won:
+            parts.append(f"the winner from {found.winner or found.result!r}")
+        if found.host:
+            unless = f" unless {found.neutral!r}" if found.neutral else ""
+            parts.append(f"{found.a if found.host > 0 else found.b!r} at home{unless}")
+        if found.weight:
+            parts.append(f"each counted {found.weight!r} times")
+        return ", ".join(parts)
+
+    def _home(self) -> Ints:
+        table, found = self.table, self.found
+        home = np.full(len(table), found.host, dtype=np.int8)
+        if (found.a_won or found.by_opponent) and (venue := table.find("venue")):
+            encoded = encode(table.values(venue))
+            sides = [_VENUES.get(cells.simplified(cell)) for cell in encoded.names]
+            if None not in sides:  # Otherwise the column names grounds or towns.
+                home = np.array([*sides, 0], dtype=np.int8)[encoded.codes[0]]
+        if found.neutral:
+            home[table.flags(found.neutral)] = 0
+        return home
+
+    def _usable(self) -> Ints:
+        usable = np.ones(len(self.table), dtype=bool)
+
+        def skip(rows: Flags, why: str) -> None:
+            if (rows := rows & usable).any():
+                usable[rows] = False
+                self.notes += (f"Skipped {counted(int(rows.sum()), 'game')} {why} ({self.table.where(rows)}).",)
+
+        skip(np.isnan(self.result), "with no result, as not yet played")
+        skip((self.a == MISSING) | (self.b == MISSING), "with a missing name")
+        skip(self.a == self.b, "in which a team plays itself")
+        if self.points is not None:
+            skip(np.isnan(self.points[0]), "with a winner but no points")
+        if self.found.by_opponent and self._is_mirrored(usable):
+            skip(self.a > self.b, "already listed from the other side")
+        if not usable.any():
+            raise self.table.error(None, " ".join(["there is no game to rate.", *self.notes]))
+        return np.flatnonzero(usable)
+
+    def _is_mirrored(self, usable: Flags) -> bool:
+        points = np.stack([self.result, 1 - self.result]) if self.points is None else self.points
+        games = np.stack([self.a, self.b, *points])[:, usable]
+        mirror = games[[1, 0, 3, 2]]
+        return np.array_equal(games[:, np.lexsort(games)], mirror[:, np.lexsort(mirror)])
+
+
+def row_weights(table: Table, column: str | None, used: Ints) -> Floats:
+    """How many times each row counts; only the rows `used` need a weight."""
+    if column is None:
+        return np.ones(len(table))
+    weights = table.numbers(column)
+    if (bad := ~(weights[used] >= 0) | (weights[used] > 1e15)).any():
+        raise table.error(int(used[bad.argmax()]), f"the weight in column {column!r} must be a number from 0 to 1e15.")
+    if not weights[used].any():
+        raise table.error(None, f"every weight in column {column!r} is 0.")
+    return weights

@@ -1,0 +1,86 @@
+"""Head-to-head totals of real games."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import numpy as np
+
+from reva.arrays import Flags, Floats, Ints
+from reva.data.games import Games
+from reva.data.head_to_head import HeadToHead
+
+
+class GameTotals(HeadToHead):
+    origin: Games
+
+    def __init__(self, games: Games) -> None:
+        self.origin, self.items = games, games.items
+        keys = np.minimum(games.a, games.b).astype(np.int64) * games.size + np.maximum(games.a, games.b)
+        met, pair = _distinct(keys, games.size**2)
+        if not games.weight.all():  # A pair whose games all weigh nothing has not met.
+            counts = np.bincount(pair, games.weight) > 0
+            met, pair = met[counts], np.maximum(np.cumsum(counts) - 1, 0)[pair]
+        self.first, self.second = (side.astype(np.int32) for side in np.divmod(met, games.size))
+        self._pair, self._a_is_second = pair, games.a > games.b
+        self._is_weighted = bool((games.weight != 1).any())
+
+    def total(self, of_a: Floats | Flags, of_b: Floats | Flags) -> Floats:
+        """Both sides' totals of anything that each side has in each game."""
+        of_first, of_second = np.where(self._a_is_second, of_b, of_a), np.where(self._a_is_second, of_a, of_b)
+        return np.stack([self._sum(of_first), self._sum(of_second)])
+
+    def net(self, of_a: Floats | Ints) -> Floats:
+        """The first item's total of something that b loses as a gains it."""
+        return self._sum(of_a * (1 - 2 * self._a_is_second.view(np.int8)))
+
+    def _sum(self, values: Floats | Flags | Ints) -> Floats:
+        weighted = values * self.origin.weight if self._is_weighted else values
+        return np.bincount(self._pair, weighted, len(self.first))[: len(self.first)]
+
+    def groups(self) -> Ints:
+        return self.origin.groups()
+
+    @cached_property
+    def games(self) -> Floats:
+        return np.bincount(self._pair, self.origin.weight, len(self.first))[: len(self.first)]
+
+    @cached_property
+    def wins(self) -> Floats:
+        return self.total(self.origin.result == 1, self.origin.result == 0)
+
+    @cached_property
+    def results(self) -> Floats:
+        return self.total(self.origin.result, 1 - self.origin.result)
+
+    @cached_property
+    def draws(self) -> Floats:
+        return self._sum(self.origin.result == 0.5)
+
+    @cached_property
+    def margins(self) -> Floats | None:
+        if self.origin.points_a is None:
+            return None
+        lead = self.origin.margin
+        return self.total(np.maximum(lead, 0), np.maximum(-lead, 0))
+
+    @cached_property
+    def points(self) -> Floats | None:
+        of_a, of_b = self.origin.points_a, self.origin.points_b
+        return None if of_a is None or of_b is None else self.total(of_a, of_b)
+
+    @cached_property
+    def winning_points(self) -> Floats | None:
+        of_a, of_b, result = self.origin.points_a, self.origin.points_b, self.origin.result
+        return None if of_a is None or of_b is None else self.total(of_a * (result == 1), of_b * (result == 0))
+
+
+def _distinct(keys: Ints, span: int) -> tuple[Ints, Ints]:
+    """The different keys, sorted, and each key's position among them."""
+    if span > 32 * len(keys):
+        return np.unique(keys, return_inverse=True)
+    seen = np.zeros(span, dtype=bool)
+    seen[keys] = True
+    met, position = np.flatnonzero(seen), np.empty(span, dtype=np.intp)
+    position[met] = np.arange(len(met))
+    return met, position[keys]

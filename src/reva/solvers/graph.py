@@ -1,0 +1,86 @@
+"""Who met whom, as the solvers see it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from reva.arrays import Floats, Ints
+
+Sparse = Any  # A scipy.sparse array: scipy ships no types, and is imported only where it is needed.
+
+_FACTOR_WORK = 1e10  # Multiplications that a sparse factorisation may take: a few seconds.
+_FEW_CYCLES = 1500
+
+
+@dataclass(frozen=True)
+class Graph:
+    """One edge a pair, with `first` < `second`, sorted by both. `group` numbers each node's component from 0."""
+
+    first: Ints
+    second: Ints
+    group: Ints
+
+    @property
+    def size(self) -> int:
+        return len(self.group)
+
+    def gaps(self, values: Floats) -> Floats:
+        """Each edge's first value less its second."""
+        return values.take(self.first, axis=0) - values.take(self.second, axis=0)
+
+    def sums(self, at_first: Floats, at_second: Floats) -> Floats:
+        """Each node's total of what its edges bring to their two ends."""
+        return np.bincount(self.first, at_first, self.size) + np.bincount(self.second, at_second, self.size) + 0.0
+
+    def net(self, flow: Floats) -> Floats:
+        """Each node's total of what first gains and second loses. What cancels is exactly 0, so that ties are exact."""
+        total = self.sums(flow, -flow)
+        gross = np.abs(flow)
+        return np.where(np.abs(total) > 1e-14 * self.sums(gross, gross), total, 0.0)
+
+    def upper(self, values: Floats) -> Sparse:
+        """The matrix with `values` at (first, second). The edges' order makes this free."""
+        from scipy.sparse import csr_array
+
+        return csr_array((values, self.second, self._row_starts), shape=(self.size, self.size))
+
+    def matrix(self, values: Floats) -> Sparse:
+        """The matrix with `values[0]` at (first, second) and `values[1]` at (second, first), zeros left out."""
+        return self.upper(values[0]) + self.upper(values[1]).T
+
+    @cached_property
+    def _row_starts(self) -> Ints:
+        nodes = np.arange(self.size + 1, dtype=self.first.dtype)
+        return np.searchsorted(self.first, nodes).astype(self.second.dtype)
+
+
+def group_means(values: Floats, group: Ints) -> Floats:
+    """For each entry, the mean of its group."""
+    return (np.bincount(group, values) / np.bincount(group))[group]
+
+
+def factors_cheaply(matrix: Sparse) -> bool:
+    """Whether elimination stays sparse. It does on ladders, rings and trees, which is where iteration crawls."""
+    from scipy.sparse.csgraph import reverse_cuthill_mckee
+
+    size = matrix.shape[0]
+    links = (abs(matrix) + abs(matrix.T)).tocsr()
+    if links.nnz / 2 - size <= _FEW_CYCLES:
+        return True
+    place = np.argsort(reverse_cuthill_mckee(links, symmetric_mode=True))
+    rows, columns = links.nonzero()
+    reach = np.zeros(size)
+    np.maximum.at(reach, rows, (place[rows] - place[columns]).astype(float))
+    return bool(reach @ reach <= _FACTOR_WORK)
+
+
+def factor(diagonal: Floats, matrix: Sparse) -> Any:
+    """Factor diag(`diagonal`) - `matrix`, an M-matrix, which needs no pivoting. The result has `solve`."""
+    from scipy.sparse import diags_array
+    from scipy.sparse.linalg import splu
+
+    return splu((diags_array(diagonal) - matrix).tocsc(), permc_spec="MMD_AT_PLUS_A", diag_pivot_thresh=0)
