@@ -1,0 +1,42 @@
+"""The result of `assign`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from os import PathLike
+from typing import Any, Literal
+
+import polars as pl
+
+from reva.errors import RevaError
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A round of reviews. `table` has judge, item and reason; `notes` is what the organiser must know."""
+
+    table: pl.DataFrame
+    notes: tuple[str, ...]
+    info: Mapping[str, Any]
+    emails: Mapping[str, str] = field(default_factory=dict, repr=False)
+
+    def __len__(self) -> int:
+        return self.table.height
+
+    def __repr__(self) -> str:
+        return "\n".join([str(self.table), *self.notes])
+
+    def hotcrp(self) -> pl.DataFrame:
+        """The plan as HotCRP's bulk assignment."""
+        from reva.files.hotcrp_assignment import bulk_assignment
+
+        return bulk_assignment(self.table, self.emails)
+
+    def write(self, path: str | PathLike[str], layout: Literal["plain", "hotcrp"] = "plain") -> None:
+        """Save the plan in the format that the path's ending names, such as .csv or .xlsx."""
+        from reva.files.write import write_table
+
+        if layout not in ("plain", "hotcrp"):
+            raise RevaError(f"layout must be plain or hotcrp, not {layout!r}.")
+        write_table(self.hotcrp() if layout == "hotcrp" else self.table, path)

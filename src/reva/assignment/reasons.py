@@ -1,0 +1,23 @@
+"""Why a review was dealt, in a few words."""
+
+from __future__ import annotations
+
+from reva.errors import counted
+from reva.report.terminal import percent
+
+LINK = "links judges who share no item"
+UNSCORED = "no score yet"
+
+
+def floor_reason(floor: int, exact: bool = False) -> str:
+    return f"{'to reach' if exact else 'to reach the minimum of'} {counted(floor, 'review')}"
+
+
+def chance_reason(chance: float, track: str | None) -> str:
+    return f"{percent(chance)} to make the cut" + (f" in {track}" if track else "")
+
+
+def range_reason(low: int, high: int, track: str | None) -> str:
+    return (f"could rank {low} to {high}" if low < high else f"likely to rank {low}") + (
+        f" in {track}" if track else ""
+    )

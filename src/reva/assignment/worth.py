@@ -1,0 +1,43 @@
+"""What further reviews of each item are expected to gain. Higher means are better; rows are items."""
+
+from __future__ import annotations
+
+import numpy as np
+from scipy.special import ndtr
+
+from reva.arrays import Floats
+
+HORIZON = 12  # further reviews of one item that are valued one by one
+_FURTHER = np.arange(HORIZON + 1)
+
+
+def at_cut(mean: Floats, sd: Floats, noise: float, top: int) -> Floats:
+    """The knowledge gradient: how much better the shortlist is expected to be, for the first, second, ... review."""
+    cut = np.sort(mean)[-top - 1 :][:2].mean()
+    movement = np.sqrt(sd[:, None] ** 2 - _variance_after(sd, noise)).clip(1e-12)
+    z = np.abs(mean - cut)[:, None] / movement
+    return _diminishing(movement * (np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi) - z * ndtr(-z)))
+
+
+def in_order(mean: Floats, sd: Floats, noise: float) -> Floats:
+    """How many fewer pairs are expected to be reversed: the doubt that a review removes, times the crowd nearby."""
+    typical = np.mean(sd**2)
+    ordered, reach = np.sort(mean), np.sqrt(sd**2 + typical)
+    crowd = sum(
+        np.searchsorted(ordered, mean + width * reach, "right") - np.searchsorted(ordered, mean - width * reach) - 0.5
+        for width in (0.5, 1.0, 1.5)
+    )
+    return _diminishing(-(crowd / reach)[:, None] * np.sqrt(_variance_after(sd, noise) + typical))
+
+
+def _variance_after(sd: Floats, noise: float) -> Floats:
+    variance = sd[:, None] ** 2
+    return np.asarray(variance / (1 + _FURTHER * variance / noise**2))
+
+
+def _diminishing(total: Floats) -> Floats:
+    """Each review's share of the `total` gain. Where several pay off only together, they share alike."""
+    slope = np.zeros((len(total), HORIZON))
+    for start in range(HORIZON):
+        slope[:, start] = ((total[:, start + 1 :] - total[:, [start]]) / _FURTHER[1 : HORIZON + 1 - start]).max(axis=1)
+    return np.minimum.accumulate(slope, axis=1).clip(0)

@@ -1,0 +1,198 @@
+"""Lists of entries and of judges: a table with a header, Devpost's export, or bare names, one a line."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from reva.data.cells import BLANKS, is_number, simplified
+from reva.data.columns import named_for, plain, words
+from reva.data.table import Table
+from reva.errors import counted, quoted
+from reva.files.hotcrp_assignment import EMAIL
+from reva.files.pair_lists import as_table, read_conflicts, refuse_spills
+
+__all__ = ["read_conflicts", "read_entries", "read_judges"]
+
+Cells = list[str | None]
+_ENTRIES: dict[str, Any] = {"item": pl.String, "title": pl.String, "table": pl.String, "tracks": pl.List(pl.String)}
+_JUDGES: dict[str, Any] = {"judge": pl.String, "load": pl.Int64, "tracks": pl.List(pl.String), "email": pl.String}
+_NOT_ENTERED = {"projectstatus": "draft", "judgingstatus": "don't judge", "status": "withdrawn"}
+
+
+def read_entries(source: Any) -> tuple[pl.DataFrame, list[str]]:
+    """A row an entry: `item`, `title` (the item where there is none), `table` or null, and a list of `tracks`."""
+    table = as_table(source)
+    notes = list(table.notes)
+    item = _entry_column(table)
+    if item is None:
+        names = _bare_names(table.headerless(), "entries", "item", notes)
+        return _merged(table, [(name, name, None, []) for name in names], _ENTRIES, notes), notes
+
+    url = _named(table, "submissionurl")
+    if url is None:  # Devpost's rows run on past the header, a team member at a time
+        refuse_spills(table)
+    table = _without_drafts(table, notes)
+    names = _cells(table, item)
+    if None in names:
+        raise table.error(names.index(None), f"{item!r} is blank, so the entry has no name.")
+    title = next(iter(named_for("title", [name for name in table.columns if name != item])), None)
+    titles = [text or name for text, name in zip(_cells(table, title), names, strict=True)]
+    asked = [name for name in table.columns if {"table", "number"} <= set(words(name))]
+    places = _cells(table, next(iter(named_for("table", table.columns) or asked), None))
+    numbers = [re.sub(r".*/submissions/(\d+).*|.*/", r"\1", link or "") or None for link in _cells(table, url)]
+    names = _told_apart(names, numbers if url else places, notes)
+    return _merged(table, list(zip(names, titles, places, _tracks(table), strict=True)), _ENTRIES, notes), notes
+
+
+def read_judges(source: Any) -> tuple[pl.DataFrame, list[str]]:
+    """A row a judge: `judge`, `load` or null, a list of `tracks` (empty for any), and `email` or null."""
+    table = as_table(source)
+    notes = list(table.notes)
+    email = table.only("email", named_for("email", table.columns))
+    names = _judge_names(table, email)
+    if names is None:
+        table = _labelled(table.headerless(), notes)
+        email, names = "email", _cells(table, "judge")
+    refuse_spills(table)
+    emails = _optional(table, email)
+    for row, address in enumerate(emails):
+        if address and not re.match(EMAIL, address):
+            raise table.error(row, f"{address!r} in column {email!r} is not an email address.")
+    names = [name or address for name, address in zip(names, emails, strict=True)]
+    if None in names:
+        raise table.error(names.index(None), "the judge has no name.")
+
+    load = table.only("load", named_for("load", table.columns))
+    loads = table.numbers(load) if load else np.full(len(table), np.nan)
+    if (bad := (loads < 0) | (loads % 1 > 0) | (loads > 1e9)).any():
+        raise table.error(int(np.argmax(bad)), f"a load must be a whole number, 0 or more, not {loads[bad][0]:g}.")
+    whole = [None if np.isnan(value) else int(value) for value in loads]
+    rows = zip(_told_apart(names, emails, notes), whole, _tracks(table, every="all any"), emails, strict=True)
+    return _merged(table, list(rows), _JUDGES, notes), notes
+
+
+def _named(table: Table, names: str) -> str | None:
+    return next((column for column in table.columns if plain(column) in names.split()), None)
+
+
+def _cells(table: Table, column: str | None) -> Cells:
+    return table.text(column).to_list() if column else [None] * len(table)
+
+
+def _optional(table: Table, column: str | None) -> Cells:
+    return [None if simplified(cell or "") in BLANKS else cell for cell in _cells(table, column)]
+
+
+def _entry_column(table: Table) -> str | None:
+    found = table.only("item", named_for("item", table.columns))
+    if found is None or plain(found) == "title":
+        return _named(table, "id no number") or found or _named(table, "name names teams projects papers submissions")
+    return found
+
+
+def _without_drafts(table: Table, notes: list[str]) -> Table:
+    for name, word in _NOT_ENTERED.items():
+        left_out = np.array([simplified(cell or "") == word for cell in _cells(table, _named(table, name))], bool)
+        if left_out.any():
+            notes.append(f"Left out {counted(int(left_out.sum()), 'row')} marked {word!r} ({table.where(left_out)}).")
+            table = table.take(~left_out)
+    return table
+
+
+def _tracks(table: Table, every: str = "") -> list[list[str]]:
+    """Each row's tracks, from one cell or from numbered columns. A word of `every` stands for no restriction."""
+    numbered = [name for name in table.columns if re.fullmatch(r"track(id)?\d+", plain(name))]
+    columns = [_optional(table, name) for name in named_for("track", table.columns)[:1] + numbered]
+    tracks: list[list[str]] = [[] for _ in range(len(table))]
+    for column in columns:
+        for found, cell in zip(tracks, column, strict=True):
+            if cell and cell.lower() not in every.split():
+                found += filter(None, map(str.strip, re.split(r"[,;|]", cell)))
+    return tracks
+
+
+def _judge_names(table: Table, email: str | None) -> Cells | None:
+    others = [name for name in table.columns if name != email]
+    if column := table.only("judge", named_for("judge", others)) or _named(table, "name names fullname"):
+        return _cells(table, column)
+    first, last = _named(table, "first firstname givenname"), _named(table, "last lastname familyname surname")
+    if first and last:
+        parts = zip(_cells(table, first), _cells(table, last), strict=True)
+        return [" ".join(filter(None, both)) or None for both in parts]
+    return _cells(table, column) if (column := email or _named(table, "id")) else None
+
+
+def _bare_names(table: Table, what: str, header: str, notes: list[str]) -> Cells:
+    """Each line as one name. A comma in a name splits some lines and not others, unlike a table's columns."""
+    rows = list(zip(*(_cells(table, column) for column in table.columns), strict=True))
+    if len(rows) > 1 and table.frame.width > 1 and all(row[1] for row in rows):
+        raise table.error(None, f"cannot tell which column names the {what}. Give it the header {header!r}.")
+    names: Cells = [("; " if table.decimal_comma else ", ").join(filter(None, row)) or None for row in rows]
+    if table.source and names:
+        notes.append(f"The list of {what} has no header that reva knows, so its first line, {names[0]!r}, is a name.")
+    return names
+
+
+def _labelled(table: Table, notes: list[str]) -> Table:
+    """Judges with no header: a column of numbers holds loads, one of addresses emails, and the rest is the name."""
+    roles: dict[str, Cells] = {"email": _cells(table, None)}
+    rest = table.columns[:1]
+    for column in table.columns[1:]:
+        filled = [cell for cell in _cells(table, column) if cell]
+        if all(map(is_number, filled)) and "load" not in roles:
+            roles["load"] = _cells(table, column)
+        elif all("@" in cell for cell in filled):
+            roles["email"] = _cells(table, column)
+        else:
+            rest.append(column)
+    roles["judge"] = _bare_names(Table(table.frame.select(rest), table.source), "judges", "judge", notes)
+    for row, name in enumerate(roles["judge"]):
+        if pasted := re.fullmatch(r"(?:(.*?)\s*<)?([^\s<>]+@[^\s<>]+)>?", name or ""):  # Name <address>, as from a mail
+            roles["judge"][row], roles["email"][row] = pasted.groups()
+    return Table(pl.DataFrame(roles, dict.fromkeys(roles, pl.String)), table.source, table.rows)
+
+
+def _told_apart(names: Cells, marks: Cells, notes: list[str]) -> Cells:
+    """Namesakes with different marks, such as addresses, are two: add the mark to each one's name."""
+    seen: defaultdict[str, set[str]] = defaultdict(set)
+    for name, mark in zip(names, marks, strict=True):
+        seen[str(name).lower()].update([mark.lower()] if mark else [])
+    is_shared = [len(seen[str(name).lower()]) > 1 for name in names]
+    apart = [
+        f"{name} ({mark})" if shared and mark else name
+        for name, mark, shared in zip(names, marks, is_shared, strict=True)
+    ]
+    if any(is_shared):
+        renamed = dict.fromkeys(name for name, shared in zip(apart, is_shared, strict=True) if shared)
+        notes.append(f"Some share a name, and are told apart as {quoted(renamed)}. Use these names in the scores.")
+    return apart
+
+
+def _merged(table: Table, rows: list[tuple[Any, ...]], schema: dict[str, Any], notes: list[str]) -> pl.DataFrame:
+    """One row a name. A repeat adds its tracks, and may not disagree on the rest."""
+    merged: dict[str, dict[str, Any]] = {}
+    for row in (dict(zip(schema, row, strict=True)) for row in rows if row[0]):
+        name = next(iter(row.values()))
+        first = merged.setdefault(name.lower(), row)
+        first["tracks"] = list(dict.fromkeys(first["tracks"] + row["tracks"]))
+        for column in list(schema)[1:] if first is not row else ():
+            if first[column] is None:
+                first[column] = row[column]
+            elif (
+                column != "tracks"
+                and row[column] is not None
+                and str(row[column]).lower() != str(first[column]).lower()
+            ):
+                both = f"{first[column]!r} and {row[column]!r}"
+                raise table.error(None, f"{name!r} is listed twice, with the {column}s {both}. Rename or remove one.")
+    if not merged:
+        raise table.error(None, f"there is no {next(iter(schema))} in the list.")
+    if repeated := [name for name, times in Counter(row[0].lower() for row in rows if row[0]).items() if times > 1]:
+        shown = [next(iter(merged[name].values())) for name in repeated]
+        notes.append(f"Listed more than once, and taken as one: {quoted(shown)}.")
+    return pl.DataFrame(list(merged.values()), schema)
