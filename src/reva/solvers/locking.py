@@ -14,8 +14,8 @@ import polars as pl
 from reva.arrays import Flags, Floats, Ints
 from reva.progress import task
 from reva.solvers.jit import compiled
+from reva.solvers.whole import FULL_SCALE, rescaled
 
-FULL_STRENGTH = 2**30  # Strengths are whole numbers up to this, so that float noise splits no tie.
 _ITEM_BITS = 15
 _ITEM_MASK = (1 << _ITEM_BITS) - 1
 _SLICE, _MOST_SLICES, _SAMPLES_A_SLICE = 200_000, 48, 200
@@ -40,12 +40,12 @@ def pair_index(first: Ints | int, second: Ints | int, size: int) -> Ints | int:
 def lock_pairs(strengths: Ints, averages: Floats, counts: Ints, draw: Ints, threshold: int = 0) -> Locked:
     """Lock every pair of up to 32,768 items.
 
-    `strengths` is int32, by `pair_index`, and negative where the second item wins. A pair at 0 or under `threshold`
-    points to the lower average instead, then to the lower count, then to the lower `draw` (all distinct).
+    `strengths` is int32 up to FULL_SCALE, by `pair_index`, and negative where the second item wins. A pair at 0 or
+    under `threshold` points to the lower average instead, then to the lower count, then to the lower `draw`.
     Equal strengths go by the winner's lead in average, then by the two counts together, then by the draw.
     """
     size, holder = len(averages), np.argsort(draw)
-    contest = (strengths, max(threshold, 1), on_strength_scale(averages), counts.astype(np.int64), np.argsort(holder))
+    contest = (strengths, max(threshold, 1), rescaled(averages), counts.astype(np.int64), np.argsort(holder))
     above, below = np.zeros((2, size, (size + 63) // 64), np.uint64)
     drawn = np.zeros(size, np.bool_)
     floors = _floors(contest)
@@ -56,13 +56,6 @@ def lock_pairs(strengths: Ints, averages: Floats, counts: Ints, draw: Ints, thre
                 _lock(keys[start : start + _LOCKS_A_CALL], contest, holder, above, below, drawn)
             advance()
     return Locked(np.argsort(np.bitwise_count(above).sum(axis=1)), drawn)
-
-
-def on_strength_scale(values: Floats) -> Floats:
-    """Stretch values so that they, and their differences, lose only float noise when rounded to whole numbers."""
-    # The floor on the span keeps values that differ by noise alone from being pulled apart.
-    span = max(np.ptp(values), 1e-4 * np.abs(values).max()) if len(values) else 0
-    return (values - values.min()) * (FULL_STRENGTH / span) if span else np.zeros(len(values))
 
 
 def _floors(contest: Contest) -> list[tuple[int, int]]:
@@ -93,7 +86,7 @@ def _key(contest: Contest, first: int, second: int) -> tuple[int, int]:
     if (strength if abs(strength) >= threshold else fallback) < 0:
         first, second, lead = second, first, -lead
     total = counts[first] + counts[second]
-    major = (abs(strength) << 32) + lead + FULL_STRENGTH
+    major = (abs(strength) << 32) + lead + FULL_SCALE
     return major, (total << _ITEM_BITS | draw[first]) << _ITEM_BITS | draw[second]
 
 
@@ -138,7 +131,7 @@ def _lock(keys: Ints, contest: Contest, holder: Ints, above: Ints, below: Ints, 
         if not was_open[at] or below[winner, loser >> 6] & _bit(loser):
             continue
         overruled = above[winner, loser >> 6] & _bit(loser) != 0
-        level = major >> 32 < threshold and major & 0xFFFFFFFF == FULL_STRENGTH and counts[winner] == counts[loser]
+        level = major >> 32 < threshold and major & 0xFFFFFFFF == FULL_SCALE and counts[winner] == counts[loser]
         if overruled or level:
             drawn[winner] = drawn[loser] = True
         if not overruled:

@@ -7,7 +7,8 @@ import numpy as np
 from reva.arrays import Floats, Ints
 from reva.progress import task
 from reva.solvers.jit import compiled
-from reva.solvers.locking import FULL_STRENGTH, pair_index
+from reva.solvers.locking import pair_index
+from reva.solvers.whole import FULL_SCALE
 
 _ITEMS_A_CALL = 64
 
@@ -51,5 +52,5 @@ def _tally(
         for second in range(first + 1, size):
             if net[second]:
                 share = net[second] / (met[second] + constant)
-                strengths[pair_index(first, second, size)] = round(share * FULL_STRENGTH)
+                strengths[pair_index(first, second, size)] = round(share * FULL_SCALE)
             net[second] = met[second] = 0
