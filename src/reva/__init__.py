@@ -1,1 +1,67 @@
-"""reva"""
+"""Defensible rankings from a few judges' scores, games or lists, and who should review what next."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from reva.assignment import Plan, assign
+    from reva.data.games import Games
+    from reva.data.lists import Lists
+    from reva.data.scores import Scores
+    from reva.errors import RevaError
+    from reva.files.read import read
+    from reva.rankers.registry import methods
+    from reva.ranking.rank import rank
+    from reva.ranking.result import Ranking
+    from reva.studies.compare import Comparison, compare
+    from reva.studies.distances import distance
+    from reva.studies.simulate import simulate
+
+__version__ = "0.1.0"
+__all__ = [
+    "Comparison",
+    "Games",
+    "Lists",
+    "Plan",
+    "Ranking",
+    "RevaError",
+    "Scores",
+    "assign",
+    "compare",
+    "distance",
+    "methods",
+    "rank",
+    "read",
+    "simulate",
+]
+
+# Loaded on first use, so that `import reva` and `reva --help` do not wait for numpy and polars.
+_HOMES = {
+    "Comparison": "studies.compare",
+    "Games": "data.games",
+    "Lists": "data.lists",
+    "Plan": "assignment",
+    "Ranking": "ranking.result",
+    "RevaError": "errors",
+    "Scores": "data.scores",
+    "assign": "assignment",
+    "compare": "studies.compare",
+    "distance": "studies.distances",
+    "methods": "rankers.registry",
+    "rank": "ranking.rank",
+    "read": "files.read",
+    "simulate": "studies.simulate",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'reva' has no attribute {name!r}")
+    globals()[name] = getattr(import_module(f"reva.{_HOMES[name]}"), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return __all__

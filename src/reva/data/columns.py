@@ -43,6 +43,11 @@ SYNONYMS: dict[str, tuple[str, ...]] = {
     "confidence": ("confidence reviewerconfidence reviewersconfidence expertise reviewerexpertise revexp",),
     "rank": ("rank position place ranking",),
     "track": ("track tracks trackname", "category categories group", "optinprize optinprizes"),
+    "load": ("load loads maxload maxreviews maxpapers quota capacity", "reviews papers limit max"),
+    "email": (_each(JUDGE_WORDS, "email") + " email emailaddress mail",),
+    "table": ("table tableno tablenumber tableid booth boothnumber", "location"),
+    "bid": ("bid bids preference pref",),
+    "affinity": ("affinity affinityscore similarity", "score match value weight"),
     "a": (
         "hometeam hometeamname teamhome",
         "teama team1 playera player1 modela itema item1 sidea side1 homeplayer",

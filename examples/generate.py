@@ -1,0 +1,77 @@
+"""Write the example files. Everything in them is generated: no real paper, person or game.
+
+python examples/generate.py [FOLDER]
+"""
+
+from __future__ import annotations
+
+import sys
+from datetime import date, timedelta
+from itertools import permutations
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+ADJECTIVES = ["Sparse", "Robust", "Online", "Private", "Fair", "Causal", "Streaming", "Verified", "Adaptive", "Tiny"]
+SUBJECTS = ["Indexes", "Schedulers", "Parsers", "Caches", "Auctions", "Sketches"]
+TEAMS = ["Otters", "Herons", "Lynxes", "Badgers", "Falcons", "Marmots", "Vipers", "Bisons", "Ravens", "Wolves"]
+
+
+def conference(rng: np.random.Generator) -> dict[str, pl.DataFrame]:
+    """60 papers with three reviews each, from 15 reviewers who differ in leniency and in care."""
+    titles = rng.permutation([f"{adjective} {subject}" for adjective in ADJECTIVES for subject in SUBJECTS])
+    papers = pl.DataFrame({"paper": [f"P{n:02}" for n in range(1, 61)], "title": titles.tolist()})
+    papers = papers.with_columns(track=pl.Series(rng.choice(["systems", "theory"], 60)))
+    reviewers = pl.Series("reviewer", [f"R{n:02}" for n in range(1, 16)])
+    quality, leniency, noise = rng.normal(5.5, 1.6, 60), rng.normal(0, 1.1, 15), rng.uniform(0.5, 1.2, 15)
+    load, rows = np.zeros(15), []
+    for paper in range(60):
+        chosen = np.argsort(load + rng.uniform(0, 2, 15))[:3]
+        load[chosen] += 1
+        rows += [(paper, reviewer) for reviewer in sorted(chosen)]
+    paper, reviewer = np.array(rows).T
+    score = np.clip(np.round(rng.normal(quality[paper] + leniency[reviewer], noise[reviewer])), 1, 10).astype(int)
+    free = [(p, r) for p in range(60) for r in range(15) if (p, r) not in rows]
+    picked = np.array(sorted(map(tuple, rng.permutation(free)[:200])))
+    bids = pl.DataFrame({"reviewer": reviewers[picked[:, 1]], "paper": papers["paper"][picked[:, 0]]})
+    is_conflict = np.arange(200) % 20 == 0
+    return {
+        "conference": papers[paper].with_columns(reviewers[reviewer], score=score),
+        "papers": papers,
+        "reviewers": reviewers.to_frame().with_columns(load=2),
+        "conflicts": bids.filter(is_conflict),
+        "bids": bids.with_columns(bid=pl.Series(rng.choice(["yes", "maybe"], 200))).filter(~is_conflict),
+    }
+
+
+def hackathon(rng: np.random.Generator) -> dict[str, pl.DataFrame]:
+    """Twelve projects, each seen by four of eight judges, on three criteria."""
+    quality, leniency = rng.normal(3, 0.8, 12), rng.normal(0, 0.5, 8)
+    project, judge = np.array([(p, j) for p in range(12) for j in sorted(rng.permutation(8)[:4])]).T
+    marks = np.clip(np.round(rng.normal(quality[project] + leniency[judge], 0.6, (3, 48))), 1, 5).astype(int)
+    names = {"Project": [f"project-{p + 1:02}" for p in project], "Judge": [f"judge-{j + 1}" for j in judge]}
+    return {"hackathon": pl.DataFrame(names | dict(zip(["Impact", "Design", "Novelty"], marks, strict=True)))}
+
+
+def league(rng: np.random.Generator) -> dict[str, pl.DataFrame]:
+    """Ten teams that meet at home and away."""
+    strength = rng.normal(0, 7, 10)
+    home, away = rng.permutation(list(permutations(range(10), 2))).T
+    edge = (strength[home] - strength[away] + 3) / 2
+    games = {
+        "date": [date(2026, 1, 3) + timedelta(weeks=n // 5) for n in range(90)],
+        "home_team": np.array(TEAMS)[home],
+        "away_team": np.array(TEAMS)[away],
+        "home_score": rng.poisson(70 + edge),
+        "away_score": rng.poisson(70 - edge),
+    }
+    polls = {f"poll-{n}": np.array(TEAMS)[np.argsort(-rng.normal(strength, 4))] for n in range(1, 6)}
+    return {"league": pl.DataFrame(games), "polls": pl.DataFrame(polls)}
+
+
+if __name__ == "__main__":
+    folder = Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parent
+    for example in (conference, hackathon, league):
+        for name, table in example(np.random.default_rng(0)).items():
+            table.write_csv(folder / f"{name}.csv")

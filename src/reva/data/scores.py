@@ -1,0 +1,210 @@
+"""Judges' scores of items."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from reva.arrays import Floats, Ints
+from reva.data.columns import named_for
+from reva.data.criteria import Criteria, Grades, criterion_weights, grade_values
+from reva.data.groups import components
+from reva.data.mark_weights import with_confidence, with_criteria
+from reva.data.marks import Marks, gather, one_score_each
+from reva.data.names import drop_unused
+from reva.data.score_layout import find_layout
+from reva.data.score_rows import review_rows
+from reva.data.table import Table
+from reva.errors import RevaError, counted, listed
+
+
+class Scores:
+    """At most one score for each judge and item, from a frame with a row a review or from a grid.
+
+    `judge`, `item`, `score` and `title` name columns that are not found by their usual names. In a grid, name only
+    the side that runs down the rows. `criteria` are averaged in place of one score: a list, or a mapping to weights,
+    of columns or of the values in the column `criterion`. `weight` is a column of confidences. `grades` gives words
+    or letters their values, as a mapping or as a list from best to worst.
+
+    `items` and `judges` are sorted names. `item`, `judge`, `score` and `weight` are parallel arrays.
+    """
+
+    link = "share no judge"
+
+    def __init__(
+        self,
+        frame: Any,
+        *,
+        judge: str | None = None,
+        item: str | None = None,
+        score: str | None = None,
+        criteria: Criteria | None = None,
+        criterion: str | None = None,
+        weight: str | None = None,
+        title: str | None = None,
+        grades: Grades | None = None,
+        lower_is_better: bool = False,
+        case_sensitive: bool = False,
+    ) -> None:
+        table = Table.of(frame)
+        if not len(table):
+            raise table.error(None, "there are no rows of scores.")
+        shares, values = criterion_weights(criteria), grade_values(grades, lower_is_better)
+        layout = find_layout(
+            table,
+            judge=judge,
+            item=item,
+            score=score,
+            criteria=list(shares),
+            criterion=criterion,
+            weight=weight,
+            grades=values,
+        )
+        if score is not None and shares and layout.criterion is None:
+            raise RevaError("Give either one score column or several criteria, not both.")
+        table = review_rows(table, layout)
+        marks, notes = gather(table, layout, list(shares.values()), values, case_sensitive)
+        columns = layout.describe()
+
+        used = (*layout.names, *layout.values, layout.criterion)
+        weight_column = table.find("weight", weight, besides=used)
+        if layout.criterion is not None and len(marks.score):
+            if not shares and score is not None and not table.matching(score):
+                shares = {score: 1.0}
+            stated, weight_column = (weight_column, None) if weight is None else (None, weight_column)
+            marks, shares, more = with_criteria(marks, table, layout.criterion, shares, stated)
+            notes += more
+            columns += f"; criteria: {listed(shares, 8)}"
+        if len(set(shares.values())) > 1:
+            columns += f", weighted {listed([f'{share:g}' for share in shares.values()], 8)}"
+        if not len(marks.score):
+            raise table.error(None, f"no row has a judge, an item and a score ({columns}).")
+        if weight_column is not None:
+            marks, more = with_confidence(marks, table, weight_column)
+            notes += more
+            columns += f"; weight: {weight_column!r}"
+        elif confidence := named_for("confidence", [name for name in table.columns if name not in used]):
+            notes.append(f"Every score counts equally. To weigh them by confidence, pass --weight {confidence[0]!r}.")
+
+        self.lower_is_better = bool(lower_is_better)
+        self._columns = columns
+        self._title = _title_column(table, title, used) if layout.item else None
+        self._table = replace(table, frame=table.frame.drop(set(filter(None, used)) - {self._title}))
+        self._reading_notes = (*table.notes, *layout.notes, *notes, *_unscored(marks), *_strays(marks, table))
+        self._fill(marks)
+
+    @classmethod
+    def from_table(cls, table: Table, **options: Any) -> Scores:
+        return cls(table, **options)
+
+    def _fill(self, marks: Marks) -> None:
+        self._marks = marks
+        marks, notes = one_score_each(marks, self._table)
+        self.items, (self.item,) = drop_unused(marks.items, marks.item)
+        self.judges, (self.judge,) = drop_unused(marks.judges, marks.judge)
+        self.score = marks.score
+        self.weight = None if marks.weight is None else marks.weight / marks.weight.mean()
+        self.notes = (*self._reading_notes, *notes)
+        self.details = pl.DataFrame()
+        if self._title is not None:
+            titles = self._table.text(self._title).gather(marks.rows)
+            known = np.flatnonzero(titles.is_not_null())
+            source = np.zeros(self.size, dtype=np.int64) + len(titles)
+            source[self.item[known]] = known
+            self.details = titles.extend_constant(None, 1).gather(source).to_frame("title")
+
+    @property
+    def size(self) -> int:
+        return len(self.items)
+
+    @property
+    def summary(self) -> str:
+        direction = "Lower" if self.lower_is_better else "Higher"
+        return (
+            f"Read {counted(len(self.score), 'score')} of {counted(self.size, 'item')} by "
+            f"{counted(len(self.judges), 'judge')} ({self._columns}). {direction} is better."
+        )
+
+    @cached_property
+    def table(self) -> pl.DataFrame:
+        """The scores as read: judge, item, score and any weight."""
+        weight = {} if self.weight is None else {"weight": self.weight}
+        names = {"judge": self.judges.gather(self.judge), "item": self.items.gather(self.item)}
+        return pl.DataFrame({**names, "score": self.score, **weight})
+
+    def counts(self) -> Ints:
+        return np.bincount(self.item, minlength=self.size)
+
+    def judge_counts(self) -> Ints:
+        return np.bincount(self.judge, minlength=len(self.judges))
+
+    def means(self) -> Floats:
+        """Each item's plain average, without weights."""
+        return np.bincount(self.item, self.score, self.size) / self.counts()
+
+    def average(self, values: Floats) -> Floats:
+        """Each item's weighted average of one value a score."""
+        weighted = values if self.weight is None else values * self.weight
+        return np.bincount(self.item, weighted, self.size) / np.bincount(self.item, self.weight, self.size)
+
+    def groups(self) -> Ints:
+        """Label the items so that those linked by a chain of judges share a label."""
+        anchor = np.empty(len(self.judges), dtype=np.int32)
+        anchor[self.judge] = self.item
+        return components(self.item, anchor[self.judge], self.size)
+
+    def split(self, column: str) -> dict[str, Scores]:
+        """One set of scores for each value of a column. An item may be in several."""
+        column = self._table.column(column)
+        labels = replace(self._table, frame=self._table.frame.select(column)).take(self._marks.rows)
+        return {name: self._subset(self._marks.take(chosen)) for name, chosen in labels.partition(column).items()}
+
+    def only(self, items: Ints) -> Scores:
+        """The scores of these items alone."""
+        kept = self._marks.items.is_in(self.items.gather(items).implode()).to_numpy()
+        return self._subset(self._marks.take(kept[self._marks.item]))
+
+    def _subset(self, marks: Marks) -> Scores:
+        part = object.__new__(Scores)
+        for name in ("lower_is_better", "_columns", "_title", "_table", "_reading_notes"):
+            setattr(part, name, getattr(self, name))
+        part._fill(marks)
+        return part
+
+    def __repr__(self) -> str:
+        return f"<Scores: {self.summary}>"
+
+
+def _title_column(table: Table, given: str | None, used: tuple[str | None, ...]) -> str | None:
+    if given is not None:
+        return table.column(given)
+    return next(iter(named_for("title", [name for name in table.columns if name not in used])), None)
+
+
+def _unscored(marks: Marks) -> list[str]:
+    scored = np.zeros(len(marks.items), dtype=bool)
+    scored[marks.item] = True
+    if scored.all():
+        return []
+    names = marks.items.filter(~scored)
+    return [f"Not ranked, for lack of any score: {counted(len(names), 'item')} ({listed(names, 10)})."]
+
+
+def _strays(marks: Marks, table: Table) -> list[str]:
+    """A 44 on a five-point scale is a slip of the finger, and would decide the ranking."""
+    sample = np.sort(marks.score[:: len(marks.score) // 100_000 + 1])
+    trim = len(sample) // 20 + 1
+    if len(sample) < 10 or (low := sample[trim]) == (high := sample[-1 - trim]):
+        return []
+    stray = (marks.score > high + 3 * (high - low)) | (marks.score < low - 3 * (high - low))
+    if not stray.any():
+        return []
+    values = listed([f"{value:g}" for value in np.unique(marks.score[stray])], 3)
+    return [
+        f"Check {table.where(marks.rows[stray])} for a typing slip: {values} is far from the other scores, "
+        f"which mostly run from {low:g} to {high:g}. It was used as written."
+    ]

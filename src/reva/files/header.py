@@ -1,0 +1,81 @@
+"""Find the table in a grid of cells: under any title, between blank rows and columns."""
+
+from __future__ import annotations
+
+import numpy as np
+import polars as pl
+
+from reva.data.cells import is_number
+from reva.data.columns import roles_named
+from reva.data.frames import distinct
+from reva.data.table import Table
+from reva.errors import RevaError
+from reva.files.delimited import Cells
+
+_SEARCHED_ROWS = 30
+Row = tuple[str | None, ...]
+
+
+def find_table(cells: Cells, source: str) -> Table:
+    grid = cells.grid
+    if grid.width:
+        grid = grid.with_columns(pl.when(pl.all().str.contains(r"\S")).then(pl.all()).name.keep())
+    filled = np.flatnonzero(grid.select(pl.any_horizontal(pl.all().is_not_null())).to_series()) if grid.width else []
+    if not len(filled):
+        raise RevaError(f"{source} is empty.")
+    rows = np.asarray(filled)
+    top = grid[rows[:_SEARCHED_ROWS]].rows()
+    start = _first_row(top)
+    has_header = _is_header(top[start])
+    notes = (f"Skipped what is above row {rows[start] + 1}, where the table starts.",) if start else ()
+
+    header_row, rows = rows[start], rows[start + has_header :]
+    body = grid.slice(int(rows[0])) if len(rows) and rows[-1] - rows[0] + 1 == len(rows) else grid[rows]
+    body = body.head(len(rows))
+    overlong: tuple[int, ...] = ()
+    if has_header and header_row < len(cells.widths) and (extra := body.columns[cells.widths[header_row] :]):
+        spills = body.select(pl.any_horizontal(pl.col(extra).is_not_null())).to_series().to_numpy()
+        overlong = tuple((rows[spills] + 1).tolist())
+
+    header = top[start] if has_header else (None,) * grid.width
+    kept = [at for at, column in enumerate(body) if header[at] is not None or column.null_count() < len(column)]
+    header = tuple(header[at] for at in kept)
+    body = body[:, kept]
+    body.columns = distinct(list(header))
+    return Table(body, source, rows + 1, notes, header if has_header else None, overlong, cells.separator == ";")
+
+
+def _filled(row: Row) -> list[str]:
+    return [cell for cell in row if cell is not None]
+
+
+def _first_row(top: list[Row]) -> int:
+    """The header is the row with most usual names, or failing that the first that is about as full as the rest."""
+    widths = [len(_filled(row)) for row in top]
+    usual = sorted(widths)[len(widths) // 2] if len(widths) > 4 else max(widths)
+    is_remark = [_filled(row)[0].startswith(("# ", "```")) and widths[at] < usual for at, row in enumerate(top)]
+    needed = max(min(2, usual), usual - 1 if usual < 8 else 0.75 * usual)
+    first_full = next(at for at, width in enumerate(widths) if width >= needed and not is_remark[at])
+
+    def marks_of_header(at: int) -> int:
+        has_numbers = any(map(is_number, _filled(top[at])))
+        named = roles_named(_filled(top[at])) if at <= first_full or not has_numbers else 0
+        return named if named > 1 or at == first_full else 0
+
+    best = max(range(len(top)), key=marks_of_header)
+    if marks_of_header(best) > 1:
+        return best
+    # A title with a comma in it can be one cell short, as a grid's header is with its blank corner.
+    below = first_full + 1
+    is_title = widths[first_full] < usual and top[first_full][0] is not None and below < len(top)
+    return below if is_title and not marks_of_header(first_full) and _is_header(top[below]) else first_full
+
+
+def _is_header(row: Row) -> bool:
+    cells = _filled(row)
+    if len(cells) == 1 and len(row) == 1:
+        return roles_named(cells) > 0
+    numbers = [cell for cell in cells if is_number(cell) and not any(map(str.isalpha, cell))]
+    if not numbers or roles_named(cells) or row[0] is None:
+        return True
+    return not is_number(cells[0]) and len(set(numbers)) == len(cells) - 1 > 3  # a grid of numbered entries

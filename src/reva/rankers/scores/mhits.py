@@ -1,0 +1,71 @@
+"""mHITS for star ratings, from Langville's slides."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from reva.arrays import Floats
+from reva.data.scores import Scores
+from reva.errors import RevaError
+from reva.rankers.ratings import Ratings
+from reva.rankers.registry import method
+from reva.solvers.iteration import settle
+
+STARS = 5
+_TOLERANCE = 1e-11
+
+
+@method("mhits", takes=Scores)
+def mhits(scores: Scores, *, floor: float = 1 / 12) -> Ratings:
+    """Sum each item's stars, trusting most the judges who agree with the result.
+
+    Ratings run from 0 to 5, and a scale other than 1 to 5 is first mapped onto that one. A sum favours much-rated
+    items, and the trust favours judges who scored few: it suits large sets of ratings and does badly on small panels.
+
+    Options:
+        floor: The least squared distance that a judge is credited with, so that one who fits exactly does not take
+            all the weight. The default is the error of rounding to whole stars.
+    """
+    from scipy.sparse import coo_array
+
+    if not 0 < floor < np.inf:
+        raise RevaError(f"floor must be a number above 0, not {floor}.")
+    stars = _as_stars(scores)
+    weight = np.ones(len(stars)) if scores.weight is None else scores.weight
+    weighted = stars if scores.weight is None else stars * weight
+    cells, shape = (scores.item, scores.judge), (scores.size, len(scores.judges))
+    given, scored = coo_array((weighted, cells), shape), coo_array((weight, cells), shape)
+    squares = np.bincount(scores.judge, weighted * stars)
+    given_by, scored_by = given.T, scored.T
+
+    def trust(rating: Floats) -> Floats:
+        return np.asarray(1 / np.maximum(squares - 2 * (given_by @ rating) + scored_by @ rating**2, floor))
+
+    def step(rating: Floats) -> Floats:
+        return _rescaled(given @ trust(rating))
+
+    rating, converged = settle(step, _rescaled(given @ np.ones(shape[1])), 100, _TOLERANCE)
+    if not converged:  # it can swing between two states; smaller steps have the same fixed points
+        rating, converged = settle(lambda now: now + (step(now) - now) / 4, rating, 2000, _TOLERANCE)
+    counts = scores.counts()
+    uneven = [] if counts.min() == counts.max() else ["mhits sums scores, so an item gains from having more of them."]
+    return Ratings(
+        STARS - rating if scores.lower_is_better else rating,
+        lower_is_better=scores.lower_is_better,
+        judge_columns={"weight": trust(rating)},
+        notes=uneven,
+        converged=converged,
+    )
+
+
+def _as_stars(scores: Scores) -> Floats:
+    stars, low, high = scores.score, scores.score.min(), scores.score.max()
+    if low < 1 or high > STARS:
+        stars = np.interp(stars, (low, high), (1, STARS))
+    return STARS + 1 - stars if scores.lower_is_better else stars
+
+
+def _rescaled(sums: Floats) -> Floats:
+    sums = np.atleast_1d(sums)
+    spread = np.ptp(sums)
+    return STARS * (sums - sums.min()) / spread if spread > 1e-12 * sums.max() else np.full(len(sums), STARS / 2)

@@ -1,0 +1,71 @@
+"""Put the rankings of separate groups together."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from functools import partial
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from reva.errors import counted, listed
+from reva.ranking.result import Ranking
+
+if TYPE_CHECKING:
+    from reva.data.convert import Data
+
+_MOST_ALIKE = 4
+
+
+def joined(rankings: dict[str, Ranking], data: Data, column: str) -> Ranking:
+    rankings = dict(sorted(rankings.items(), key=lambda entry: _natural(entry[0])))
+    first = next(iter(rankings.values()))
+    column = "group" if column in (*first.table.columns, "judge", "leniency", "noise") else column
+    info = {name: first.info[name] for name in ("method", "options", "top", "lower_is_better")}
+    info |= {"input": data.summary, "within": column}
+    for verdict in ("converged", "optimal"):
+        if verdict in first.info:
+            info[verdict] = all(ranking.info[verdict] for ranking in rankings.values())
+    info["groups"] = {name: {**ranking.info, "notes": ranking.notes} for name, ranking in rankings.items()}
+    notes = (
+        f"Ranked within {column!r}: {counted(len(rankings), 'group')}, each on its own. Ranks restart in each.",
+        *_merged_notes(rankings),
+    )
+    table = _stacked({name: ranking.table for name, ranking in rankings.items()}, column)
+    return Ranking(table, notes, info, data, first.top, column, None, partial(_judges, rankings, column))
+
+
+def _natural(name: str) -> list[str | int]:
+    """Room 2 comes before Room 10."""
+    return [int(part) if at % 2 else part for at, part in enumerate(re.split(r"([0-9]{1,18})", name.casefold()))]
+
+
+def _stacked(tables: dict[str, pl.DataFrame], column: str) -> pl.DataFrame:
+    labels = [name for name, table in tables.items() for _ in range(table.height)]
+    return pl.concat(tables.values(), how="diagonal_relaxed").insert_column(0, pl.Series(column, labels, pl.String))
+
+
+def _judges(rankings: dict[str, Ranking], column: str) -> pl.DataFrame:
+    return _stacked({name: ranking.judges for name, ranking in rankings.items()}, column)
+
+
+def _merged_notes(rankings: dict[str, Ranking]) -> list[str]:
+    """What all groups say is said once. What many say in like words is shown for one, and the others are named."""
+    kinds: dict[str, list[tuple[str, str]]] = defaultdict(list)
+    for group, ranking in rankings.items():
+        for note in ranking.notes:
+            kinds[re.sub(r"[\d.,%]+", "", note)[:22]].append((group, note))
+    notes = []
+    for said in kinds.values():
+        sayers: dict[str, list[str]] = defaultdict(list)
+        for group, note in said:
+            sayers[note].append(group)
+        notes += [note for note, groups in sayers.items() if len(groups) == len(rankings)]
+        some = {note: groups for note, groups in sayers.items() if len(groups) < len(rankings)}
+        lines = [f"{listed(groups)}: {note}" for note, groups in some.items()]
+        if len(lines) > _MOST_ALIKE:
+            others = [group for groups in list(some.values())[1:] for group in groups]
+            lines = [f"{lines[0]} (Likewise {listed(others)}, with figures of their own in the JSON output.)"]
+        notes += lines
+    return notes
