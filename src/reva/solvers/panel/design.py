@@ -1,0 +1,94 @@
+"""Who scored what, as the matrices and sums that every step of the fit reuses."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from reva.arrays import Floats, Ints
+
+_DENSE_CELLS = 20_000
+_MOST_PAIRS = 3_000_000
+
+
+class Design:
+    """Scores in standard units. `weights` and `marks` (weight times score) are items x judges, sparse unless tiny."""
+
+    def __init__(self, item: Ints, judge: Ints, score: Floats, weight: Floats | None, items: int, judges: int) -> None:
+        self.item, self.judge, self.weight = item, judge, weight
+        self.items, self.judges, self.size = items, judges, len(score)
+        self.centre, self.unit, standard = _standardised(score)
+        marks = standard if weight is None else weight * standard
+        self.marks = self._matrix(marks)
+        self.marks_by_judge = self.marks.T
+        standard *= marks
+        self.judge_squares = _sums(judge, standard, judges)
+        del standard, marks
+        pattern = self._pattern()
+        self.weights = pattern if weight is None else self._matrix(weight)
+        self.weights_by_judge = self.weights.T
+
+        each_item, each_judge = np.ones(items), np.ones(judges)
+        self.item_count, self.judge_count = pattern @ each_judge, pattern.T @ each_item
+        self.item_weight, self.judge_weight = self.weights @ each_judge, self.weights_by_judge @ each_item
+        self.judge_total = self.marks_by_judge @ each_item
+        self.share = reciprocal(self.item_weight)
+        """What one unit of weight counts for in its item's average."""
+        self.usual_count = np.count_nonzero(self.share) / self.share.sum() if self.size else 1.0
+        self.closedness = self._closedness(pattern)
+
+    def _matrix(self, values: Floats) -> Any:
+        if self.items * self.judges <= _DENSE_CELLS:
+            cells = _sums(self.item * self.judges + self.judge, values, self.items * self.judges)
+            return cells.reshape(self.items, self.judges)
+        from scipy.sparse import coo_array
+
+        entries = coo_array((values, (self.judge, self.item)), shape=(self.judges, self.items))
+        entries.has_canonical_format = True  # spares a sort within each row, which products do not need
+        return entries.tocsr().T
+
+    def _pattern(self) -> Any:
+        marks, ones = self.marks, np.ones(self.size)
+        if isinstance(marks, np.ndarray):
+            return self._matrix(ones)
+        return type(marks)((ones, marks.indices, marks.indptr), shape=marks.shape)
+
+    def _closedness(self, pattern: Any) -> float:
+        """How far judges keep to the same colleagues: 0 when dealt at random, 1 in closed rooms.
+
+        It only sets a prior, so a panel too large to count its pairs of judges can do without.
+        """
+        if not self.size or self.items < 2 or self.item_count @ self.item_count > _MOST_PAIRS:
+            return 0.0
+        shared, load = pattern.T @ pattern, self.judge_count
+        meetings = shared.sum(1) - load
+        again = ((shared * shared).sum(1) - load**2 - meetings) @ reciprocal((load - 1).clip(0))
+        by_chance = (shared @ (load - 1) - load * (load - 1)) @ (load > 1) / (self.items - 1)
+        together = max(again - by_chance, 0) / (meetings @ (load > 1) - by_chance + 1)
+        alone = load @ (meetings == 0) / self.size
+        return float(alone + (1 - alone) * together)
+
+
+def reciprocal(values: Floats) -> Floats:
+    """1 / values, with 0 for 0: an average over nothing counts for nothing."""
+    return np.divide(1.0, values, out=np.zeros(values.shape), where=values != 0)
+
+
+def _sums(group: Ints, values: Floats, size: int) -> Floats:
+    """As `bincount`, which would first copy the codes to 64 bits."""
+    sums = np.zeros(size)
+    np.add.at(sums, group, values)
+    return sums
+
+
+def _standardised(score: Floats) -> tuple[float, float, Floats]:
+    """The scores' mean and deviation, and the scores in those terms. With no spread to go by, the unit is 1."""
+    if not len(score) or (span := float(np.ptp(score))) <= 1e-13 * abs(score[0]):
+        return float(score[0]) if len(score) else 0.0, 1.0, np.zeros(len(score))
+    centre = float(score.mean())
+    standard = score - centre
+    standard /= span  # first, or the squares of a huge or tiny scale would leave the range of a float
+    deviation = float(np.sqrt(standard @ standard / len(score)))
+    standard /= deviation
+    return centre, span * deviation, standard
