@@ -101,7 +101,7 @@ RACES = [
     Race("reva, 1,700 items x 100,000 scores", partial(panel, 1700, 940, 100_000), thesis, budget=1),
     Race("reva, 10,000 items x 40,000 scores", partial(panel, 10_000, 8000, 40_000), thesis, budget=60),
     Race("reva, 5,000 items, 5 judges", partial(panel, 5000, 5, 50_000), thesis, budget=15),
-    Race("reva, 5,000 items, power-law popularity", partial(panel, 5000, 700, 100_000, skew=1), thesis, budget=15),
+    Race("reva, 5,000 items, power-law popularity", partial(panel, 5000, 700, 100_000, skew=1.0), thesis, budget=15),
     Race(
         "ranked pairs, 11 lists of 500",
         partial(noisy_lists, 500, 150),

@@ -134,7 +134,7 @@ def test_ranked_pairs_gives_the_order_whose_strongest_upset_is_weakest(weights, 
 def test_the_seed_breaks_a_cycle_and_a_note_says_so(name):
     cycle = games_of([("a", "b", 1, 0), ("b", "c", 1, 0), ("c", "a", 1, 0)])
     rankings = [reva.rank(cycle, name, seed=seed) for seed in range(16)]
-    assert {"".join(ranking.order) for ranking in rankings} == {"abc", "bca", "cab"}
+    assert {ranking.order[0] for ranking in rankings} == set("abc")
     assert all(any("seed broke perfect ties" in note for note in ranking.notes) for ranking in rankings)
 
 

@@ -34,7 +34,7 @@ def standings(games: HeadToHead) -> Floats:
     net, size = games.wins[0] - games.wins[1], games.size
     lead = np.bincount(games.first, net, size) - np.bincount(games.second, net, size)
     played = np.bincount(games.first, games.games, size) + np.bincount(games.second, games.games, size)
-    return (lead / np.where(played > 0, played, 1)).round(14)
+    return np.asarray(lead / np.where(played > 0, played, 1)).round(14)
 
 
 def tie_notes(items: pl.Series, drawn: Flags) -> list[str]:

@@ -73,7 +73,7 @@ def _undecided_keys(contest: Contest, above: Ints, below: Ints, floor: tuple[int
     if found > room:
         return _undecided_keys(contest, above, below, floor, found)
     frame = pl.DataFrame({"major": keys[0, :found], "minor": keys[1, :found]})
-    return np.require(frame.sort("major", "minor", descending=True).to_numpy(order="c"), requirements="CW")
+    return np.require(frame.sort("major", "minor", descending=True).to_numpy(order="c"), requirements=["C", "W"])
 
 
 @compiled

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Literal
 from reva.data.head_to_head import HeadToHead
 from reva.data.scores import Scores
 from reva.errors import RevaError
-from reva.progress import task
 from reva.rankers.ordered import ORDER_ONLY, differential, require_at_most, standings, tie_notes
 from reva.rankers.ratings import Ratings
 from reva.rankers.registry import method
@@ -44,8 +43,7 @@ def kemeny(
     from reva.solvers.ordering.linear import solve_linear
 
     on_scores, losses = isinstance(games.origin, Scores), games.dense(games.wins[::-1])
-    with task("Searching for the best order"):
-        best = solve_linear(losses, standings(games), effort.start(), seed, nearest=on_scores, patience=effort.evolve)
+    best = solve_linear(losses, standings(games), effort.start(), seed, nearest=on_scores, patience=effort.evolve)
     result = _result(games, best, effort, "weight of wins contradicted")
     notes = list(result.notes)
     if on_scores and best.optimal and not best.nearest:
@@ -66,8 +64,7 @@ def rank_differential(
     effort = _Effort(time_limit, solver, patience)
     from reva.solvers.ordering.stretched import solve_stretched
 
-    with task("Searching for the best order"):
-        best = solve_stretched(differential(games), standings(games), effort.start(), seed, patience=effort.evolve)
+    best = solve_stretched(differential(games), standings(games), effort.start(), seed, patience=effort.evolve)
     return _result(games, best, effort, "distance", *_margin_notes(games))
 
 
@@ -86,9 +83,8 @@ def rating_differential(
     from reva.solvers.ordering.violations import violations
 
     margins, preferred = differential(games), standings(games)
-    with task("Searching for the best order"):
-        budget = effort.start()
-        best = solve_linear(violations(margins), preferred, budget, seed, patience=effort.evolve)
+    budget = effort.start()
+    best = solve_linear(violations(margins), preferred, budget, seed, patience=effort.evolve)
     return _result(games, best, effort, "number of violations", *_margin_notes(games))
 
 

@@ -10,7 +10,7 @@ from reva.solvers.ordering.problem import Budget, Problem
 
 def evolve(problem: Problem, patience: int, budget: Budget, rng: np.random.Generator) -> tuple[Ints, bool]:
     """The fittest order after `patience` generations without gain, and whether the time ran out before that."""
-    orders = [rng.permutation(problem.size) for _ in range(10)]
+    orders: list[Ints] = [rng.permutation(problem.size) for _ in range(10)]
     best, idle = None, 0
     while True:
         orders.sort(key=problem.value, reverse=True)

@@ -71,7 +71,7 @@ def _problem(net: Ints) -> Problem:
 
 
 def _reordered(matrix: Ints, order: Ints) -> Ints:
-    return matrix[np.ix_(order, order)]
+    return matrix.take(order, 0).take(order, 1)
 
 
 def _ceiling(net: Ints) -> int:

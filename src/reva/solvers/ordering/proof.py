@@ -24,7 +24,7 @@ _MOST_CANDIDATES = 500_000
 
 def is_worth_trying(net: Ints, seconds: float) -> bool:
     """Whether a proof has a chance. Its time grows as about the square of the pairs that the order contradicts."""
-    return len(net) <= 500 and np.count_nonzero(np.triu(net) < 0) <= 700 * math.sqrt(seconds)
+    return len(net) <= 500 and int(np.count_nonzero(np.triu(net) < 0)) <= 700 * math.sqrt(seconds)
 
 
 def prove(net: Ints, budget: Budget) -> tuple[Ints, int]:
@@ -52,7 +52,7 @@ class _Program:
         self._relaxed_gain = math.inf
         self.bound = -int(self._costs[self._costs < 0].sum())
 
-        self._highs = highs = Highs()
+        self._highs = highs = Highs()  # type: ignore[no-untyped-call]
         highs.silent()
         highs.setOptionValue("presolve", "off")  # It would discard the basis between rounds.
         highs.setOptionValue("mip_rel_gap", 0.0)
