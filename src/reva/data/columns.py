@@ -121,7 +121,7 @@ def hinting_at(role: str, headers: Iterable[str]) -> list[str]:
 
 def roles_named(headers: Iterable[str]) -> int:
     """How many different usual names are among these cells: the mark of a header row."""
-    return len(_all_names().intersection(map(plain, headers)))
+    return sum(len(name) > 1 for name in _all_names().intersection(map(plain, headers)))
 
 
 @cache

@@ -26,7 +26,7 @@ def days(column: pl.Series, day_first: bool | None = None) -> Floats:
     if column.dtype == pl.Date:
         return column.to_physical().cast(pl.Float64).to_numpy()
     if isinstance(column.dtype, pl.Datetime):
-        return column.dt.epoch("ms").to_numpy() / (1000 * DAY)
+        return (column.dt.epoch("ms") / (1000 * DAY)).to_numpy()
     column = as_text(column)
     cells = column.drop_nulls().unique(maintain_order=True)
     iso = cells.str.extract(r"^(\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d:\d\d)?)(?:\.0+)?$").str.replace("T", " ")

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import polars as pl
 
-from reva.arrays import Flags, Floats, Ints
+from reva.arrays import Flags, Floats, Ints, positions_of
 from reva.data.names import MISSING, encode
 from reva.data.score_layout import GRADES_HINT, Layout
 from reva.data.table import Table
@@ -38,9 +39,11 @@ class Marks:
     def take(self, chosen: Flags | Ints) -> Marks:
         if chosen.dtype == bool and chosen.all():
             return self
-        arrays = {name: value[chosen] for name, value in vars(self).items() if isinstance(value, np.ndarray)}
+        arrays: dict[str, Any] = {
+            name: value[chosen] for name, value in vars(self).items() if isinstance(value, np.ndarray)
+        }
         if self.row is None:
-            arrays["row"] = np.flatnonzero(chosen) if chosen.dtype == bool else chosen
+            arrays["row"] = positions_of(chosen)
         return replace(self, **arrays)
 
     def pairs(self) -> Ints:
@@ -95,7 +98,7 @@ def _across_criteria(table: Table, columns: list[Floats], shares: list[float], n
     values = np.column_stack(columns)
     present = ~np.isnan(values)
     if (partial := present.any(1) & ~present.all(1)).any():
-        notes.append(_partial_note(int(partial.sum()), table.where(partial)))
+        notes.append(_partial_note(int(partial.sum()), table.where(np.flatnonzero(partial))))
     with np.errstate(invalid="ignore"):
         return np.asarray((np.nan_to_num(values) * shares).sum(1) / (present * shares).sum(1))
 

@@ -171,8 +171,8 @@ def _grid(table: Table, judge: str | None, item: str | None, free: list[str], gr
         if rows_are_items == (_mostly(row_names, JUDGE_WORDS) or _mostly(values, ITEM_WORDS + " team")):
             raise table.error(
                 None,
-                f"this looks like a grid, but nothing says which side is the judges. If the rows "
-                f"({listed(row_names[:3])}) are the items, pass --item {side!r}; if they are the judges, --judge {side!r}.",
+                f"this looks like a grid, but nothing says which side is the judges. If the rows ({listed(row_names[:3])}) "
+                f"are the items, pass --item {side!r}; if they are the judges, --judge {side!r}.",
             )
         item = side if rows_are_items else None
     skipped = [name for name in free if name not in values and not named_for("title", [name])]

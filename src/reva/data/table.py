@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 import polars as pl
 
-from reva.arrays import Flags, Floats, Ints
+from reva.arrays import Flags, Floats, Ints, positions_of
 from reva.data import cells, columns, dates
 from reva.data.frames import as_frame
 from reva.data.names import as_text, encode, tidy
@@ -46,7 +46,7 @@ class Table:
         return self.frame.height
 
     def take(self, chosen: Flags | Ints) -> Table:
-        positions = np.flatnonzero(chosen) if chosen.dtype == bool else chosen
+        positions = positions_of(chosen)
         return replace(self, frame=self.frame[positions], rows=self.row_numbers(positions))
 
     def headerless(self) -> Table:
@@ -141,7 +141,7 @@ class Table:
 
     def where(self, chosen: Flags | Ints) -> str:
         """`row 7`, or `rows 7, 14 and 9 more`, for a note."""
-        rows = np.unique(self.row_numbers(np.flatnonzero(chosen) if chosen.dtype == bool else chosen))
+        rows = np.unique(self.row_numbers(positions_of(chosen)))
         return f"row{'s' * (len(rows) > 1)} {listed(rows)}"
 
     def error(self, position: int | None, message: str) -> RevaError:

@@ -18,12 +18,10 @@ Row = tuple[str | None, ...]
 
 def find_table(cells: Cells, source: str) -> Table:
     grid = cells.grid
-    if grid.width:
-        grid = grid.with_columns(pl.when(pl.all().str.contains(r"\S")).then(pl.all()).name.keep())
-    filled = np.flatnonzero(grid.select(pl.any_horizontal(pl.all().is_not_null())).to_series()) if grid.width else []
-    if not len(filled):
+    grid = grid.with_columns(pl.when(pl.all().str.contains(r"\S")).then(pl.all()).name.keep())
+    rows = np.flatnonzero(grid.select(pl.any_horizontal(pl.lit(False), pl.all().is_not_null())).to_series())
+    if not len(rows):
         raise RevaError(f"{source} is empty.")
-    rows = np.asarray(filled)
     top = grid[rows[:_SEARCHED_ROWS]].rows()
     start = _first_row(top)
     has_header = _is_header(top[start])

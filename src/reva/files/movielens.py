@@ -22,4 +22,4 @@ def is_movielens(table: Table) -> bool:
 
 
 def name_movielens(table: Table) -> Table:
-    return replace(table, frame=table.frame.rename(dict(zip(table.columns, _COLUMNS, strict=True))))
+    return replace(table, frame=table.frame.rename(dict(zip(table.columns, _COLUMNS, strict=True))), header=())

@@ -29,19 +29,7 @@ _OPENERS: dict[tuple[bytes, ...], Any] = {
     (b"\xfd7zXZ\x00",): lzma.open,
 }
 # What spreadsheets save in. Left to choose among all encodings, the guess for a few accents is usually wrong.
-_ENCODINGS = [
-    "ascii",
-    "utf_8",
-    "utf_16",
-    "utf_16_le",
-    "utf_16_be",
-    "utf_32",
-    "cp1252",
-    "cp1251",
-    "cp932",
-    "gb18030",
-    "cp949",
-]
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "cp932", "gb18030", "cp949"]
 
 
 @dataclass(frozen=True)
@@ -58,13 +46,15 @@ class Content:
 
     def text(self, encoding: str | None = None) -> tuple[str, tuple[str, ...]]:
         """The text, with a note where its encoding was a guess."""
-        match = charset_normalizer.from_bytes(
-            self.data, cp_isolation=[encoding] if encoding else _ENCODINGS, threshold=1.0 if encoding else 0.2
-        ).best()
+        matches = charset_normalizer.from_bytes(
+            self.data, cp_isolation=[encoding] if encoding else _ENCODINGS, threshold=99, preemptive_behaviour=False
+        )
+        # Its own favourite can be another encoding even for valid UTF-8.
+        match = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
         if match is None:
             way_out = f"It is not {encoding}." if encoding else "Save it as CSV in UTF-8, or name it with --encoding."
             raise RevaError(f"{self.name} is not a table or text in a known encoding. {way_out}")
-        is_sure = encoding or match.encoding.startswith(("utf", "ascii"))
+        is_sure = encoding or match.encoding.startswith("utf")
         note = f"The file is not UTF-8 and was read as {match.encoding}. If names look wrong, pass --encoding."
         return str(match).removeprefix("\ufeff"), () if is_sure else (note,)
 

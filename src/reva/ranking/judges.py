@@ -14,7 +14,7 @@ from reva.data.scores import Scores
 def judge_table(data: object, columns: Mapping[str, Any]) -> pl.DataFrame:
     """A method's own columns where it has them, else a plain comparison with the other judges of the same items."""
     if not isinstance(data, Scores):
-        return pl.DataFrame(schema={"judge": pl.String, "count": pl.Int64, "leniency": float, "noise": float})
+        return pl.DataFrame(schema={"judge": pl.String, "count": pl.Int64, "leniency": pl.Float64, "noise": pl.Float64})
     counts = data.judge_counts()
     basics = {"judge": data.judges, "count": counts, "mean": np.bincount(data.judge, data.score) / counts}
     observed = {} if "leniency" in columns else _gaps_from_others(data)

@@ -31,7 +31,7 @@ def _are_apart(ascending: Floats, scale: float) -> Flags:
     size = np.abs(values)
     spread = np.ptp(values[finite]) if finite.any() else 0
     noise = 1e-9 * np.minimum(spread, np.maximum(size[1:], size.mean())) + 1e-13 * scale
-    return np.where(finite[1:] & finite[:-1], np.diff(values) > noise, ascending[1:] != ascending[:-1])
+    return np.asarray(np.where(finite[1:] & finite[:-1], np.diff(values) > noise, ascending[1:] != ascending[:-1]))
 
 
 def out_below(top: int, size: int) -> float:

@@ -99,7 +99,7 @@ def _table(data: Data, ratings: Ratings, top: int | None) -> pl.DataFrame:
     if isinstance(data, Scores):
         columns |= data.details.to_dict()
     columns["rating"] = (
-        pl.repeat(None, data.size, dtype=float, eager=True) if ratings.values is None else ratings.values
+        pl.repeat(None, data.size, dtype=pl.Float64, eager=True) if ratings.values is None else ratings.values
     )
     if isinstance(data, Scores):
         columns["mean"] = data.means()

@@ -48,7 +48,7 @@ class Ranking:
         return self.build_judges()
 
     def predict(self, a: str, b: str, *, home: str | None = None) -> Prediction:
-        """The chance that `a` beats `b`, and the margin where there is one. The ground is neutral unless `home` is one."""
+        """The chance that `a` beats `b`, and any margin. The ground is neutral unless `home` names one of them."""
         if self.predictor is None:
             cause = "A ranking within groups" if self.within else self.info["method"]
             raise RevaError(f"{cause} gives no chances. spread, bradley-terry and elo do.")

@@ -74,7 +74,8 @@ def ranking_text(ranking: Ranking, *, most_rows: int | None = None, width: int =
     table = ranking.table.drop([] if why else ["why"], strict=False)
     if ranking.within is None:
         return _block(table, ranking.top, most_rows, width)
-    blocks, left = [], table.height if most_rows is None else most_rows
+    blocks: list[str] = []
+    left = table.height if most_rows is None else most_rows
     groups = table.partition_by(ranking.within, as_dict=True, include_key=False)
     for (name,), rows in groups.items():
         if left <= 0:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import numpy as np
 
 from reva.arrays import Floats
@@ -13,6 +15,8 @@ from reva.solvers.iteration import settle
 
 STARS = 5
 _TOLERANCE = 1e-11
+# On thin data the published step can swing for ever. Shorter ones have the same fixed points.
+_STRIDES = ((1.0, 100), (1 / 4, 300), (1 / 16, 1000), (1 / 64, 4000))
 
 
 @method("mhits", takes=Scores)
@@ -41,12 +45,14 @@ def mhits(scores: Scores, *, floor: float = 1 / 12) -> Ratings:
     def trust(rating: Floats) -> Floats:
         return np.asarray(1 / np.maximum(squares - 2 * (given_by @ rating) + scored_by @ rating**2, floor))
 
-    def step(rating: Floats) -> Floats:
-        return _rescaled(given @ trust(rating))
+    def step(rating: Floats, stride: float) -> Floats:
+        return rating + stride * (_rescaled(given @ trust(rating)) - rating)
 
-    rating, converged = settle(step, _rescaled(given @ np.ones(shape[1])), 100, _TOLERANCE)
-    if not converged:  # it can swing between two states; smaller steps have the same fixed points
-        rating, converged = settle(lambda now: now + (step(now) - now) / 4, rating, 2000, _TOLERANCE)
+    rating = _rescaled(given @ np.ones(shape[1]))
+    for stride, limit in _STRIDES:
+        rating, converged = settle(partial(step, stride=stride), rating, limit, _TOLERANCE)
+        if converged:
+            break
     counts = scores.counts()
     uneven = [] if counts.min() == counts.max() else ["mhits sums scores, so an item gains from having more of them."]
     return Ratings(
