@@ -1,0 +1,137 @@
+"""Finished rankings from any source, and several of them lined up item by item."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from reva.arrays import Floats, Ints
+from reva.data.list_layouts import from_sequences
+from reva.data.names import MISSING, encode
+from reva.errors import RevaError, quoted
+
+
+@dataclass(frozen=True)
+class Standing:
+    """One entry an item. A lower `place` is better. `rating` keeps its own scale, and is None for a bare order.
+
+    `group` names each entry's group where ranks restart in each. `label` is what messages call the ranking.
+    """
+
+    label: str
+    items: pl.Series
+    place: Floats
+    rating: Floats | None = None
+    lower_is_better: bool = False
+    group: pl.Series | None = None
+    notes: tuple[str, ...] = ()
+    summary: str = ""
+
+    @classmethod
+    def of(cls, given: Any, label: str) -> Standing:
+        """From a Ranking, a sequence of names (a set is a tie), or a mapping of name to rating."""
+        if hasattr(given, "table") and hasattr(given, "order"):
+            table = given.table
+            rating = table["rating"].to_numpy() if "rating" in table and not table["rating"].has_nulls() else None
+            group = table[given.within] if given.within else None
+            place = table["rank"].cast(float).to_numpy()
+            return cls(label, table["item"], place, rating, bool(given.info.get("lower_is_better")), group)
+        if hasattr(given, "index") and hasattr(given, "to_dict") and getattr(given, "ndim", 0) == 1:  # pandas
+            if given.index.has_duplicates and given.dtype.kind in "fiu":
+                raise RevaError(f"A name is in {label} twice. Give each item one place.")
+            is_rated = given.dtype.kind == "f" or (given.dtype.kind in "iu" and given.index.dtype.kind not in "iu")
+            given = given.to_dict() if is_rated else given.tolist()
+        if isinstance(given, Set | bytes) or not isinstance(given, Iterable) or hasattr(given, "columns"):
+            raise RevaError(
+                f"Cannot take a {type(given).__name__} as {label}. Give a Ranking, a list of names with the best "
+                "first, a mapping of name to rating, or a file's path."
+            )
+        given = given if isinstance(given, Mapping) else list(given)
+        if not given:
+            raise RevaError(f"There is no item in {label}.")
+        if isinstance(given, list) and set(map(type, given)) == {str}:
+            return cls(label, pl.Series(given), np.arange(len(given), dtype=float))
+        entries = from_sequences({label: given}, exact_names=True)
+        items = entries.items.gather(entries.item)
+        if np.isnan(entries.rank).any():
+            raise RevaError(f"There is no rating for {quoted(items.filter(np.isnan(entries.rank)))} in {label}.")
+        return cls(label, items, entries.rank, entries.rating if isinstance(given, Mapping) else None)
+
+    @property
+    def merit(self) -> Floats | None:
+        """The ratings, turned so that higher is better."""
+        return -self.rating if self.rating is not None and self.lower_is_better else self.rating
+
+
+@dataclass(frozen=True)
+class Lineup:
+    """One row for each item of any ranking, or for each item in each group. `parts` holds the rows of each group.
+
+    `entries[k]` is each row's entry in ranking k, or MISSING. A ranking without groups serves every group.
+    """
+
+    items: pl.Series
+    group: pl.Series | None
+    entries: list[Ints]
+    parts: list[Ints]
+
+    @classmethod
+    def of(cls, standings: Sequence[Standing]) -> Lineup:
+        names, codes = _item_codes(standings)
+        size = len(names)
+        grouped = {at: s.group for at, s in enumerate(standings) if s.group is not None}
+        if not grouped:
+            rows = np.arange(size)
+            return cls(names, None, [_entry_of(own, rows, size) for own in codes], [rows])
+
+        groups = encode(*grouped.values())
+        keys = {at: group.astype(np.int64) * size + codes[at] for at, group in zip(grouped, groups.codes, strict=True)}
+        rows = np.unique(np.concatenate(list(keys.values())))
+        group, item = np.divmod(rows, size)
+        if len(strays := np.setdiff1d(np.arange(size), item)):
+            raise RevaError(f"One ranking is within groups, and no group holds {quoted(names.gather(strays))}.")
+        every = np.arange(len(rows))
+        entries = [
+            _entry_of(np.searchsorted(rows, keys[at]), every, len(rows)) if at in keys else _entry_of(own, item, size)
+            for at, own in enumerate(codes)
+        ]
+        first = next(iter(grouped.values()))
+        parts = np.split(every, np.flatnonzero(np.diff(group)) + 1)
+        as_first_seen = np.unique(np.concatenate(groups.codes), return_index=True)[1].argsort()
+        labels = groups.names.gather(group).alias(first.name)
+        return cls(names.gather(item), labels, entries, [parts[at] for at in as_first_seen])
+
+    def spread(self, at: int, values: Floats) -> Floats:
+        """Ranking `at`'s values over the rows, NaN where it lacks the item."""
+        return np.where(self.entries[at] == MISSING, np.nan, values[self.entries[at]])
+
+
+def _entry_of(codes: Ints, wanted: Ints, size: int) -> Ints:
+    entry = np.full(size, MISSING)
+    entry[codes] = np.arange(len(codes))
+    return entry[wanted]
+
+
+def _item_codes(standings: Sequence[Standing]) -> tuple[pl.Series, tuple[Ints, ...]]:
+    """Case and spaces do not tell names apart, unless one ranking holds both spellings."""
+    for case_sensitive in (False, True):
+        encoded = encode(*(standing.items for standing in standings), case_sensitive=case_sensitive)
+        repeats = [(s, _repeated(s, codes)) for s, codes in zip(standings, encoded.codes, strict=True)]
+        if not any(len(names) for _, names in repeats):
+            return encoded.names, encoded.codes
+    standing, names = next(repeat for repeat in repeats if len(repeat[1]))
+    raise RevaError(f"In {standing.label}, {quoted(names)} cannot have more than one place. Give each item one.")
+
+
+def _repeated(standing: Standing, codes: Ints) -> pl.Series:
+    if (codes == MISSING).any():
+        raise RevaError(f"There is a missing name in {standing.label}.")
+    if standing.group is None:
+        is_repeated = np.bincount(codes)[codes] > 1
+    else:
+        is_repeated = pl.DataFrame({"group": standing.group, "item": codes}).is_duplicated().to_numpy()
+    return standing.items.filter(is_repeated).unique(maintain_order=True)

@@ -1,0 +1,84 @@
+"""How far apart two rankings are. `measures.py` has the same for arrays."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from reva.arrays import Floats
+from reva.data.standings import Lineup, Standing
+from reva.errors import RevaError, quoted
+from reva.ranking.rank import whole_number
+from reva.studies.measures import MEASURES, TOP_MEASURES, find_measure, pooled
+
+
+def distance(a: Any, b: Any, measure: str = "kendall", *, top: int | None = None) -> float:
+    """The distance between two rankings: each a Ranking, a list of names, a mapping of name to rating, or a path.
+
+    `kendall` is the share of pairs in opposite order, and `tau` the matching correlation. `weighted-kendall` weighs
+    each pair by its gap in the ratings of `b`. `footrule` sums the places moved, and `weighted-footrule` makes a move
+    near the top count for more. With `top`, `tau` and `weighted-footrule` compare the first places alone, which may
+    hold different items. A ranking made `within` groups is compared within them.
+    """
+    return distances(a, b, [measure], top=top).popitem()[1]
+
+
+def distances(a: Any, b: Any, measures: Iterable[str] | None = None, *, top: int | None = None) -> dict[str, float]:
+    """Several measures at once; by default, all that apply."""
+    top = None if top is None else whole_number("top", top, least=1)
+    wanted = [find_measure(measure, top) for measure in measures or ()]
+    first, second = standing(a, "the first ranking"), standing(b, "the second ranking")
+    if not wanted:
+        usual = MEASURES if top is None else TOP_MEASURES
+        wanted = [measure for measure in usual if measure != "weighted-kendall" or _has_gaps(second)]
+    lineup = Lineup.of([first, second])
+    places = lineup.spread(0, first.place), lineup.spread(1, second.place)
+    if top is None:
+        _require_same_items(lineup, places, first.label, second.label)
+    elif not all(np.isfinite(side[part]).any() for side in places for part in lineup.parts) and lineup.group is not None:
+        raise RevaError(f"The groups of {first.label} and {second.label} differ, so they cannot be compared.")
+
+    found = {}
+    for measure in wanted:
+        other = lineup.spread(1, -_gaps(second)) if measure == "weighted-kendall" else places[1]
+        found[measure] = pooled(((places[0][part], other[part]) for part in lineup.parts), measure, top=top)
+    return found
+
+
+def standing(given: Any, label: str) -> Standing:
+    """Anything that can be compared, in one form."""
+    if isinstance(given, str | os.PathLike):
+        from reva.files.rankings import read_ranking
+
+        return read_ranking(given)
+    return given if isinstance(given, Standing) else Standing.of(given, label)
+
+
+def _has_gaps(second: Standing) -> bool:
+    return second.rating is not None and bool(np.isfinite(second.rating).all())
+
+
+def _gaps(second: Standing) -> Floats:
+    if second.merit is None or not _has_gaps(second):
+        raise RevaError(
+            f"weighted-kendall weighs each pair by its gap in ratings, so {second.label} needs a finite rating for "
+            "every item, in the order of its ranks. Put a ranking with ratings second, or use kendall."
+        )
+    return second.merit
+
+
+def _require_same_items(lineup: Lineup, places: tuple[Floats, Floats], *labels: str) -> None:
+    names = lineup.items if lineup.group is None else lineup.group + ": " + lineup.items
+    alone = [
+        f"{quoted(names.filter(np.isnan(other)))} only in {label}"
+        for label, other in zip(labels, reversed(places), strict=True)
+        if np.isnan(other).any()
+    ]
+    if alone:
+        raise RevaError(
+            f"The rankings hold different items: {'; '.join(alone)}. "
+            f"To compare their first K places, give top (--top K) with {' or '.join(TOP_MEASURES)}."
+        )
