@@ -28,13 +28,14 @@ def differential(games: HeadToHead) -> Floats:
 
 
 def standings(games: HeadToHead) -> Floats:
-    """What settles ties before the seed does, higher first: the mean on scores, else net wins a game."""
+    """What settles ties before the seed does, higher first: the mean on scores, else the record of wins."""
     if isinstance(games.origin, Scores):
         return games.origin.means() * (-1 if games.origin.lower_is_better else 1)
     net, size = games.wins[0] - games.wins[1], games.size
     lead = np.bincount(games.first, net, size) - np.bincount(games.second, net, size)
     played = np.bincount(games.first, games.games, size) + np.bincount(games.second, games.games, size)
-    return np.asarray(lead / np.where(played > 0, played, 1)).round(14)
+    # The mean in the divisor keeps a team that won its only game from heading the list.
+    return np.asarray(lead / (played + (played.mean() or 1))).round(14)
 
 
 def tie_notes(items: pl.Series, drawn: Flags) -> list[str]:

@@ -30,18 +30,24 @@ def whole_numbers(values: Floats, magnitudes: Floats | float = 0) -> tuple[Ints,
 
     A value that is mere float noise beside its entry in `magnitudes` becomes 0. No other value does.
     """
-    values = np.where(np.abs(values) > _NOISE * magnitudes, values, 0.0)
-    largest = float(np.abs(values).max(initial=0))
-    if not largest:
-        return np.zeros(values.shape, np.int64), 1.0
-    values /= largest
-    distinct, steps = np.unique(values), 1
+    whole, matters = np.zeros(values.shape, np.int64), values != 0
+    shares = values[matters].astype(np.float64, copy=False)
+    shares[np.abs(shares) <= _NOISE * np.broadcast_to(magnitudes, values.shape)[matters]] = 0
+    distinct = np.unique(shares)
+    largest = float(np.abs(distinct).max(initial=0)) or 1.0
+    unit = largest / _common_denominator(distinct / largest)
+    shares /= unit
+    np.sign(shares, out=shares, where=(shares > -1) & (shares < 1))
+    whole[matters] = np.rint(shares, out=shares)
+    return whole, unit
+
+
+def _common_denominator(shares: Floats) -> int:
+    steps = 1
     while steps < FULL_SCALE:
-        error = np.abs(distinct * steps - np.rint(distinct * steps))
-        worst = error.argmax()
-        if error[worst] <= _NOISE * steps:
+        error = np.abs(shares * steps - np.rint(shares * steps))
+        if error.max(initial=0) <= _NOISE * steps:
             break
-        finer = math.lcm(steps, Fraction(distinct[worst]).limit_denominator(10**6).denominator)
+        finer = math.lcm(steps, Fraction(shares[error.argmax()]).limit_denominator(10**6).denominator)
         steps = min(finer, FULL_SCALE) if finer > steps else FULL_SCALE
-    whole = np.rint(values * steps)
-    return np.where(whole == 0, np.sign(values), whole).astype(np.int64), largest / steps
+    return steps

@@ -47,7 +47,8 @@ def kemeny(
     result = _result(games, best, effort, "weight of wins contradicted")
     notes = list(result.notes)
     if on_scores and best.optimal and not best.nearest:
-        notes.append("No order is better, but one that is as good may lie nearer the order of the means.")
+        why = " The time limit cut that search short, so another run may differ." * best.timed_out
+        notes.append(f"No order is better, but one that is as good may lie nearer the order of the means.{why}")
     return replace(result, notes=notes, info={**result.info, "agreed": float(losses.sum()) - best.objective})
 
 

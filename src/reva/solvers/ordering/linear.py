@@ -54,8 +54,8 @@ def solve_linear(
         # One move reverses fewer pairs than there are items, so at this weight no move trades cost for preference.
         timed_out |= not descend(_problem(_with_preference(net, len(net), preferred)), order, budget)
         if nearest and _problem(net).value(order) == found.ceiling:
-            order, is_nearest = _nearest(net, order, preferred, budget, rng)
-            timed_out |= not is_nearest
+            order, is_nearest, cut_short = _nearest(net, order, preferred, budget, rng)
+            timed_out |= cut_short
 
     shortfall = (found.ceiling - _problem(net).value(order)) // 2
     drawn = np.empty(len(net), np.bool_)
@@ -85,15 +85,17 @@ def _with_preference(net: Ints, weight: int, preferred: Floats) -> Ints:
     return combined
 
 
-def _nearest(net: Ints, order: Ints, preferred: Floats, budget: Budget, rng: np.random.Generator) -> tuple[Ints, bool]:
-    """From an optimal order, the optimal one that reverses the fewest preferences, and whether that is proved."""
+def _nearest(
+    net: Ints, order: Ints, preferred: Floats, budget: Budget, rng: np.random.Generator
+) -> tuple[Ints, bool, bool]:
+    """From an optimal order, the optimal one that reverses fewest preferences; is that proved; did time run out."""
     preferred = preferred[order]
     reversals = int(np.count_nonzero(np.triu(preferred[:, None] < preferred)))
     if not reversals or (reversals + 1) * int(net.max()) > FULL_SCALE:
-        return order, not reversals
+        return order, not reversals, False
     combined = _with_preference(_reordered(net, order), reversals + 1, preferred)
     found = _solve(combined, budget, rng)
-    return order[found.order], _problem(combined).value(found.order) == found.ceiling
+    return order[found.order], _problem(combined).value(found.order) == found.ceiling, found.timed_out
 
 
 def _solve(net: Ints, budget: Budget, rng: np.random.Generator) -> _Found:

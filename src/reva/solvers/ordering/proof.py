@@ -8,6 +8,7 @@ first to the linear relaxation, which is usually enough, then to the integer pro
 from __future__ import annotations
 
 import math
+import threading
 
 import numpy as np
 from highspy import Highs, HighsModelStatus, HighsVarType
@@ -20,6 +21,7 @@ _TOLERANCE = 1e-6
 _LARGEST_COST = 1e6  # HiGHS loses accuracy above this.
 _CUTS_A_PAIR = 3  # In one round. Cuts that are spread out move the bound most.
 _MOST_CANDIDATES = 500_000
+_SOLVER_TURN = threading.Lock()  # highspy allows one background solve in a process.
 
 
 def is_worth_trying(net: Ints, seconds: float) -> bool:
@@ -50,6 +52,8 @@ class _Program:
         self._reversed: Floats = np.zeros(net.shape)
         self._integer = False
         self._relaxed_gain = math.inf
+        self._reduced_costs: Floats = np.zeros(len(self._costs))
+        self._slack: Ints = np.zeros(0, np.int64)
         self.bound = -int(self._costs[self._costs < 0].sum())
 
         self._highs = highs = Highs()  # type: ignore[no-untyped-call]
@@ -57,8 +61,7 @@ class _Program:
         highs.setOptionValue("presolve", "off")  # It would discard the basis between rounds.
         highs.setOptionValue("mip_rel_gap", 0.0)
         highs.setOptionValue("mip_abs_gap", 0.9 / self._scale)
-        highs.cbSimplexInterrupt += _notice_signals
-        highs.cbMipInterrupt += _notice_signals
+        highs.HandleUserInterrupt = True
         count = len(self._columns)
         highs.addVars(count, np.zeros(count), np.ones(count))
         highs.changeColsCost(count, self._columns, self._costs / self._scale)
@@ -66,13 +69,14 @@ class _Program:
     def solve(self) -> bool:
         """Solve with the constraints so far and tighten `bound`. False if the time ran out."""
         highs = self._highs
-        if not (seconds := self._budget.left):
-            return False
-        # The simplex solver's limit counts all runs so far; the integer solver's counts this one.
-        highs.setOptionValue("time_limit", seconds + (0 if self._integer else highs.getRunTime()))
         if self._integer:
             highs.setSolution(len(self._columns), self._columns, np.zeros(len(self._columns)))
-        highs.run()
+        with _SOLVER_TURN:
+            if not (seconds := self._budget.left):
+                return False
+            # The simplex solver's limit counts all runs so far; the integer solver's counts this one.
+            highs.setOptionValue("time_limit", seconds + (0 if self._integer else highs.getRunTime()))
+            _run_interruptibly(highs)
         solved = highs.getModelStatus() == HighsModelStatus.kOptimal
         if self._integer and highs.getModelStatus() in (HighsModelStatus.kOptimal, HighsModelStatus.kTimeLimit):
             self._tighten(-highs.getInfo().mip_dual_bound * self._scale)
@@ -132,8 +136,15 @@ class _Program:
         self._integer = True
 
 
-def _notice_signals(_: object) -> None:
-    """Running any Python code lets Ctrl-C through."""
+def _run_interruptibly(highs: Highs) -> None:
+    """HiGHS swallows a Ctrl-C that arrives in its own thread, so wait for it in this one."""
+    thread = highs.startSolve()
+    try:
+        while thread.is_alive():
+            thread.join(0.1)
+    finally:
+        highs.cancelSolve()  # type: ignore[no-untyped-call]
+        highs.wait()
 
 
 @compiled

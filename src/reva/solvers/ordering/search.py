@@ -24,7 +24,7 @@ _STEPS_A_CALL = 20_000_000
 def descend(problem: Problem, order: Ints, budget: Budget, visits: Ints | None = None) -> bool:
     """Move items, in place, until none can gain. False if the time ran out first."""
     visits = order.astype(np.int64) if visits is None else visits
-    cold, no_noise = np.zeros(min(_sweeps_a_call(problem) + 1, 50)), np.zeros(problem.size + 1)
+    cold, no_noise = np.zeros(min(_sweeps_a_call(problem), 50)), np.zeros(problem.size + 1)
     while not problem.sweep(problem.matrix, order, visits, cold, no_noise):
         if not budget.left:
             return False
