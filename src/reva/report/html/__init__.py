@@ -1,0 +1,63 @@
+"""A result as one self-contained web page, or as a fragment for a notebook."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+import jinja2
+
+from reva import __version__
+from reva.errors import counted
+
+if TYPE_CHECKING:
+    from reva.report.output import Result
+
+# A class of result, and the name of its module here and of its template. Any other result gets `general`.
+_VIEWS = {"Ranking": "ranking", "Comparison": "comparison"}
+
+
+def page(result: Result, *, title: str | None = None) -> str:
+    """A whole page that asks for nothing from outside, and needs no script."""
+    return _render(result, brief=False, title=title, policy=policy())
+
+
+def fragment(result: Result) -> str:
+    """The first rows and the notes, styled so as to leave the rest of a notebook alone."""
+    return _render(result, brief=True)
+
+
+@cache
+def policy() -> str:
+    """The strictest content security policy under which a page looks right and its search box works."""
+    style, script = (
+        base64.b64encode(hashlib.sha256(_templates().get_template(name).render().encode()).digest()).decode()
+        for name in ("report.css", "search.js")
+    )
+    return f"default-src 'none'; img-src data:; style-src 'sha256-{style}'; script-src 'sha256-{script}'"
+
+
+def _render(result: Result, brief: bool, **given: Any) -> str:
+    name = _VIEWS.get(type(result).__name__, "general")
+    view = import_module(f"{__name__}.{name}").view(result, brief)
+    frame = "fragment.html" if brief else "page.html"
+    shared = {"frame": frame, "brief": brief, "notes": result.notes, "input": result.info.get("input")}
+    return _templates().get_template(f"{name}.html").render(shared | view | given)
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(__name__),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters |= {"counted": counted, "grouped": "{:,}".format}
+    environment.globals["version"] = __version__
+    return environment

@@ -1,0 +1,37 @@
+"""A method and its settings in plain words."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from reva.rankers.registry import find_method
+from reva.report.html.parts import in_words
+
+_SAID_ELSEWHERE = {"method", "options", "top", "input", "lower_is_better", "within", "groups"}
+_FINDINGS = {
+    "converged": "The calculation settled",
+    "optimal": "Proved to be the best order",
+    "objective": "Cost of this order",
+    "bound": "No order can cost less than",
+    "quality_sd": "Typical real difference from the average",
+    "leniency_sd": "Typical leniency of a judge",
+    "noise_sd": "Typical noise in one score",
+    "noise": "Typical luck in one margin",
+    "prior_games": "Average games added to each record",
+}
+
+
+def method_view(info: Mapping[str, Any]) -> dict[str, Any]:
+    method = find_method(info["method"])
+    settings = [
+        (name, in_words(value), method.options[name].help, value != method.options[name].default)
+        for name, value in info["options"].items()
+    ]
+    findings = [
+        (_FINDINGS.get(name) or name.replace("_", " ").capitalize(), in_words(value))
+        for name, value in info.items()
+        if name not in _SAID_ELSEWHERE
+    ]
+    paragraphs = method.description.replace("`", "").split("\n\n")
+    return {"name": method.name, "paragraphs": paragraphs, "settings": settings, "findings": findings}

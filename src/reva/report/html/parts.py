@@ -1,0 +1,107 @@
+"""What every page is made of: tables that fold when long, axes for small charts, and embedded plots."""
+
+from __future__ import annotations
+
+import base64
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import polars as pl
+
+from reva.arrays import Floats
+from reva.report.terminal import formatted
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+MOST_ROWS, BRIEF_ROWS = 20_000, 20
+_ALL_OPEN, _FIRST_OPEN, _AROUND_CUT, _FOLD = 250, 50, 25, 500
+
+
+@dataclass(frozen=True)
+class Fold:
+    """Rows `start` to `stop` of a table, shown at once or behind a click."""
+
+    start: int
+    stop: int
+    is_open: bool
+
+
+def folds(size: int, cut: int | None = None) -> list[Fold]:
+    """A long table shows its first rows and those at the cut. A browser lays out only what is open."""
+    if size <= _ALL_OPEN:
+        return [Fold(0, size, True)]
+    shown = [(0, _FIRST_OPEN)]
+    if cut is not None and _AROUND_CUT < cut < size:
+        start, stop = cut - _AROUND_CUT, min(cut + _AROUND_CUT, size)
+        shown = [(0, stop)] if start <= 2 * _FIRST_OPEN else [*shown, (start, stop)]
+    rounds = (edge for edge in range(_FOLD, size, _FOLD) if not any(a < edge < b for a, b in shown))
+    edges = sorted({size, *rounds, *(edge for span in shown for edge in span)})
+    return [Fold(*span, span in shown) for span in pairwise(edges)]
+
+
+def grid(
+    frame: pl.DataFrame, most_rows: int = MOST_ROWS, cut: int | None = None, **worded: list[str]
+) -> dict[str, Any]:
+    """Any table, for the `table` macro. `worded` replaces the cells of some columns."""
+    shown = frame.head(most_rows)
+    return {
+        "headings": shown.columns,
+        "is_number": [column.dtype.is_numeric() for column in shown],
+        "rows": list(zip(*(worded.get(column.name) or formatted(column) for column in shown), strict=False)),
+        "folds": folds(shown.height, cut),
+        "cut": cut,
+        "left_out": frame.height - shown.height,
+    }
+
+
+@dataclass(frozen=True)
+class Axis:
+    """Turns values into percentages of a chart's length, so that the chart fits any screen without a script."""
+
+    start: float
+    end: float
+
+    @classmethod
+    def over(cls, values: Floats, reverse: bool = False) -> Axis:
+        finite = values[np.isfinite(values)]
+        low, high = (float(finite.min()), float(finite.max())) if len(finite) else (0, 0)
+        pad = 0.05 * (high - low) if high - low > 1e-9 * abs(high) else max(1, abs(high) / 10)
+        return cls(high + pad, low - pad) if reverse else cls(low - pad, high + pad)
+
+    def at(self, values: Floats | Sequence[float]) -> list[float]:
+        shares = (np.asarray(values, dtype=float) - self.start) / (self.end - self.start)
+        return list(np.round(100 * np.nan_to_num(shares).clip(0, 1), 1).tolist())
+
+    def ticks(self, most: int = 5, least_step: float = 0) -> list[tuple[float, str]]:
+        low, high = sorted((self.start, self.end))
+        rough = max((high - low) / most, least_step)
+        unit = 10.0 ** math.floor(math.log10(rough))
+        step = next(unit * times for times in (1, 2, 5, 10) if unit * times >= rough)
+        values = np.arange(math.ceil(low / step), math.floor(high / step) + 1) * step
+        digits = max(0, -math.floor(math.log10(step) + 1e-9))
+        return [(at, f"{value:z,.{digits}f}") for at, value in zip(self.at(values), values, strict=True)]
+
+
+def picture(figure: Figure) -> str:
+    """A plot as an address that holds it. As an image it can run nothing, and the browser sets its text."""
+    from reva.report.plots.style import svg_with_text
+
+    return "data:image/svg+xml;base64," + base64.b64encode(svg_with_text(figure)).decode()
+
+
+def in_words(value: object) -> str:
+    """A setting or a fitted figure."""
+    if isinstance(value, bool | np.bool_):
+        return "yes" if value else "no"
+    if isinstance(value, float | np.floating):
+        return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}"
+    if isinstance(value, dict):
+        return ", ".join(f"{name} = {in_words(entry)}" for name, entry in value.items()) or "none"
+    if isinstance(value, list | tuple):
+        return ", ".join(map(in_words, value))
+    return "none" if value is None else str(value)

@@ -1,0 +1,150 @@
+"""The page for a ranking: the decision first, then what a reader needs to question it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import polars as pl
+
+from reva.data.scores import Scores
+from reva.errors import counted
+from reva.report import places
+from reva.report.html.entries import entries
+from reva.report.html.method import method_view
+from reva.report.html.parts import BRIEF_ROWS, MOST_ROWS, Axis, folds, picture
+from reva.report.terminal import decimals_for, formatted, percent
+
+if TYPE_CHECKING:
+    from reva.ranking.result import Ranking
+
+_MOST_NAMED, _MOST_MOVES, _FEW_GROUPS, _MOST_JUDGES, _MOST_MARKS = 20, 8, 6, 5_000, 400
+
+
+def view(ranking: Ranking, brief: bool) -> dict[str, Any]:
+    table, top, noun = places.with_moves(ranking), ranking.top, places.noun(ranking)
+    groups = places.by_group(table, ranking.within)
+    shared = {
+        "heading": _heading(ranking, len(groups)),
+        "noun": noun,
+        "top": top,
+        "within": ranking.within,
+        "method": method_view(ranking.info),
+        "lower_is_better": ranking.info["lower_is_better"],
+        **entries(ranking, groups, BRIEF_ROWS if brief else MOST_ROWS),
+    }
+    if brief:
+        return shared
+    is_small = len(groups) <= _FEW_GROUPS
+    has_ratings = places.is_rated(table)
+    return shared | {
+        "size": table.height,
+        "columns": [column.name for column in table if column.null_count() < len(column)],
+        "tally": _tally(table),
+        "outcomes": [_outcome(name, rows, top) for name, rows in groups.items()][: len(shared["groups"])],
+        "is_small": is_small,
+        "overview": _overview(ranking) if has_ratings and len(groups) == 1 and table.height >= 15 else None,
+        "matrix": None if has_ratings or len(groups) > 1 or table.height < 2 else picture(ranking.plot("matrix")),
+        "moves": _moves(table, ranking) if "risen" in table else None,
+        "judges": _judges(ranking.judges, ranking.within) if isinstance(ranking.data, Scores) else None,
+    }
+
+
+def _heading(ranking: Ranking, groups: int) -> str:
+    size, top = ranking.table.height, ranking.top
+    items = counted(size, places.noun(ranking))
+    if ranking.within is not None:
+        return f"{f'The top {top:,} in each of' if top else 'Rankings within'} {counted(groups, 'group')}"
+    return f"The top {top:,} of {items}" if top and top < size else f"A ranking of {items}"
+
+
+def _tally(table: pl.DataFrame) -> dict[str, int] | None:
+    return {word: int((table["decision"] == word).sum()) for word in places.DECISIONS} if "decision" in table else None
+
+
+def _outcome(name: str, rows: pl.DataFrame, top: int | None) -> dict[str, Any]:
+    """Who is in and who is in doubt, or without decisions who leads."""
+    rows, tally = rows.with_row_index("at"), _tally(rows)
+    if tally is None or top is None:
+        leaders = rows.filter(pl.col("rank") <= rows["rank"][min(top or 3, rows.height) - 1])
+        return {"name": name, "size": rows.height, "tally": None, "leaders": _named(leaders, 0)}
+    named = {word: _named(rows.filter(pl.col("decision") == word), top * (word == "borderline")) for word in tally}
+    firsts = _named(rows.head(top), 0)
+    return {"name": name, "size": rows.height, "tally": tally, "named": named, "leaders": firsts}
+
+
+def _named(rows: pl.DataFrame, near: int) -> dict[str, Any]:
+    """As many as can be taken in at a glance, those nearest to a position."""
+    shown = rows.sort((pl.col("at") + 0.5 - near).abs(), "at").head(_MOST_NAMED).sort("at")
+    named = [
+        {
+            "at": row["at"],
+            "rank": row["rank"],
+            "item": row["item"],
+            "title": row.get("title"),
+            "chance": percent(row["chance"]) if "chance" in row else "",
+            "ranks": (row["rank_low"], row["rank_high"]) if "rank_low" in row else None,
+        }
+        for row in shown.iter_rows(named=True)
+    ]
+    return {"rows": named, "more": rows.height - shown.height}
+
+
+def _overview(ranking: Ranking) -> dict[str, Any]:
+    """Every rating against its rank, as paths on a square of 100, thinned to what a screen can show."""
+    table, top = ranking.table, ranking.top
+    size = table.height
+    axis = Axis.over(np.concatenate(places.spans(table)), reverse=not ranking.info["lower_is_better"])
+    across = Axis(0.5 - size / 100, size * 1.01 + 0.5)
+    shown = np.unique(np.linspace(0, size - 1, min(size, _MOST_MARKS)).round().astype(int))
+    verdicts = places.verdicts(table, top)
+    paths: dict[str, tuple[list[str], list[str]]] = {}
+    heights = (axis.at(values[shown]) for values in places.spans(table))
+    for at, x, low, y, high in zip(shown, across.at(shown + 1.0), *heights, strict=True):
+        ranges, dots = paths.setdefault(verdicts[at], ([], []))
+        ranges.append(f"M{x} {low}V{high}")
+        dots.append(f"M{x} {y}h0")
+    return {
+        "paths": {word: ("".join(ranges), "".join(dots)) for word, (ranges, dots) in paths.items()},
+        "heights": axis.ticks(6),
+        "ranks": [(across.at([1])[0], "1"), *(tick for tick in across.ticks(7, 1) if tick[0] > 8)],
+        "cut": across.at([top + 0.5])[0] if top and top < size else None,
+        "is_dense": size > 120,
+        "is_thinned": size > _MOST_MARKS,
+    }
+
+
+def _moves(table: pl.DataFrame, ranking: Ranking) -> dict[str, Any]:
+    """Those that the plain means would put on the other side of the cut, then the longest moves."""
+    top = ranking.top or 0
+    gains, loses = pl.col("mean_rank") > top, pl.col("mean_last") <= top
+    side = pl.when(pl.col("rank") <= top).then(gains.cast(pl.Int8)).otherwise(-loses.cast(pl.Int8))
+    moved = table.filter(pl.col("risen") != 0).with_columns(crossed=side)
+    shown = moved.sort(pl.col("crossed").abs(), pl.col("risen").abs(), descending=True, maintain_order=True)
+    crossed = int((moved["crossed"] != 0).sum())
+    return {
+        "count": moved.height,
+        "gained": int((moved["crossed"] > 0).sum()),
+        "lost": int((moved["crossed"] < 0).sum()),
+        "rows": shown.head(min(max(crossed, _MOST_MOVES), 2 * _MOST_MOVES)).to_dicts(),
+    }
+
+
+def _judges(judges: pl.DataFrame, within: str | None) -> dict[str, Any]:
+    shown = judges.sort("leniency", descending=True, nulls_last=True, maintain_order=True)
+    if shown.height > _MOST_JUDGES:
+        shown = pl.concat([shown.head(_MOST_JUDGES // 2), shown.tail(_MOST_JUDGES // 2)])
+    leniency = shown["leniency"].fill_null(0).to_numpy()
+    reach = np.abs(leniency).max()
+    axis = Axis.over(np.array([-reach, reach]))
+    names = [name for name in (within, "count", "mean", "leniency", "noise", "scale") if name and name in shown]
+    digits = decimals_for(shown["mean"])
+    cells = {name: formatted(shown[name], 2 if name == "scale" else digits) for name in names}
+    cells["leniency"] = ["" if value is None else f"{value:+z.{digits}f}" for value in shown["leniency"]]
+    return {
+        "count": judges.height,
+        "headings": ["scores" if name == "count" else name for name in names],
+        "rows": list(zip(shown["judge"], axis.at(leniency), zip(*cells.values(), strict=True), strict=True)),
+        "folds": folds(shown.height),
+        "left_out": judges.height - shown.height,
+    }

@@ -1,0 +1,68 @@
+"""What plots and pages both work out from a ranking's table."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from reva.arrays import Floats
+from reva.data.games import Games
+from reva.data.scores import Scores
+
+if TYPE_CHECKING:
+    from reva.ranking.result import Ranking
+
+DECISIONS = ("in", "borderline", "out")
+
+
+def noun(ranking: Ranking) -> str:
+    return "team" if isinstance(ranking.data, Games) else "item"
+
+
+def is_rated(table: pl.DataFrame) -> bool:
+    return not table["rating"].has_nulls()
+
+
+def by_group(table: pl.DataFrame, within: str | None) -> dict[str, pl.DataFrame]:
+    """Each group's rows by its name. Without groups, all rows under the name ''."""
+    if within is None:
+        return {"": table}
+    return {str(name): rows for (name,), rows in table.partition_by(within, as_dict=True).items()}
+
+
+def spans(table: pl.DataFrame) -> tuple[Floats, Floats, Floats]:
+    """The low end of each interval, the rating and the high end; all the rating where there are no intervals."""
+    low, rating, high = (table[name if name in table else "rating"].to_numpy() for name in ("low", "rating", "high"))
+    return low, rating, high
+
+
+def verdicts(table: pl.DataFrame, top: int | None) -> list[str]:
+    """The decision where there is one, else the side of the cut, else `plain`."""
+    if "decision" in table:
+        return table["decision"].to_list()
+    return ["plain" if top is None or at < top else "out" for at in range(table.height)]
+
+
+def cut_rating(table: pl.DataFrame, top: int | None) -> float | None:
+    """Halfway between the last rating that is in and the first that is not."""
+    if top is None or top >= table.height or not is_rated(table):
+        return None
+    around = table["rating"][top - 1 : top + 1]
+    return float(around.sum()) / 2 if around.is_finite().all() else None
+
+
+def with_moves(ranking: Ranking) -> pl.DataFrame:
+    """The table, and for scores `mean_rank`, `mean_last` (the end of its tie), and the places that each has `risen`.
+
+    Parting a tie of means is no move.
+    """
+    if not isinstance(ranking.data, Scores):
+        return ranking.table
+    group = pl.lit(0) if ranking.within is None else pl.col(ranking.within)
+    mean, best_first = pl.col("mean").round_sig_figs(11), not ranking.data.lower_is_better
+    own_last = pl.col("rank").rank("max").over(group).cast(pl.Int64)
+    return ranking.table.with_columns(
+        mean_rank=mean.rank("min", descending=best_first).over(group).cast(pl.Int64),
+        mean_last=mean.rank("max", descending=best_first).over(group).cast(pl.Int64),
+    ).with_columns(risen=(pl.col("mean_rank") - own_last).clip(0) - (pl.col("rank") - pl.col("mean_last")).clip(0))
