@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -60,6 +60,14 @@ class Standing:
         if np.isnan(entries.rank).any():
             raise RevaError(f"There is no rating for {quoted(items.filter(np.isnan(entries.rank)))} in {label}.")
         return cls(label, items, entries.rank, entries.rating if isinstance(given, Mapping) else None)
+
+    def named(self, label: str) -> Standing:
+        return replace(self, label=label)
+
+    def ranks(self) -> Floats:
+        """From 1 in each group; tied items share the first of their positions."""
+        frame = pl.DataFrame({"place": self.place, "group": 0 if self.group is None else self.group})
+        return frame.select(pl.col("place").rank("min").over("group").cast(float)).to_series().to_numpy()
 
     @property
     def merit(self) -> Floats | None:

@@ -71,7 +71,12 @@ def _as_bare_list(table: Table, content: Content, encoding: str | None) -> Table
         is_heading = table.header and plain(table.columns[0]) in ("id", "names", "teams", "ranking", "order")
         return table if is_heading else table.headerless()
     has_numbers = any(map(table.is_numeric, table.columns))
-    if has_numbers or content.is_workbook or content.data.startswith(PARQUET) or not table.frame.null_count().sum_horizontal().item():
+    if (
+        has_numbers
+        or content.is_workbook
+        or content.data.startswith(PARQUET)
+        or not table.frame.null_count().sum_horizontal().item()
+    ):
         return table
     lines = {row: line for row, line in enumerate(content.text(encoding)[0].splitlines(), 1) if line.strip()}
     return replace(table, frame=pl.DataFrame({"item": list(lines.values())}), rows=np.array(list(lines)), notes=())

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from reva.arrays import Floats
 from reva.data.standings import Lineup, Standing
 from reva.errors import RevaError, quoted
 from reva.ranking.rank import whole_number
-from reva.studies.measures import MEASURES, TOP_MEASURES, find_measure, pooled
+from reva.studies.measures import MEASURES, TOP_MEASURES, find_measure, measured
 
 
 def distance(a: Any, b: Any, measure: str = "kendall", *, top: int | None = None) -> float:
@@ -38,13 +39,13 @@ def distances(a: Any, b: Any, measures: Iterable[str] | None = None, *, top: int
     places = lineup.spread(0, first.place), lineup.spread(1, second.place)
     if top is None:
         _require_same_items(lineup, places, first.label, second.label)
-    elif not all(np.isfinite(side[part]).any() for side in places for part in lineup.parts) and lineup.group is not None:
+    elif any(np.isnan(side[part]).all() for side in places for part in lineup.parts):
         raise RevaError(f"The groups of {first.label} and {second.label} differ, so they cannot be compared.")
 
     found = {}
-    for measure in wanted:
-        other = lineup.spread(1, -_gaps(second)) if measure == "weighted-kendall" else places[1]
-        found[measure] = pooled(((places[0][part], other[part]) for part in lineup.parts), measure, top=top)
+    for is_weighted, names in groupby(wanted, "weighted-kendall".__eq__):
+        other = lineup.spread(1, -_gaps(second)) if is_weighted else places[1]
+        found |= measured(((places[0][part], other[part]) for part in lineup.parts), names, top=top)
     return found
 
 

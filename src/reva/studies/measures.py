@@ -7,31 +7,38 @@ are tied. With `top`, NaN marks an item that a list leaves out.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from reva.arrays import Floats, Ints
+from reva.arrays import Flags, Floats, Ints
 from reva.errors import RevaError, listed, suggestion
 
 Places = NDArray[Any]
+Ties = tuple[Ints, Ints]
 Share = tuple[float, float]  # An amount and what it is a share of, kept apart so that groups can be pooled.
 
 
 def between(a: Places, b: Places, measure: str = "kendall", *, top: int | None = None) -> float:
     """One measure. `weighted-kendall` takes its gaps from the values of `b`."""
-    return pooled([(a, b)], measure, top=top)
+    return measured([(a, b)], [measure], top=top).popitem()[1]
 
 
-def pooled(groups: Iterable[tuple[Places, Places]], measure: str = "kendall", *, top: int | None = None) -> float:
-    """One measure over several groups, counting only the pairs within a group."""
-    measure = find_measure(measure, top)
-    shares = [MEASURES[measure](a, b) if top is None else TOP_MEASURES[measure](a, b, top) for a, b in groups]
-    amount, whole = (float(sum(share[side] for share in shares)) for side in (0, 1))
-    if top is None and measure.endswith("footrule"):
-        return amount
-    return amount / whole if whole else float(measure == "tau")  # without a pair there is no disagreement
+def measured(
+    groups: Iterable[tuple[Places, Places]], measures: Iterable[str], *, top: int | None = None
+) -> dict[str, float]:
+    """Several measures, which share their sorting, over one or more groups. Pairs across groups do not count."""
+    pairs = [_Pair(np.asarray(a), np.asarray(b)) for a, b in groups]
+    found = {}
+    for measure in (find_measure(name, top) for name in measures):
+        shares = [MEASURES[measure](pair) if top is None else TOP_MEASURES[measure](pair, top) for pair in pairs]
+        amount, whole = (float(sum(share[side] for share in shares)) for side in (0, 1))
+        if top is None and measure.endswith("footrule"):
+            whole = 1
+        found[measure] = amount / whole if whole else float(measure == "tau")  # no pair, no disagreement
+    return found
 
 
 def find_measure(name: str, top: int | None = None) -> str:
@@ -43,17 +50,49 @@ def find_measure(name: str, top: int | None = None) -> str:
     return key
 
 
-def ranks(places: Places) -> tuple[Ints, Ints]:
-    """The first and the last position, from 1, of each item's tie."""
-    _, tie, sizes = np.unique(places, return_inverse=True, return_counts=True)
-    last = np.cumsum(sizes)
-    return (last - sizes + 1)[tie], last[tie]
+def ranks(places: Places) -> Ties:
+    """The first and the last position, from 1, of each item's tie. NaN comes last."""
+    order = np.argsort(places)
+    ascending = places[order]
+    starts = np.flatnonzero(np.append(True, ascending[1:] != ascending[:-1]))
+    sizes = np.diff(starts, append=len(places))
+    first, last = np.empty((2, len(places)), dtype=np.int64)
+    first[order], last[order] = np.repeat(starts + 1, sizes), np.repeat(starts + sizes, sizes)
+    return first, last
 
 
-def positions(places: Places) -> Floats:
-    """Positions from 1, where tied items share their mean."""
-    first, last = ranks(places)
-    return (first + last) / 2
+class _Pair:
+    """Two rankings, and what several measures need of them."""
+
+    def __init__(self, a: Places, b: Places) -> None:
+        self.places, self.size = (a, b), len(a)
+        self.ties = ranks(a), ranks(b)
+
+    @cached_property
+    def positions(self) -> list[Floats]:
+        """From 1; tied items share their mean."""
+        return [(first + last) / 2 for first, last in self.ties]
+
+    @cached_property
+    def counts(self) -> tuple[int, int, int]:
+        """How many pairs are in the same order, in opposite order, and tied on one side only."""
+        (first_a, last_a), (first_b, last_b) = self.ties
+        tied_a, tied_b = int((last_a - first_a).sum()) // 2, int((last_b - first_b).sum()) // 2
+        tied_both = 0
+        if tied_a or tied_b:  # Each side's ties are broken by the other, so that no tied pair is an inversion.
+            keys = np.sort(first_b << 32 | first_a)
+            sizes = np.diff(np.flatnonzero(keys[1:] != keys[:-1]), prepend=-1, append=self.size - 1)
+            tied_both = int(sizes @ (sizes - 1)) // 2
+            permutation = np.sort(keys << 32 | np.arange(self.size)) & 0xFFFFFFFF
+        else:
+            permutation = np.empty(self.size, dtype=np.int32)
+            permutation[first_a - 1] = first_b - 1
+        opposite = _inversions(permutation)
+        return _pairs(self.size) - opposite - tied_a - tied_b + tied_both, opposite, tied_a + tied_b - 2 * tied_both
+
+    def listed(self, side: int, top: int) -> Flags:
+        """A tie across the cut is kept whole, as nothing says which of it to drop."""
+        return np.asarray((self.ties[side][0] <= top) & ~np.isnan(self.places[side]))
 
 
 def _pairs(count: int) -> int:
@@ -75,102 +114,69 @@ def _inversions(permutation: Ints) -> int:
     return total
 
 
-def _pair_counts(a: Places, b: Places) -> tuple[int, int, int]:
-    """How many pairs are in the same order, in opposite order, and tied on one side only."""
-    size = len(a)
-    (first_a, last_a), (first_b, last_b) = ranks(a), ranks(b)
-    tied_a, tied_b = int((last_a - first_a).sum()) // 2, int((last_b - first_b).sum()) // 2
-    tied_both, at_a, at_b = 0, first_a - 1, first_b - 1
-    if tied_a or tied_b:  # Each side's ties are broken by the other, so that no tied pair is an inversion.
-        by_a, by_b = first_a * (size + 1) + first_b, first_b * (size + 1) + first_a
-        tied_both = _pairs_of(np.unique(by_a, return_counts=True)[1])
-        at_a[np.argsort(by_a, kind="stable")] = at_b[np.argsort(by_b, kind="stable")] = np.arange(size)
-    permutation = np.empty(size, dtype=np.int32)
-    permutation[at_a] = at_b
-    opposite = _inversions(permutation)
-    return _pairs(size) - opposite - tied_a - tied_b + tied_both, opposite, tied_a + tied_b - 2 * tied_both
+def _kendall(pair: _Pair) -> Share:
+    _, opposite, half_tied = pair.counts
+    return opposite + half_tied / 2, _pairs(pair.size)
 
 
-def _pairs_of(sizes: Ints) -> int:
-    return int(sizes @ (sizes - 1)) // 2
+def _tau(pair: _Pair) -> Share:
+    same, opposite, _ = pair.counts
+    return same - opposite, _pairs(pair.size)
 
 
-def _kendall(a: Places, b: Places) -> Share:
-    _, opposite, half_tied = _pair_counts(a, b)
-    return opposite + half_tied / 2, _pairs(len(a))
-
-
-def _tau(a: Places, b: Places) -> Share:
-    same, opposite, _ = _pair_counts(a, b)
-    return same - opposite, _pairs(len(a))
-
-
-def _weighted_kendall(a: Places, b: Places) -> Share:
+def _weighted_kendall(pair: _Pair) -> Share:
     """A sum of gaps over pairs is a sum over items, each value times how many it passed, so no pair is visited."""
-    own = positions(b)
-    centred = b - np.median(b)
-    return max(float(centred @ (own - positions(a))), 0), float(centred @ (2 * own - len(b) - 1))
+    other, own = pair.positions
+    centred = pair.places[1] - np.median(pair.places[1])
+    return max(float(centred @ (own - other)), 0), float(centred @ (2 * own - pair.size - 1))
 
 
-def _footrule(a: Places, b: Places) -> Share:
-    return float(np.abs(positions(a) - positions(b)).sum()), 1
+def _footrule(pair: _Pair) -> Share:
+    return float(np.abs(np.subtract(*pair.positions)).sum()), 1
 
 
-def _weighted_footrule(a: Places, b: Places) -> Share:
-    return _weighted_moves(positions(a), positions(b)), 1
+def _weighted_footrule(pair: _Pair) -> Share:
+    return _weighted_moves(*pair.positions), 1
 
 
 def _weighted_moves(a: Floats, b: Floats) -> float:
     return float((np.abs(a - b) / np.minimum(a, b)).sum())
 
 
-def _listed_ranks(places: Places) -> tuple[Floats, Floats]:
-    first, last = ranks(places)
-    return np.where(np.isnan(places), np.inf, first), np.where(np.isnan(places), np.inf, last)
-
-
-def in_top(places: Places, top: int) -> NDArray[np.bool_]:
-    """A tie across the cut is kept whole, as nothing says which of it to drop."""
-    return _listed_ranks(places)[0] <= top
-
-
-def _top_tau(a: Places, b: Places, top: int) -> Share:
-    in_a, in_b = in_top(a, top), in_top(b, top)
-    union = in_a | in_b
-    first_a, first_b = (np.where(kept, ranks(places)[0], np.inf)[union] for kept, places in ((in_a, a), (in_b, b)))
-    same, opposite, _ = _pair_counts(first_a, first_b)
+def _top_tau(pair: _Pair, top: int) -> Share:
+    in_a, in_b = kept = [pair.listed(side, top) for side in (0, 1)]
+    union = _Pair(*(np.where(kept[side], pair.ties[side][0], np.inf)[in_a | in_b] for side in (0, 1)))
+    same, opposite, _ = union.counts
     unlisted = _pairs(int((in_a & ~in_b).sum())) + _pairs(int((in_b & ~in_a).sum()))
-    return same - opposite - unlisted, _pairs(int(union.sum())) - unlisted
+    return same - opposite - unlisted, _pairs(union.size) - unlisted
 
 
-def _top_weighted_footrule(a: Places, b: Places, top: int) -> Share:
-    top = min(top, max(int((~np.isnan(places)).sum()) for places in (a, b)))
-    harmonic = np.r_[0, np.cumsum(1 / np.arange(1, top + 1))]
-    half = top // 2
+def _top_weighted_footrule(pair: _Pair, top: int) -> Share:
+    top = min(top, max(int((~np.isnan(places)).sum()) for places in pair.places))
+    harmonic, half = np.append(0, np.cumsum(1 / np.arange(1, top + 1))), top // 2
     # The formula gives 1 for lists of one, which would make them all alike.
     outside = (top - 4 * half + 2 * (top + 1) * harmonic[half]) / harmonic[top] if top > 1 else 2
-    moves = _weighted_moves(_cut_positions(a, top, outside), _cut_positions(b, top, outside))
+    moves = _weighted_moves(*(_cut_positions(pair, side, top, outside) for side in (0, 1)))
     return moves / (2 * outside * harmonic[top] - 2 * top), 1
 
 
-def _cut_positions(places: Places, top: int, outside: float) -> Floats:
+def _cut_positions(pair: _Pair, side: int, top: int, outside: float) -> Floats:
     """Every position past the cut is `outside`, and tied items share the mean of theirs."""
-    first, last = _listed_ranks(places)
-    cut, kept = np.full(len(places), outside, dtype=float), first <= top
-    first, last = first[kept], last[kept]
+    cut, kept = np.full(pair.size, outside, dtype=float), pair.listed(side, top)
+    first, last = (end[kept] for end in pair.ties[side])
     inside = np.minimum(last, top)
     cut[kept] = ((first + inside) / 2 * (inside - first + 1) + outside * (last - inside)) / (last - first + 1)
     return cut
 
 
-MEASURES: dict[str, Callable[[Places, Places], Share]] = {
+MEASURES: dict[str, Callable[[_Pair], Share]] = {
     "kendall": _kendall,
     "tau": _tau,
     "weighted-kendall": _weighted_kendall,
     "footrule": _footrule,
     "weighted-footrule": _weighted_footrule,
 }
-TOP_MEASURES: dict[str, Callable[[Places, Places, int], Share]] = {
+TOP_MEASURES: dict[str, Callable[[_Pair, int], Share]] = {
     "tau": _top_tau,
     "weighted-footrule": _top_weighted_footrule,
 }

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from reva.report.output import Result
 
 # A class of result, and the name of its module here and of its template. Any other result gets `general`.
-_VIEWS = {"Ranking": "ranking", "Comparison": "comparison"}
+_VIEWS = {"Ranking": "ranking", "Comparison": "comparison", "Simulation": "simulation"}
 
 
 def page(result: Result, *, title: str | None = None) -> str:

@@ -45,14 +45,14 @@ def folds(size: int, cut: int | None = None) -> list[Fold]:
 
 
 def grid(
-    frame: pl.DataFrame, most_rows: int = MOST_ROWS, cut: int | None = None, **worded: list[str]
+    frame: pl.DataFrame, most_rows: int = MOST_ROWS, cut: int | None = None, worded: dict[str, list[str]] | None = None
 ) -> dict[str, Any]:
     """Any table, for the `table` macro. `worded` replaces the cells of some columns."""
     shown = frame.head(most_rows)
     return {
         "headings": shown.columns,
         "is_number": [column.dtype.is_numeric() for column in shown],
-        "rows": list(zip(*(worded.get(column.name) or formatted(column) for column in shown), strict=False)),
+        "rows": list(zip(*((worded or {}).get(column.name) or formatted(column) for column in shown), strict=False)),
         "folds": folds(shown.height, cut),
         "cut": cut,
         "left_out": frame.height - shown.height,

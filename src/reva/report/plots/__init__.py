@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 # A class of result, and the module here whose `kinds(result)` gives its plots, the default first.
-_HOMES = {"Ranking": "ranking", "Comparison": "comparison"}
+_HOMES = {"Ranking": "ranking", "Comparison": "comparison", "Simulation": "simulation"}
 
 
 def plot(result: Any, kind: str | None = None) -> Figure:

@@ -1,0 +1,199 @@
+"""Put methods, or finished rankings, side by side."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from itertools import combinations
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from reva.arrays import Floats, Ints
+from reva.data.convert import Data
+from reva.data.frames import distinct
+from reva.data.games import Day, Games
+from reva.data.list_layouts import Entries
+from reva.data.lists import Lists
+from reva.data.standings import Lineup, Standing
+from reva.errors import RevaError, counted, listed
+from reva.progress import task
+from reva.ranking.rank import rank, whole_number
+from reva.ranking.result import Ranking
+from reva.studies.comparison import Comparison
+from reva.studies.contenders import contenders, usual_methods
+from reva.studies.distances import standing
+from reva.studies.measures import TOP_MEASURES, measured
+from reva.studies.picks import score_picks
+
+__all__ = ["Comparison", "compare"]
+
+MOST_RANKINGS = 100
+_MEASURES = ("kendall", "tau", "footrule", "weighted-footrule")
+
+
+def compare(
+    data: Data | Iterable[Any],
+    methods: Iterable[Any] | None = None,
+    *,
+    top: int | None = None,
+    within: str | None = None,
+    test_from: Day | None = None,
+    aggregate: str | None = None,
+    unlisted: str = "unseen",
+    seed: int = 0,
+    **options: Any,
+) -> Comparison:
+    """Compare methods on one Scores, Games or Lists; or compare a list or mapping of finished rankings.
+
+    A method is a name, a pair such as `("markov", {"votes": "losses"})`, or the text `markov:votes=losses`; on games
+    its options may hold `recency` or `half_life`. Other keywords go to every method that has such an option.
+    A finished ranking is anything that `distance` takes.
+
+    `top` adds distances between the first places. `aggregate` is the method that merges the rankings. With
+    `test_from`, methods see only the games before that date, and are scored on their picks for the rest.
+    """
+    top = None if top is None else whole_number("top", top, least=1)
+    rankings: dict[str, Ranking] = {}
+    info: dict[str, Any] = {"top": top}
+    picks = None
+    if isinstance(data, Data):
+        earlier, later = (data, None) if test_from is None else _parted(data, test_from, within)
+        shared = {"top": top, "within": within, "unlisted": unlisted, "seed": seed}
+        rankings, notes = _run(earlier, methods, shared, options)
+        standings = [Standing.of(ranking, label) for label, ranking in rankings.items()]
+        info |= {"input": data.summary, "methods": {label: ranking.info for label, ranking in rankings.items()}}
+        if later is not None and isinstance(earlier, Games):
+            picks, on_picks = score_picks(rankings, earlier, later)
+            fitted = f"Every method saw only the {counted(len(earlier), 'game')} before {test_from}"
+            notes = [f"{fitted}, and was not updated during the {len(later):,} that followed.", *on_picks, *notes]
+            info["test_from"] = str(test_from)
+    else:
+        if methods is not None or within is not None or test_from is not None or options:
+            raise RevaError(
+                "Methods, their options, within and test_from go with scores, games or lists. These are finished rankings."
+            )
+        standings = _finished(data)
+        notes = _merged({one.label: one.notes for one in standings})
+        info["input"] = " ".join(one.summary for one in standings if one.summary) or None
+    if not 2 - (picks is not None) <= len(standings) <= MOST_RANKINGS:
+        raise RevaError(f"A comparison takes 2 to {MOST_RANKINGS} methods or rankings, and here are {len(standings)}.")
+
+    lineup = Lineup.of(standings)
+    places = [lineup.spread(at, one.place) for at, one in enumerate(standings)]
+    merged, info["aggregate"], on_merging = _aggregate(lineup, standings, aggregate, unlisted, seed)
+    if any(np.isnan(own).any() for own in places):
+        notes.append("The rankings hold different items. Each distance covers the items that both hold (`shared`).")
+    table = _table(lineup, standings, merged, rankings)
+    named = dict(zip(table.columns[-len(standings) :], places, strict=True))
+    with task("Measuring distances"):
+        pairs = [
+            {"first": a, "second": b} | _between(named[a], named[b], lineup, top) for a, b in combinations(named, 2)
+        ]
+        nearness = [{"ranking": label} | _between(own, merged, lineup, top) for label, own in named.items()]
+    to_aggregate = pl.DataFrame(nearness).fill_nan(None).sort("kendall", nulls_last=True, maintain_order=True)
+    schema = {"first": pl.String, "second": pl.String} | dict(to_aggregate.drop("ranking").schema)
+    distances = pl.DataFrame(pairs, schema).fill_nan(None)
+    by_label, group = dict(zip(named, standings, strict=True)), None if lineup.group is None else table.columns[0]
+    return Comparison(
+        table, distances, to_aggregate, picks, (*notes, *on_merging), info, rankings, by_label, top, group
+    )
+
+
+def _parted(data: Data, test_from: Day, within: str | None) -> tuple[Games, Games]:
+    """`before` works out recency weights afresh, so the later games leave no trace in them."""
+    if not isinstance(data, Games) or within is not None:
+        raise RevaError("test_from needs dated games, ranked as a whole.")
+    return data.before(test_from), data.since(test_from)
+
+
+def _run(
+    data: Data, methods: Iterable[Any] | None, shared: dict[str, Any], options: dict[str, Any]
+) -> tuple[dict[str, Ranking], list[str]]:
+    """A method that nobody asked for may be left out, with a note. The default and the named ones must run."""
+    chosen = contenders(usual_methods(data, shared["unlisted"]) if methods is None else methods, options)
+    rankings, left_out = {}, []
+    with task("Comparing methods", len(chosen)) as advance:
+        for one in chosen:
+            try:
+                rankings[one.label] = rank(one.weighted(data), one.method, **shared | one.options)
+            except RevaError as error:
+                if methods is not None or not rankings:
+                    raise RevaError(f"{one.label}: {error}") from None
+                left_out.append(f"Left out {one.label}: {error}")
+            advance()
+    return rankings, [*left_out, *_merged({label: ranking.notes for label, ranking in rankings.items()})]
+
+
+def _merged(notes: Mapping[str, Iterable[str]]) -> list[str]:
+    """Each note once, after the names of those that say it, unless all do."""
+    sayers: dict[str, list[str]] = {}
+    for label, own in notes.items():
+        for note in dict.fromkeys(own):
+            sayers.setdefault(note, []).append(label)
+    return [note if len(who) == len(notes) else f"{listed(who, 8)}: {note}" for note, who in sayers.items()]
+
+
+def _finished(given: Any) -> list[Standing]:
+    if isinstance(given, str | bytes) or not isinstance(given, Iterable) or hasattr(given, "columns"):
+        raise RevaError(
+            f"compare takes Scores, Games or Lists, or several rankings, not one {type(given).__name__}. "
+            "reva.read(path) opens a file of data."
+        )
+    named = given.items() if isinstance(given, Mapping) else [(_label(one, n), one) for n, one in enumerate(given, 1)]
+    labels = distinct([label for label, _ in named])
+    return [standing(one, label).named(label) for label, (_, one) in zip(labels, named, strict=True)]
+
+
+def _label(given: Any, number: int) -> str:
+    if isinstance(given, str | os.PathLike):
+        return Path(given).stem
+    return str(given.info["method"]) if isinstance(given, Ranking) else f"list {number}"
+
+
+def _aggregate(
+    lineup: Lineup, standings: list[Standing], method: str | None, unlisted: str, seed: int
+) -> tuple[Floats, str, list[str]]:
+    """Each row's rank once the rankings are merged, the method that merged them, and its notes."""
+    places = np.array([lineup.spread(at, one.place) for at, one in enumerate(standings)])
+    merits = [
+        lineup.spread(at, one.place * np.nan if one.merit is None else one.merit) for at, one in enumerate(standings)
+    ]
+    merit, labels = np.array(merits), pl.Series([one.label for one in standings])
+    is_whole = not np.isnan(places).any()
+    method = method or ("borda" if is_whole or unlisted == "last" else "bradley-terry")
+    merged, notes = np.empty(len(lineup.items)), {}
+    for part in lineup.parts:
+        judge, item = (index.ravel() for index in np.indices((len(standings), len(part))))
+        names, own, rating = lineup.items.gather(part), places[:, part].ravel(), merit[:, part].ravel()
+        lists = Lists.from_entries(Entries(names, labels, item, judge, own, "the rankings compared", rating=rating))
+        ranking = rank(lists, method, unlisted="unseen" if is_whole else unlisted, seed=seed)
+        merged[part] = names.replace_strict(ranking.table["item"], ranking.table["rank"]).to_numpy()
+        notes |= dict.fromkeys(f"The aggregate: {note}" for note in ranking.notes)
+    return merged, ranking.info["method"], list(notes)[:10]
+
+
+def _table(lineup: Lineup, standings: list[Standing], merged: Floats, rankings: dict[str, Ranking]) -> pl.DataFrame:
+    columns = [] if lineup.group is None else [lineup.group]
+    columns += [pl.Series("rank", merged).cast(pl.Int64), lineup.items.alias("item")]
+    if rankings and "title" in (first := next(iter(rankings.values())).table):
+        columns.append(first["title"].gather(lineup.entries[0]))
+    for at, one in enumerate(standings):
+        columns.append(pl.Series(one.label, lineup.spread(at, one.ranks()), nan_to_null=True).cast(pl.Int64))
+    names = distinct([column.name for column in columns])
+    order: Ints = np.concatenate([part[np.argsort(merged[part], kind="stable")] for part in lineup.parts])
+    return pl.DataFrame(dict(zip(names, columns, strict=True)))[order]
+
+
+def _between(a: Floats, b: Floats, lineup: Lineup, top: int | None) -> dict[str, Any]:
+    shared = [both for part in lineup.parts if len(both := part[~np.isnan(a[part] + b[part])])]
+    count = sum(map(len, shared))
+    found: dict[str, Any] = measured([(a[part], b[part]) for part in shared], _MEASURES)
+    if count < 2 <= len(a):
+        found = dict.fromkeys(found, np.nan)
+    if top is not None:
+        groups = [(a[part], b[part]) for part in lineup.parts if not np.isnan(np.fmin(a[part], b[part])).all()]
+        found |= {f"top-{name}": value for name, value in measured(groups, TOP_MEASURES, top=top).items()}
+    return found | {"shared": count}

@@ -1,0 +1,73 @@
+"""A finished comparison."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import polars as pl
+
+from reva.report.output import write_result
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from reva.data.standings import Standing
+    from reva.files.write import Destination
+    from reva.ranking.result import Ranking
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison:
+    """Several rankings of the same items.
+
+    `table` has a row an item: its `rank` in the aggregate, then its rank in each ranking. `distances` has a row a pair
+    of rankings, and `to_aggregate` a row a ranking, the nearest first. `picks` scores each method on the games from
+    `test_from` on. `rankings` holds each method's own result, and is empty where finished rankings were compared.
+    """
+
+    table: pl.DataFrame
+    distances: pl.DataFrame
+    to_aggregate: pl.DataFrame
+    picks: pl.DataFrame | None
+    notes: tuple[str, ...]
+    info: Mapping[str, Any]
+    rankings: Mapping[str, Ranking]
+    standings: Mapping[str, Standing]
+    top: int | None = None
+    within: str | None = None
+
+    @property
+    def labels(self) -> list[str]:
+        """The rankings' names, as in the columns of `table`."""
+        return list(self.standings)
+
+    @property
+    def order(self) -> list[str]:
+        """Item names in the order of the aggregate, best first."""
+        return self.table["item"].to_list()
+
+    def tables(self) -> dict[str, pl.DataFrame]:
+        """Every table by name, the main one first."""
+        tested = {} if self.picks is None else {"picks": self.picks}
+        return {"table": self.table, "distances": self.distances, "to_aggregate": self.to_aggregate} | tested
+
+    def write(self, path: Destination) -> None:
+        """Save in any format that a Ranking can be saved in. JSON, xlsx and HTML hold every table."""
+        write_result(self, path)
+
+    def plot(self, kind: str | None = None) -> Figure:
+        from reva.report.plots import plot
+
+        return plot(self, kind)
+
+    def _repr_html_(self) -> str:
+        from reva.report.html import fragment
+
+        return fragment(self)
+
+    def __repr__(self) -> str:
+        from reva.report.comparing import comparison_text
+
+        return "\n".join([comparison_text(self, most_rows=20), *(f"Note: {note}" for note in self.notes)])
