@@ -22,28 +22,29 @@ class GameTotals(HeadToHead):
             counts = np.bincount(pair, games.weight) > 0
             met, pair = met[counts], np.maximum(np.cumsum(counts) - 1, 0)[pair]
         self.first, self.second = (side.astype(np.int32) for side in np.divmod(met, games.size))
-        self._pair, self._a_is_second = pair, games.a > games.b
-        self._is_weighted = bool((games.weight != 1).any())
+        self._slot = pair + max(len(met), 1) * (games.a > games.b)
+        self._weight = games.weight if (games.weight != 1).any() else None
 
     def total(self, of_a: Floats | Flags, of_b: Floats | Flags) -> Floats:
         """Both sides' totals of anything that each side has in each game."""
-        of_first, of_second = np.where(self._a_is_second, of_b, of_a), np.where(self._a_is_second, of_a, of_b)
-        return np.stack([self._sum(of_first), self._sum(of_second)])
+        return self._sums(of_a) + self._sums(of_b)[::-1]
 
     def net(self, of_a: Floats | Ints) -> Floats:
         """The first item's total of something that b loses as a gains it."""
-        return self._sum(of_a * (1 - 2 * self._a_is_second.view(np.int8)))
+        return np.asarray(np.subtract(*self._sums(of_a)))
 
-    def _sum(self, values: Floats | Flags | Ints) -> Floats:
-        weighted = values * self.origin.weight if self._is_weighted else values
-        return np.bincount(self._pair, weighted, len(self.first))[: len(self.first)]
+    def _sums(self, values: Floats | Flags | Ints) -> Floats:
+        """Each pair's total over the games in which a is its first item, then over those in which a is its second."""
+        pairs = len(self.first)
+        weighted = values if self._weight is None else values * self._weight
+        return np.bincount(self._slot, weighted, 2 * pairs)[: 2 * pairs].reshape(2, pairs).astype(float, copy=False)
 
     def groups(self) -> Ints:
         return self.origin.groups()
 
     @cached_property
     def games(self) -> Floats:
-        return np.bincount(self._pair, self.origin.weight, len(self.first))[: len(self.first)]
+        return np.asarray(self._sums(np.ones(len(self._slot))).sum(axis=0))
 
     @cached_property
     def wins(self) -> Floats:
@@ -55,7 +56,7 @@ class GameTotals(HeadToHead):
 
     @cached_property
     def draws(self) -> Floats:
-        return self._sum(self.origin.result == 0.5)
+        return np.asarray(self._sums(self.origin.result == 0.5).sum(axis=0))
 
     @cached_property
     def margins(self) -> Floats | None:

@@ -187,4 +187,4 @@ def _names(names: Iterable[Any]) -> pl.Series:
 
 
 def _name(name: Any) -> str | None:
-    return as_text(pl.Series([name]))[0] if isinstance(name, float) else str(name)  # type: ignore[no-any-return]
+    return as_text(pl.Series([name]))[0] if isinstance(name, float) else str(name)

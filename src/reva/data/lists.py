@@ -71,7 +71,7 @@ class Lists:
 
     def _load(self, entries: Entries, table: Table | None) -> None:
         self._table, self._layout, self.notes = table, entries.layout, entries.notes
-        kept = np.flatnonzero((entries.item != MISSING) & (entries.judge != MISSING) & ~np.isnan(entries.rank))
+        kept: Ints = np.flatnonzero((entries.item != MISSING) & (entries.judge != MISSING) & ~np.isnan(entries.rank))
         if not len(kept):
             raise (
                 table.error(None, "there is no ranked item.")
@@ -150,7 +150,7 @@ class Lists:
 
     def total(self, values: Floats) -> Floats:
         """Each item's weighted sum of its entries' values."""
-        return np.bincount(self.item, self.weight[self.judge] * values, self.size)
+        return np.bincount(self.item, self.weight[self.judge] * values, self.size).astype(float, copy=False)
 
     def groups(self) -> Ints:
         """Who is linked to whom by lists that have any weight."""

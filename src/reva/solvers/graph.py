@@ -30,11 +30,19 @@ class Graph:
 
     def gaps(self, values: Floats) -> Floats:
         """Each edge's first value less its second."""
-        return values.take(self.first, axis=0) - values.take(self.second, axis=0)
+        at_first, at_second = self.ends(values)
+        return at_first - at_second
+
+    def ends(self, values: Floats) -> tuple[Floats, Floats]:
+        """Each edge's first value, and its second."""
+        return np.repeat(values, np.diff(self._row_starts)), values.take(self._second)
 
     def sums(self, at_first: Floats, at_second: Floats) -> Floats:
         """Each node's total of what its edges bring to their two ends."""
-        return np.bincount(self.first, at_first, self.size) + np.bincount(self.second, at_second, self.size) + 0.0
+        totals = np.bincount(self._second, at_second, self.size).astype(float, copy=False)
+        leading = np.flatnonzero(np.diff(self._row_starts))
+        totals[leading] += np.add.reduceat(at_first, self._row_starts[leading])
+        return totals
 
     def net(self, flow: Floats) -> Floats:
         """Each node's total of what first gains and second loses. What cancels is exactly 0, so that ties are exact."""
@@ -51,6 +59,11 @@ class Graph:
     def matrix(self, values: Floats) -> Sparse:
         """The matrix with `values[0]` at (first, second) and `values[1]` at (second, first), zeros left out."""
         return self.upper(values[0]) + self.upper(values[1]).T
+
+    @cached_property
+    def _second(self) -> Ints:
+        """In numpy's own index type, which spares it a conversion at every use."""
+        return self.second.astype(np.intp)
 
     @cached_property
     def _row_starts(self) -> Ints:

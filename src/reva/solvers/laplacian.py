@@ -45,15 +45,21 @@ class Laplacian:
         group = self.graph.group if self._singular else np.zeros_like(self.graph.group)
         if self.graph.size > DENSE_INVERSE:
             return self._sampled_variances(group)
-        inverse = np.linalg.inv(self._dense)
+        inverse = self._inverse
         with_mean = (inverse * (group[:, None] == group)).sum(axis=1) / np.bincount(group)[group]
         return np.asarray(np.maximum(inverse.diagonal() - 2 * with_mean + group_means(with_mean, group), 0))
 
+    @cached_property
     def freedom(self) -> float:
         """The effective number of parameters: the trace of L (L + ridge)^-1. The ridge must be one positive number."""
         if self.graph.size <= DENSE_SOLVE:
             return float(self.graph.size - 1 - self.ridge * self.variances().sum())
         return float(self.graph.size - (self.ridge / self._propagated_precisions()).sum())
+
+    def leverages(self) -> Floats:
+        """Roughly, the share of what is known of each edge's gap that the edge itself tells. It needs a ridge."""
+        first, second = (np.maximum(end - self.weights, self.ridge) for end in self.graph.ends(self._diagonal))
+        return np.asarray(self.weights / (self.weights + first * second / (first + second)))
 
     def _propagated_precisions(self) -> Floats:
         """Belief propagation: exact on ladders and trees, and close on the rest, at the cost of a few passes."""
@@ -62,8 +68,9 @@ class Laplacian:
 
         def step(precision: Floats) -> Floats:
             nonlocal to_first, to_second
-            from_first = np.maximum(precision.take(graph.first) - to_first, self.ridge)
-            from_second = np.maximum(precision.take(graph.second) - to_second, self.ridge)
+            at_first, at_second = graph.ends(precision)
+            from_first = np.maximum(at_first - to_first, self.ridge)
+            from_second = np.maximum(at_second - to_second, self.ridge)
             to_first = weights * from_second / (weights + from_second)
             to_second = weights * from_first / (weights + from_first)
             return graph.sums(to_first, to_second) + self.ridge
@@ -77,15 +84,16 @@ class Laplacian:
         root = np.sqrt(self.weights)
 
         def shock() -> Floats:
-            flow = root * (2 * random.integers(0, 2, len(root), dtype=np.int8) - 1)
+            flow = np.copysign(root, random.integers(-1, 1, len(root), dtype=np.int8))
             return np.asarray(graph.sums(flow, -flow) + np.sqrt(self.ridge) * random.standard_normal(graph.size))
 
-        added = np.zeros(graph.size)
+        added, own = np.zeros(graph.size), graph.sums(self.weights, self.weights) + self.ridge
+        own[own == 0] = np.inf
         for _ in range(rounds):
             draws = self._solve(np.column_stack([shock() for _ in range(16)]), 1e-3)
             draws -= np.column_stack([group_means(draw, group) for draw in draws.T])
-            added += ((self._neighbours(draws) / self._diagonal[:, None]) ** 2).mean(axis=1) / rounds
-        return 1 / self._diagonal + added
+            added += ((self._neighbours(draws) / own[:, None]) ** 2).mean(axis=1) / rounds
+        return np.asarray(1 / own + added)
 
     def _solve(self, targets: Floats, tolerance: float) -> Floats:
         if self.graph.size <= DENSE_SOLVE:
@@ -132,6 +140,10 @@ class Laplacian:
     @cached_property
     def _upper(self) -> Sparse:
         return self.graph.upper(self.weights)
+
+    @cached_property
+    def _inverse(self) -> Floats:
+        return np.linalg.inv(self._dense)
 
     @cached_property
     def _dense(self) -> Floats:

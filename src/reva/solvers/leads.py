@@ -26,12 +26,15 @@ class Leads:
     def times(self, vector: Floats) -> Floats:
         running = _running(vector[self._item])
         spanned = _running(self._gaps * (running[:-1] - running[self._first]))
-        return np.bincount(self._item, (spanned[1:] - spanned[self._first]).astype(float), self._size)
+        return self._by_item(spanned[1:] - spanned[self._first])
 
     def transposed_times(self, vector: Floats) -> Floats:
         running = _running(vector[self._item])
         spanned = _running(self._gaps * (running[self._last + 1] - running[:-1]))
-        return np.bincount(self._item, (spanned[self._last + 1] - spanned[1:]).astype(float), self._size)
+        return self._by_item(spanned[self._last + 1] - spanned[1:])
+
+    def _by_item(self, values: Floats) -> Floats:
+        return np.bincount(self._item, values.astype(float), self._size).astype(float, copy=False)
 
 
 def _running(values: Floats) -> Floats:

@@ -59,29 +59,52 @@ def perron(matrix: Sparse, group: Ints) -> Solution:
         return quick
     if not factors_cheaply(matrix):
         return power(matrix.dot, group)
+    return _noda(matrix, group, quick.values)
 
-    def noda(vector: Floats) -> Floats:
-        """Inverse iteration, shifted by the Collatz-Wielandt bound on the root, which keeps every entry positive."""
-        bound = np.full(group.max() + 1, 1e-100)
-        np.maximum.at(bound, group, matrix @ vector / vector)
-        solved = factor(bound[group] * (1 + 1e-10), matrix).solve(vector)
-        return np.maximum(_mean_one(solved, group), 1e-200)
 
-    return settle(noda, np.maximum(quick.values, 1e-200), 2000, 1e-11)
+def _noda(matrix: Sparse, group: Ints, start: Floats) -> Solution:
+    """Inverse iteration, shifted by the Collatz-Wielandt bound on the root, which keeps every entry positive.
+
+    Down a ladder the entries shrink past the smallest float, so they are kept as logs and rescale the matrix.
+    """
+    logs, scaled = np.log(np.maximum(start, 1e-100)), matrix.tocoo(copy=True)
+    entries, ones = scaled.data, np.ones(len(group))
+
+    def step(_: Floats) -> Floats:
+        scaled.data = entries * np.exp(logs[scaled.col] - logs[scaled.row])
+        bound = np.maximum(_group_maxima(scaled @ ones, group), 1e-100)
+        logs[:] += np.log(factor(bound * (1 + 1e-13), scaled).solve(ones))
+        logs[:] -= _group_maxima(logs, group)
+        return _mean_one(np.exp(logs), group)
+
+    return settle(step, start, 1000 + len(group), 1e-10)
 
 
 def authorities(links: Sparse, group: Ints) -> Solution:
     """Each group's leading left singular vector, with mean 1, or 0 where it has no links."""
     from scipy.sparse import block_array
+    from scipy.sparse.csgraph import connected_components
 
     size, back = len(group), links.T
     quick = settle(lambda vector: _mean_one(links @ (back @ vector), group), np.ones(size), _QUICK_STEPS)
     if quick.converged:
         return quick
-    both, converged = perron(block_array([[None, links], [back, None]], format="csr"), np.tile(group, 2))
-    return Solution(_mean_one(links @ both[size:], group), converged)
+    # Solve each connected block of authorities and hubs alone. In the limit only a group's strongest blocks are left.
+    both = block_array([[None, links], [back, None]], format="csr")
+    block = connected_components(both, directed=False)[1]
+    vector, converged = perron(both, block)
+    root = group_means(both @ vector, block)[:size]
+    vector, block = vector[:size] * (root > _group_maxima(root, group) * (1 - 1e-9)), block[:size]
+    of_start = np.bincount(block, vector)[block] / np.maximum(np.bincount(block, vector**2)[block], 1e-300)
+    return Solution(_mean_one(vector * of_start, group), converged)
 
 
 def _mean_one(vector: Floats, group: Ints) -> Floats:
     means = group_means(vector, group)
     return np.asarray(np.divide(vector, means, out=np.zeros(len(vector)), where=means > 0))
+
+
+def _group_maxima(values: Floats, group: Ints) -> Floats:
+    maxima = np.full(len(group), -np.inf)
+    np.maximum.at(maxima, group, values)
+    return maxima[group]

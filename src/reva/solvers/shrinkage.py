@@ -5,6 +5,9 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 
+from reva.arrays import Floats
+from reva.solvers.laplacian import Laplacian
+
 _TOLERANCE = 0.02  # On the log of the ridge, and so far inside its statistical error.
 _LONGEST_STEP = 2.0
 _BOUND = 30.0
@@ -27,9 +30,11 @@ def learn_ridge(refit: Callable[[float], tuple[float, float]]) -> float:
     at, slope = 0.0, -1.0
     low, high = -_BOUND, _BOUND
     gap = excess(at)
-    for _ in range(40):
+    for attempt in range(40):
         low, high = (at, high) if gap > 0 else (low, at)
         step = max(-_LONGEST_STEP, min(_LONGEST_STEP, -gap / slope))
+        if attempt == 0:  # A small gap may only mean a flat curve, so measure the slope before stopping.
+            step = math.copysign(max(abs(step), 0.1), step)
         if abs(step) < _TOLERANCE or high - low < _TOLERANCE:
             break
         if not low < at + step < high:
@@ -38,3 +43,9 @@ def learn_ridge(refit: Callable[[float], tuple[float, float]]) -> float:
         previous, gap = gap, excess(at)
         slope = min((gap - previous) / step, -0.01)
     return math.exp(at)
+
+
+def ridge_doubt(system: Laplacian, ratings: Floats, freedom: float) -> Floats:
+    """The variance that each rating gains because the ridge was learned, and is not known."""
+    information = 1 + 2 * freedom**2 / max(len(ratings) - 1, 1)  # About the log of the ratings' deviation.
+    return (2 * system.ridge * system.solve(ratings, 1e-2)) ** 2 / information

@@ -8,7 +8,7 @@ from reva.arrays import Floats
 from reva.solvers.graph import Graph
 from reva.solvers.iteration import settle
 from reva.solvers.laplacian import Laplacian
-from reva.solvers.shrinkage import learn_ridge
+from reva.solvers.shrinkage import learn_ridge, ridge_doubt
 
 
 def logistic(log_odds: Floats) -> Floats:
@@ -21,15 +21,21 @@ class StrengthFit:
     def __init__(self, graph: Graph, wins: Floats, ridge: float | None) -> None:
         self._graph, self._won, self._games = graph, wins[0], wins[0] + wins[1]
         self.strengths: Floats = np.zeros(graph.size)
+        self._freedom: float | None = None
         self.ridge = learn_ridge(self._rough_fit) if ridge is None else ridge
         self._fit(self.ridge, 1e-7)  # The error left after a Newton step is about the square of that step.
 
     def errors(self) -> Floats:
-        return np.sqrt(self._curvature.variances())
+        doubt = 0 if self._freedom is None else ridge_doubt(self._curvature, self.strengths, self._freedom)
+        return np.asarray(np.sqrt(self._curvature.variances() + doubt))
 
     def _rough_fit(self, ridge: float) -> tuple[float, float]:
         self._fit(ridge, 3e-2)
-        return float(self.strengths @ self.strengths), self._curvature.freedom()
+        graph, strengths, curvature = self._graph, self.strengths, self._curvature
+        # Wider strengths also flatten the likelihood. Without that term, few games a team give too strong a prior.
+        flattening = np.tanh(graph.gaps(strengths) / 2) * graph.gaps(curvature.solve(strengths, 1e-2))
+        self._freedom = curvature.freedom
+        return float(strengths @ strengths) + max(float(curvature.leverages() @ flattening), 0), self._freedom
 
     def _fit(self, ridge: float, tolerance: float) -> None:
         graph = self._graph

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -33,7 +34,13 @@ def elo(games: Games, *, k: float = 30, scale: float = 400, start: float = 0, ho
     if not all(1e-9 <= value <= 1e9 for value in (k, scale)) or max(abs(start), abs(home_advantage)) > 1e9:
         raise RevaError("k and scale must be above 0, and no option of elo may pass 1e9.")
     unit = math.log(10) / scale
-    columns = [games.a, games.b, games.result, games.weight * (k * unit), games.home * (home_advantage * unit)]
+    columns: list[Any] = [
+        games.a,
+        games.b,
+        games.result,
+        games.weight * (k * unit),
+        games.home * (home_advantage * unit),
+    ]
     if games.date is not None and (np.diff(dates := games.dates_for("elo")) < 0).any():
         order = np.argsort(dates, kind="stable")
         columns = [column[order] for column in columns]

@@ -21,7 +21,7 @@ def net_results(totals: HeadToHead) -> Floats:
     """The first item's wins less its losses."""
     if isinstance(totals, GameTotals):
         return totals.net(2 * totals.origin.result - 1)
-    return totals.wins[0] - totals.wins[1]  # type: ignore[no-any-return]
+    return np.asarray(totals.wins[0] - totals.wins[1])
 
 
 def net_margins(totals: HeadToHead) -> Floats:
@@ -29,7 +29,7 @@ def net_margins(totals: HeadToHead) -> Floats:
     if isinstance(totals, GameTotals):
         return totals.net(totals.origin.margin)
     assert totals.margins is not None
-    return totals.margins[0] - totals.margins[1]  # type: ignore[no-any-return]
+    return np.asarray(totals.margins[0] - totals.margins[1])
 
 
 def points_notes(totals: HeadToHead) -> list[str]:

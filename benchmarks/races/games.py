@@ -1,0 +1,133 @@
+"""Rating games, from a frame of text names to a ranked table. Each side gets the kind of frame that it prefers."""
+
+from __future__ import annotations
+
+from functools import cached_property, partial
+
+import numpy as np
+import polars as pl
+from leagues import league
+from race import Race
+
+import reva
+
+RANKIT = {"massey": "MasseyRanker", "colley": "ColleyRanker", "markov": "MarkovRanker", "offense-defense": "ODRanker"}
+METHODS = ["spread", "bradley-terry", "keener", "hits", *RANKIT]
+
+
+class League:
+    """The peers' forms of the input are made in the first, cold run and kept for the timed ones."""
+
+    def __init__(self, teams: int, games: int, seed: int, shape: str = "random", points: bool = True) -> None:
+        self.frame = league(teams, games, seed, shape, points)[0]
+
+    @cached_property
+    def pandas(self):
+        return self.frame.to_pandas()
+
+    @cached_property
+    def winners(self):
+        from evalica import Winner
+
+        return [Winner.X if side == "home" else Winner.Y for side in self.frame["winner"]]
+
+
+def ours(method: str, data: League) -> object:
+    return reva.rank(reva.Games(data.frame), method).table
+
+
+def rankit(method: str, data: League) -> object:
+    from rankit import Ranker
+    from rankit.Table import Table
+
+    return getattr(Ranker, RANKIT[method])().rank(Table(data.pandas, list(data.pandas.columns)))
+
+
+def evalica(method: str, data: League) -> object:
+    import evalica
+
+    return getattr(evalica, method.replace("-", "_"))(data.pandas["home"], data.pandas["away"], data.winners).scores
+
+
+def arena_rank(data: League) -> object:
+    from arena_rank.models.bradley_terry import BradleyTerry
+    from arena_rank.utils.data_utils import PairDataset
+
+    dataset = PairDataset.from_pandas(data.pandas, ["home", "away"], outcome_map={"home": 1.0, "away": 0.0})
+    return np.asarray(BradleyTerry(len(dataset.competitors)).fit(dataset).params["ratings"])
+
+
+def dated(seed: int) -> pl.DataFrame:
+    days = pl.Series("date", np.random.default_rng(seed).integers(20_000, size=1_000_000)).cast(pl.Date)
+    return league(200, len(days), seed)[0].with_columns(days.cast(pl.String))
+
+
+def every_method(data: League) -> None:
+    games = reva.Games(data.frame)
+    for method in METHODS:
+        assert reva.rank(games, method).info["converged"], method
+
+
+def job(method: str, teams: int, games: int) -> str:
+    return f"{method}, {teams:,} teams x {games:,} games"
+
+
+RACES = [
+    Race(
+        job(method, teams, games),
+        partial(League, teams, games),
+        partial(ours, method),
+        "rankit",
+        partial(rankit, method),
+        target,
+    )
+    for teams, games, target in [(350, 5_500, 2), (200, 1_000_000, 5), (20_000, 1_000_000, 5)]
+    for method in RANKIT
+    if (method, teams) != ("colley", 20_000)
+]
+RACES += [
+    Race(
+        job(method, 200, 1_000_000),
+        partial(League, 200, 1_000_000, points=False),
+        partial(ours, method),
+        "evalica",
+        partial(evalica, method),
+        3,
+    )
+    for method in ("bradley-terry", "elo")
+]
+RACES += [
+    Race(
+        job("bradley-terry with intervals", 20_000, 1_000_000),
+        partial(League, 20_000, 1_000_000, points=False),
+        partial(ours, "bradley-terry"),
+        "arena-rank, without intervals",
+        arena_rank,
+        5,
+    ),
+    Race(
+        "spread with a half-life, 200 teams x 1,000,000 games in text dates",
+        dated,
+        lambda frame: reva.rank(reva.Games(frame).by_recency(half_life=365)),
+        budget=1,
+    ),
+]
+# rankit's Colley forms a dense matrix, which takes over 6 GB and minutes at 20,000 teams.
+RACES += [
+    Race(job(method, teams, games), partial(League, teams, games), partial(ours, method), budget=budget)
+    for method, teams, games, budget in [
+        ("colley", 20_000, 1_000_000, 1),
+        ("spread", 350, 5_500, 0.1),
+        ("spread", 20_000, 1_000_000, 2),
+        ("keener", 20_000, 1_000_000, 1),
+    ]
+]
+RACES += [
+    Race(
+        f"{job('eight methods', 5_000, 50_000)}, {shape}",
+        partial(League, 5_000, 50_000, shape=shape),
+        every_method,
+        budget=5,
+    )
+    for shape in ("ladder", "groups", "power law")
+]
