@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import numpy as np
+
 from reva.arrays import Floats
 from reva.data.game_totals import GameTotals
 from reva.data.games import Games
