@@ -98,6 +98,6 @@ class Aim:
                 where = f" in {contest.track}" if contest.track else ""
                 notes.append(
                     f"More reviews are unlikely to change the shortlist{where}: "
-                    f"{contest.misses:.2f} of its {contest.places:,} are expected not to belong there."
+                    f"{contest.misses:.2f} of its {contest.top:,} are expected not to belong there."
                 )
         return notes

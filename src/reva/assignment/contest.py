@@ -14,43 +14,39 @@ from reva.rankers.uncertainty import NormalUncertainty
 
 
 class Contest:
-    """`members` are the rivals that may be dealt, and `names` are theirs; the scores may hold others."""
+    """`members` are the rivals that may be dealt, and `names` are theirs; the scores may hold others.
+
+    `misses` is how many of the shortlisted are expected not to belong there, where that can be said.
+    """
 
     def __init__(
         self, scores: Scores, members: Ints, names: pl.Series, top: int | None, track: str | None = None
     ) -> None:
-        from reva.rankers.scores.calibrated import calibrated
+        from reva.solvers.panel import fit_panel
 
-        self.members, self.track = members, track
-        ratings = calibrated(scores)
-        belief = ratings.uncertainty
-        assert isinstance(belief, NormalUncertainty)
+        self.members, self.top, self.track = members, top, track
+        sizes = {"items": scores.size, "judges": len(scores.judges)}
+        fit = fit_panel(scores.item, scores.judge, scores.score, scores.weight, groups=scores.groups(), **sizes)
         at = locate(names, scores.items)
         newcomers = int((at == MISSING).sum())
         self._row = np.where(at == MISSING, scores.size + np.cumsum(at == MISSING) - 1, at)
 
         # An item with no score is taken to be like the others, and as uncertain as they are various.
-        mean = -belief.mean if scores.lower_is_better else belief.mean
-        spread = np.sqrt(mean.var() + np.mean(belief.sd**2)) or 1.0
-        mean = np.append(mean - mean.mean(), np.zeros(newcomers)) / spread
-        sd = np.append(belief.sd / spread, np.ones(newcomers)).clip(1e-6)
-        noise = max(float(np.median(ratings.judge_columns["noise"]) / spread), 1e-6)
-        if top is None:
-            self._worth = worth.in_order(mean, sd, noise)
-        else:
-            self._worth = (
-                worth.at_cut(mean, sd, noise, top) if top < len(mean) else np.zeros((len(mean), worth.HORIZON))
-            )
+        unit = fit.prior_quality_sd or 1.0
+        lead = (fit.quality - fit.quality.mean()) * (-1 if scores.lower_is_better else 1)
+        mean = np.append(lead / unit, np.zeros(newcomers))
+        sd = np.append(fit.quality_sd / unit, np.ones(newcomers)).clip(1e-6)
+        noise = max(float(np.median(np.hypot(fit.noise, fit.leniency_sd))) / unit, 1e-6)
+        self._worth = worth.in_order(mean, sd, noise) if top is None else worth.at_cut(mean, sd, noise, top)
 
-        columns = belief.columns(top)
-        self.places, self.misses = top, None
+        columns = NormalUncertainty(fit.quality, fit.quality_sd, scores.lower_is_better).columns(top)
+        self.misses: float | None = None
         if top is None:
             ranges = zip(columns["rank_low"].tolist(), columns["rank_high"].tolist(), strict=True)
             reasons = [range_reason(low, high, track) for low, high in ranges]
         else:
             reasons = [chance_reason(chance, track) for chance in columns["chance"].tolist()]
-            shortlist = np.argsort(-mean[: scores.size])[:top]
-            self.misses = None if newcomers else float((1 - columns["chance"][shortlist]).sum())
+            self.misses = None if newcomers else float((1 - columns["chance"][np.argsort(-lead)[:top]]).sum())
         self.reasons = [UNSCORED if code == MISSING else reasons[code] for code in at.tolist()]
 
     def worth(self, member: Ints, awaited: Ints) -> Floats:

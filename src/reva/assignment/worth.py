@@ -13,6 +13,8 @@ _FURTHER = np.arange(HORIZON + 1)
 
 def at_cut(mean: Floats, sd: Floats, noise: float, top: int) -> Floats:
     """The knowledge gradient: how much better the shortlist is expected to be, for the first, second, ... review."""
+    if top >= len(mean):
+        return np.zeros((len(mean), HORIZON))
     cut = np.sort(mean)[-top - 1 :][:2].mean()
     movement = np.sqrt(sd[:, None] ** 2 - _variance_after(sd, noise)).clip(1e-12)
     z = np.abs(mean - cut)[:, None] / movement
