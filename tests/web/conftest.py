@@ -8,7 +8,8 @@ from pathlib import Path
 from unittest import mock
 
 import pytest
-from web.support import DESKTOP, Served, need, scratch_database, scratch_url
+from web.support import DESKTOP, need, scratch_database, scratch_url
+from web.wire import Served
 
 from reva.web import start
 
@@ -22,7 +23,9 @@ with mock.patch.dict(os.environ, DATABASE_URL=DATABASE_URL):  # other tests' sub
 @pytest.fixture(scope="session")
 def database():
     from django.db import connections
+    from django.test.utils import setup_test_environment
 
+    setup_test_environment()  # gives responses their .context
     with scratch_database(DATABASE_URL):
         start.migrate()
         yield

@@ -1,9 +1,14 @@
-"""Test clients."""
+"""Test clients, and events for them to work on."""
+
+import html
+import re
 
 from django.test import Client
+from web.wire import entry_on
 
 from reva.web import keys
-from reva.web.models import Key
+from reva.web.events import log, roster
+from reva.web.models import Entry, Event, Judge, Key
 
 
 def stranger(**options):
@@ -15,3 +20,33 @@ def signed_in(judge=None):
     client = stranger()
     assert client.post("/in/", {"token": keys.issue(Key.Kind.LINK, judge=judge)}).status_code == 302
     return client
+
+
+def make_event(entries=6, judges=3, **settings):
+    """An open event with entries P1, P2, ... at tables 1, 2, ... and judges judge-1, judge-2, ..."""
+    event = Event.objects.create(**{"name": "Fair", "criteria": [["Score", 1]], "is_open": True} | settings)
+    if entries:
+        roster.add(event, Entry, [{"name": f"P{n}", "table": str(n)} for n in range(1, entries + 1)])
+    if judges:
+        roster.add(event, Judge, [{"name": f"judge-{n}"} for n in range(1, judges + 1)])
+    return event
+
+
+def score_all(event):
+    """Every judge scores every entry, and later entries do better."""
+    marks = {
+        (judge.pk, entry.pk): ([float(1 + (at + (at + by + c) % 3) % 10) for c in range(len(event.criteria))], "")
+        for by, judge in enumerate(event.judges.all())
+        for at, entry in enumerate(event.entries.all())
+    }
+    log.score_many(event, marks)
+
+
+def text_of(response):
+    return html.unescape(re.sub(r"\s+", " ", re.sub(r"<[^>]*>", " ", response.text)))
+
+
+def score_url(response):
+    """Where the score form on a judge's page posts to, or None if there is no entry on it."""
+    found = entry_on(response.text)
+    return found and found[0]

@@ -1,10 +1,7 @@
-"""Servers, scratch databases and page checks for the web tests."""
+"""Scratch databases and page checks for the web tests."""
 
 import os
 import secrets
-import subprocess
-import sys
-import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -13,7 +10,6 @@ import pytest
 
 PHONE = {"width": 390, "height": 844}
 DESKTOP = {"width": 1280, "height": 800}
-REVA = Path(sys.executable).with_name("reva")
 
 
 def need(found, reason):
@@ -43,37 +39,6 @@ def scratch_database(url):
             yield url
         finally:
             server.execute(f"DROP DATABASE {name} WITH (FORCE)")
-
-
-class Served:
-    """`reva serve` on a free port of loopback."""
-
-    def __init__(self, data, database_url, *options):
-        self.command = [REVA, "serve", "--data", data, "--port", "0", *options]
-        self.environment = os.environ | {"DATABASE_URL": database_url}
-
-    def __enter__(self):
-        self.errors = tempfile.TemporaryFile("a+")
-        self.process = subprocess.Popen(
-            self.command, env=self.environment, stdout=subprocess.PIPE, stderr=self.errors, text=True
-        )
-        printed = self.process.stdout.readline()
-        if "sign-in link" not in printed:
-            log = self.log()
-            self.__exit__()
-            pytest.fail(log)
-        self.link = printed.split()[-1]
-        self.url, _, self.token = self.link.partition("/in/#")
-        return self
-
-    def log(self):
-        self.errors.seek(0)
-        return self.errors.read()
-
-    def __exit__(self, *_):
-        self.process.kill()
-        self.process.communicate()
-        self.errors.close()
 
 
 def check_page(page, name):

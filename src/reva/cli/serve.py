@@ -7,6 +7,8 @@ from typing import Annotated
 
 import typer
 
+from reva.cli.console import say
+
 DataFolder = Annotated[
     Path, typer.Option("--data", envvar="REVA_DATA", metavar="DIR", help="Folder for the database and uploads.")
 ]
@@ -34,8 +36,8 @@ def command(
     from reva.web.server import listen  # needs the settings
 
     server = listen(host, port)
-    typer.echo(f"Serving at {', '.join(server.origins)} with data in {data.resolve()}. Ctrl-C stops.", err=True)
+    say(f"Serving at {', '.join(server.origins)} with data in {data.resolve()}. Ctrl-C stops.")
     if addresses.is_loopback(host) and not public_url:
-        typer.echo("Only this computer can connect. For judges' phones, add --host 0.0.0.0.", err=True)
+        say("Only this computer can connect. For judges' phones, add --host 0.0.0.0.")
     typer.echo(f"Organiser's sign-in link: {server.link}")
     server.run()

@@ -45,6 +45,8 @@ def public_origin(url: str) -> str:
     except ValueError as error:
         raise RevaError(f"The public URL {url!r} is not an address: {error}.") from None
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.path.strip("/") or parts.username:
-        raise RevaError(f"The public URL must be a scheme and a host alone, as in https://judging.example, not {url!r}.")
+        raise RevaError(
+            f"The public URL must be a scheme and a host alone, as in https://judging.example, not {url!r}."
+        )
     usual = port == {"http": 80, "https": 443}[parts.scheme]
     return f"{parts.scheme}://{parts.netloc.removesuffix(f':{port}') if usual else parts.netloc}"

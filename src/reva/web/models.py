@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any, ClassVar
 
 from django.db import models
@@ -20,6 +21,7 @@ class Event(models.Model):
     criteria = models.JSONField(default=list)  # [name, weight] pairs: PostgreSQL would reorder a mapping
     top = models.PositiveIntegerField(default=3)
     track_top = models.PositiveIntegerField(default=1)
+    aim_at_tracks = models.BooleanField(default=False)
     mode = models.CharField(max_length=12, choices=Mode, default=Mode.CONTINUOUS)
     min_reviews = models.PositiveIntegerField(default=2)
     release_minutes = models.PositiveIntegerField(default=15)
@@ -38,7 +40,7 @@ class Event(models.Model):
 
 
 class Named(models.Model):
-    name = models.CharField(max_length=200)
+    name = models.CharField(max_length=300)
     folded = models.TextField()  # the name without case or stray spaces, which is how the library tells names apart
 
     class Meta:
@@ -53,7 +55,7 @@ class Named(models.Model):
 class Entry(Named):
     event = models.ForeignKey(Event, models.CASCADE, related_name="entries")
     table = models.CharField(max_length=60, blank=True)
-    track = models.CharField(max_length=200, blank=True)
+    tracks = models.JSONField(default=list, blank=True)
     url = models.URLField(max_length=500, blank=True)
     withdrawn = models.BooleanField(default=False)
     absent_at = models.DateTimeField(null=True)
@@ -66,6 +68,9 @@ class Judge(Named):
     tracks = models.JSONField(default=list, blank=True)  # none means all
     voided = models.BooleanField(default=False)
     revoked = models.BooleanField(default=False)
+
+    def covers(self, tracks: Iterable[str]) -> bool:
+        return not self.tracks or any(track in self.tracks for track in tracks)
 
 
 class Conflict(models.Model):
@@ -154,7 +159,7 @@ class Snapshot(models.Model):
     at = models.DateTimeField(default=timezone.now)
     version = models.PositiveIntegerField()
     settings = models.JSONField()
-    scores = models.TextField()  # the CSV that was ranked
+    inputs = models.JSONField()  # the CSV files that were ranked, by name
     boards = models.JSONField()
 
     class Meta:

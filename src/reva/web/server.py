@@ -53,5 +53,5 @@ def listen(host: str, port: int) -> Server:
         url_scheme="https" if settings.HTTPS else "http",
         ident="reva",
     )
-    found = [settings.PUBLIC_URL] if settings.PUBLIC_URL else origins(host, listener.getsockname()[1])
-    return Server(found, keys.link(found[0], keys.new_organiser_link()), waitress)
+    found = origins(host, listener.getsockname()[1])
+    return Server(found, keys.link(settings.PUBLIC_URL or found[0], keys.new_organiser_link()), waitress)

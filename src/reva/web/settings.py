@@ -19,6 +19,7 @@ SECRET_KEY = os.environ.get("REVA_SECRET_KEY", "")  # Django refuses to sign any
 
 DEBUG = False
 INSTALLED_APPS = [
+    "django.forms",
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "reva.web",
@@ -46,6 +47,7 @@ TEMPLATES = [
         },
     }
 ]
+FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 TIME_ZONE = "UTC"
 USE_I18N = False

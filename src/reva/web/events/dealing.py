@@ -35,7 +35,9 @@ def remaining(judge: Judge) -> QuerySet[Entry]:
     if judge.load is not None and judge.tasks.filter(state=Task.State.DONE).count() >= judge.load:
         return entries.none()
     if judge.tracks:
-        entries = entries.filter(track__in=[*judge.tracks, ""])
+        entries = entries.filter(
+            pk__in=[pk for pk, tracks in entries.values_list("pk", "tracks") if judge.covers(tracks)]
+        )
     seen = judge.tasks.filter(state__in=[Task.State.DONE, Task.State.ABSENT])
     return entries.exclude(pk__in=seen.values("entry")).exclude(pk__in=judge.conflicts.values("entry"))
 
@@ -87,7 +89,8 @@ def _deal(judge: Judge) -> Task | None:
     mine = {entry for who, entry, _ in busy if who == judge.pk}
     rested = [row for row in rows if row[0] not in resting]
     rows = [row for row in rested if row[0] in mine] or rested or [row for row in rows if row[0] not in mine]
-    choice = fits.next_entry(event, judge.name, {name: reviews for _, name, _, reviews in rows}) if rows else None
+    reviews = {name: count for _, name, _, count in rows}
+    choice = fits.dealer(event).next_item(judge.name, allowed=reviews, reviews=reviews)
     if choice is None:
         return None
     entry = next(pk for pk, name, *_ in rows if name == choice[0])

@@ -26,7 +26,9 @@ def configure(event: Event, fields: dict[str, Any]) -> None:
             event.rounds.filter(state=Round.State.PREVIEW).delete()
             event.rounds.update(state=Round.State.CLOSED)
         if changed:
-            log.change(event, "Changed " + ", ".join(f"{k} from {getattr(event, k)} to {v}" for k, v in changed.items()))
+            log.change(
+                event, "Changed " + ", ".join(f"{k} from {getattr(event, k)} to {v}" for k, v in changed.items())
+            )
             Event.objects.filter(pk=event.pk).update(**changed)
             fits.forget(event)
 

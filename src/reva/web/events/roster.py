@@ -10,6 +10,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import Exists, OuterRef, QuerySet
 
 from reva.data.names import name_keys, tidy
+from reva.data.score_layout import TOTAL_WORDS
 from reva.errors import RevaError, counted, listed
 from reva.web import keys
 from reva.web.events import fits, log
@@ -52,11 +53,18 @@ def add(event: Event, model: type[Member], rows: Sequence[dict[str, Any]]) -> st
     return done + f"; {unchanged:,} already listed" * bool(unchanged) + "."
 
 
+def add_one(event: Event, model: type[Member], fields: dict[str, Any]) -> str:
+    with locked(event):
+        if model.objects.filter(event=event, folded=folded([fields["name"]])[0]).exists():
+            raise RevaError(f"{fields['name']!r} is already listed.")
+        return add(event, model, [fields])
+
+
 def edit(member: Member, fields: dict[str, Any]) -> None:
     event = member.event
     with locked(event):
         member.refresh_from_db()
-        fields = _Spellings(event).unify(fields | {"name": tidy(pl.Series([fields["name"]]))[0]})
+        fields = _Spellings(event).unify(fields)
         changes = [f"{k} from {getattr(member, k)!r} to {v!r}" for k, v in fields.items() if getattr(member, k) != v]
         member.__dict__.update(fields, folded=folded([fields["name"]])[0])
         if type(member).objects.filter(event=event, folded=member.folded).exclude(pk=member.pk).exists():
@@ -76,7 +84,7 @@ def join(event: Event, name: str, cookie: str) -> Judge:
         named = event.judges.filter(folded=folded([name])[0])
         if named.exists():
             raise RevaError("That name is taken. Add an initial, or if it is you, ask the organiser for your link.")
-        add(event, Judge, [{"name": tidy(pl.Series([name]))[0]}])
+        add(event, Judge, [{"name": name}])
         judge = named.get()
         keys.issue(Key.Kind.COOKIE, cookie, judge=judge)
         return judge
@@ -151,6 +159,10 @@ def remove_conflict(conflict: Conflict) -> None:
         log.recount(event.entries.filter(pk=conflict.entry_id))
 
 
+def tracks_of(members: QuerySet[Member]) -> list[str]:
+    return sorted({track for tracks in members.values_list("tracks", flat=True) for track in tracks})
+
+
 def release(tasks: QuerySet[Task]) -> int:
     return tasks.filter(state=Task.State.OPEN).update(state=Task.State.RELEASED)
 
@@ -159,18 +171,17 @@ class _Spellings:
     """Gives each track and table one spelling in an event, so that `a7` and `A7` are one table."""
 
     def __init__(self, event: Event) -> None:
-        rows = list(event.entries.values_list("table", "track"))
-        tracks = [track for tracks in event.judges.values_list("tracks", flat=True) for track in tracks]
-        self.tables = {table.lower(): table for table, _ in rows}
-        self.tracks = {track.lower(): track for track in [*tracks, *(track for _, track in rows)]}
+        self.tables = {table.lower(): table for table in event.entries.values_list("table", flat=True)}
+        self.tracks = {
+            track.lower(): track for track in [*tracks_of(event.judges.all()), *tracks_of(event.entries.all())]
+        }
 
     def unify(self, row: dict[str, Any]) -> dict[str, Any]:
-        row = dict(row)
-        for field, known in (("table", self.tables), ("track", self.tracks)):
-            if field in row:
-                row[field] = self._spelling(row[field], known)
+        row = row | {"name": tidy(pl.Series([row["name"]]))[0]}
+        if "table" in row:
+            row["table"] = self._spelling(row["table"], self.tables)
         if "tracks" in row:
-            row["tracks"] = [self._spelling(track, self.tracks) for track in row["tracks"]]
+            row["tracks"] = sorted({self._spelling(track, self.tracks) for track in row["tracks"]})
         return row
 
     @staticmethod
@@ -180,6 +191,8 @@ class _Spellings:
 
 
 def _checked(member: Member) -> Member:
+    if isinstance(member, Judge) and member.folded.strip(" :.") in TOTAL_WORDS:
+        raise RevaError(f"In the export, a judge named {member.name!r} would read as a row of totals. Add an initial.")
     try:
         member.clean_fields(exclude=["event", "absent_at", "folded"])
     except ValidationError as error:

@@ -19,6 +19,7 @@ class Migration(migrations.Migration):
                 ("criteria", models.JSONField(default=list)),
                 ("top", models.PositiveIntegerField(default=3)),
                 ("track_top", models.PositiveIntegerField(default=1)),
+                ("aim_at_tracks", models.BooleanField(default=False)),
                 (
                     "mode",
                     models.CharField(
@@ -42,10 +43,10 @@ class Migration(migrations.Migration):
             name="Entry",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("name", models.CharField(max_length=200)),
+                ("name", models.CharField(max_length=300)),
                 ("folded", models.TextField()),
                 ("table", models.CharField(blank=True, max_length=60)),
-                ("track", models.CharField(blank=True, max_length=200)),
+                ("tracks", models.JSONField(blank=True, default=list)),
                 ("url", models.URLField(blank=True, max_length=500)),
                 ("withdrawn", models.BooleanField(default=False)),
                 ("absent_at", models.DateTimeField(null=True)),
@@ -66,7 +67,7 @@ class Migration(migrations.Migration):
             name="Judge",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("name", models.CharField(max_length=200)),
+                ("name", models.CharField(max_length=300)),
                 ("folded", models.TextField()),
                 ("load", models.PositiveIntegerField(blank=True, null=True)),
                 ("tracks", models.JSONField(blank=True, default=list)),
@@ -178,7 +179,7 @@ class Migration(migrations.Migration):
                 ("at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("version", models.PositiveIntegerField()),
                 ("settings", models.JSONField()),
-                ("scores", models.TextField()),
+                ("inputs", models.JSONField()),
                 ("boards", models.JSONField()),
                 (
                     "event",

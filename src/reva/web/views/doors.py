@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from reva.errors import RevaError
 from reva.web import access, keys
 from reva.web.access import organiser_only, public
+from reva.web.events import roster
 from reva.web.models import Key
 from reva.web.throttle import too_many_wrong
 
@@ -26,6 +29,40 @@ def sign_in(request: HttpRequest) -> HttpResponse:
     if key is None:
         return _door(request, page, "This link is not valid any more. Ask the organiser for a new one.")
     return access.sign_in(redirect("judge" if key.judge else "events"), key.judge)
+
+
+@public
+def join(request: HttpRequest) -> HttpResponse:
+    key = _key(request, Key.Kind.JOIN)
+    cookie, name = request.POST.get("cookie", ""), request.POST.get("name", "")
+    cookie = cookie if len(cookie) == len(keys.new_token()) else keys.new_token()
+    page = {"title": "Join as a judge", "button": "Join", "cookie": cookie, "name": name}
+    if key is None or key.event is None:
+        return _door(request, page, "Joining is closed. Ask the organiser for a link.")
+    judge = access.judge_of(request)
+    if judge and judge.event == key.event and judge.folded == roster.folded([name])[0]:
+        return redirect("judge")
+    try:
+        return access.sign_in(redirect("judge"), roster.join(key.event, name, cookie), cookie)
+    except RevaError as error:
+        page |= {"error": str(error), "token": request.POST["token"]}
+        return render(request, "web/door.html", page, status=400)
+
+
+@public
+def results(request: HttpRequest) -> HttpResponse:
+    key = _key(request, Key.Kind.RESULTS)
+    if key is None or key.snapshot is None:
+        return _door(request, {"title": "Results", "button": "Show the results"}, "These results are no longer shared.")
+    return render(request, "web/results.html", {"snapshot": key.snapshot, "title": "Results"})
+
+
+@organiser_only
+@require_POST
+def sign_out_others(request: HttpRequest) -> HttpResponse:
+    Key.objects.filter(kind__in=[Key.Kind.LINK, Key.Kind.COOKIE], judge=None).delete()
+    messages.success(request, "Every other organiser is signed out, and the organiser's link is dead.")
+    return access.sign_in(redirect("events"), None)
 
 
 @organiser_only

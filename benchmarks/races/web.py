@@ -1,0 +1,61 @@
+"""Each page of an event, over HTTP, at a usual size and at ten times that."""
+
+from __future__ import annotations
+
+import atexit
+import tempfile
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
+from itertools import cycle
+
+from load import Served, Visitor, entry_on, import_scores
+from race import Race
+
+SIZES = ((120, 25), (1200, 250))
+PAGES = ("", "entries/", "judges/", "conflicts/", "scores/", "log/", "export/event.zip", "export/event.xlsx")
+RANKED_PAGES = ("standings/", "standings/?screen", "judges/1/", "export/report.html")
+
+People = tuple[Visitor, Visitor]
+_running = ExitStack()
+atexit.register(_running.close)
+_marks = cycle(range(1, 11))
+
+
+def event(entries: int, judges: int, mode: str, _seed: int) -> People:
+    """The organiser and a judge of an event in which every entry has four scores."""
+    server = _running.enter_context(Served(_running.enter_context(tempfile.TemporaryDirectory()), ""))
+    organiser = Visitor(server.url, server.token)
+    tokens = organiser.start_event(entries, judges, top=10, mode=mode)
+    import_scores(organiser, entries, judges, each=4)
+    return organiser, Visitor(server.url, tokens["judge-0"])
+
+
+def look(page: str, people: People, **form: object) -> None:
+    people[0].ask(f"/events/1/{page}", **form)
+
+
+def look_after_a_change(page: str, people: People, **form: object) -> None:
+    """The change keeps the cached ranking from answering."""
+    people[0].ask("/events/1/entries/1/", name="P0", table=next(_marks))
+    look(page, people, **form)
+
+
+def submit(people: People) -> None:
+    url, _ = entry_on(people[1].ask("/judge/"))
+    people[1].ask(url, mark0=next(_marks), mark1=5)
+
+
+JOBS: list[tuple[str, str, Callable[[People], None]]] = [
+    ("open an entry, submit and get the next", "continuous", submit),
+    *((f"page /{page}", "continuous", partial(look, page)) for page in PAGES),
+    *((f"page /{page} after a change", "continuous", partial(look_after_a_change, page)) for page in RANKED_PAGES),
+    ("publish", "continuous", partial(look_after_a_change, "results/publish/", action="")),
+    ("cards", "continuous", partial(look, "judges/cards/", action="")),
+    ("preview a round", "rounds", partial(look, "rounds/", each=4, strategy="adaptive")),
+]
+RACES = [
+    Race(f"{job}, {entries:,} entries", partial(event, entries, judges, mode), act, budget=budget)
+    for job, mode, act in JOBS
+    for (entries, judges), budget in zip(SIZES, (0.3, 3), strict=True)
+]

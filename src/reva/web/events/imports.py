@@ -1,0 +1,123 @@
+"""Lists that the organiser pastes or uploads. The library reads them; all of a list is taken, or none."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import IO, Any
+
+import numpy as np
+from django.conf import settings
+
+from reva.data.columns import roles_named
+from reva.data.table import Table
+from reva.errors import RevaError, counted, suggestion
+from reva.files.pair_lists import read_conflicts, refuse_spills
+from reva.files.rosters import read_entries, read_judges
+from reva.files.tables import read_table
+from reva.web.events import log, roster
+from reva.web.models import Entry, Event, Judge
+
+MOST_ROWS = 50_000
+
+
+def entries(event: Event, text: str = "", file: IO[bytes] | None = None) -> str:
+    frame, notes = read_entries(_table(text, file, "title", "table", "track"))
+    rows = [
+        _given(name=item if item.startswith(title) else f"{item}: {title}", table=table, tracks=tracks)
+        for item, title, table, tracks in frame.select("item", "title", "table", "tracks").iter_rows()
+    ]
+    return " ".join([roster.add(event, Entry, rows), *notes])
+
+
+def judges(event: Event, text: str = "", file: IO[bytes] | None = None) -> str:
+    frame, notes = read_judges(_table(text, file, "judge", "load", "track"))
+    rows = [_given(name=row["judge"], load=row["load"], tracks=row["tracks"]) for row in frame.to_dicts()]
+    return " ".join([roster.add(event, Judge, rows), *notes])
+
+
+def conflicts(event: Event, text: str = "", file: IO[bytes] | None = None) -> str:
+    frame, notes = read_conflicts(_table(text, file, "judge", "entry"))
+    judge_ids = _find(frame["judge"].to_list(), event.judges.values_list("name", "pk"), "judge")
+    entry_ids = _find(frame["item"].to_list(), event.entries.values_list("name", "pk"), "entry")
+    added = roster.add_conflicts(event, zip(judge_ids, entry_ids, strict=True))
+    return " ".join([f"Added {counted(added, 'conflict')}.", *notes])
+
+
+def scores(event: Event, text: str = "", file: IO[bytes] | None = None) -> str:
+    table = _table(text, file, "judge", "entry", *event.weights, "note")
+    refuse_spills(table)
+    columns = _mark_columns(event, table)
+    marks = np.column_stack([table.numbers(column) for column in columns])
+    blank = np.isnan(marks).all(axis=1)
+    notes = [*table.notes, *[f"Passed over {table.where(blank)}, with no marks."] * bool(blank.any())]
+    table, marks = table.take(~blank), marks[~blank]
+    if (bad := ~((marks >= event.low) & (marks <= event.high))).any():
+        row, column = np.argwhere(bad)[0]
+        raise table.error(int(row), f"{columns[column]!r} needs a score from {event.low} to {event.high}.")
+
+    remarks = [""] * len(table)
+    for column_name in [*table.matching("note"), *table.matching("notes")][:1]:
+        remarks = [(remark or "")[:5000] for remark in table.text(column_name)]
+    found: dict[tuple[int, int], tuple[list[float], str]] = {}
+    for position, pair in enumerate(_pairs(event, table, columns)):
+        if pair in found:
+            raise table.error(position, "an earlier row has the same judge and entry. Keep one of them.")
+        found[pair] = (marks[position].tolist(), remarks[position])
+    saved = log.score_many(event, found)
+    unchanged = f"; {len(found) - saved:,} already recorded" * (saved < len(found))
+    return " ".join([f"Saved {counted(saved, 'score')}{unchanged}.", *notes])
+
+
+def _table(text: str, file: IO[bytes] | None, *header: str) -> Table:
+    """Cells pasted from a spreadsheet without a header get the one that the page names."""
+    first = text.lstrip("\r\n").partition("\n")[0].split("\t")
+    if len(first) > 1 and not roles_named(first[:1]):
+        text = "\t".join(header[: max(line.count("\t") for line in text.splitlines()) + 1]) + "\n" + text
+    table = read_table(file or text.encode(), name=None if file else "The list", most_bytes=settings.MAX_UPLOAD_BYTES)
+    if len(table) > MOST_ROWS:
+        raise table.error(None, f"there are {len(table):,} rows, and one import takes up to {MOST_ROWS:,}.")
+    return table
+
+
+def _given(**fields: Any) -> dict[str, Any]:
+    """A blank cell leaves what is known as it is."""
+    return {name: value for name, value in fields.items() if value or value == 0}
+
+
+def _mark_columns(event: Event, table: Table) -> list[str]:
+    names = list(event.weights)
+    if len(names) == 1 and not table.matching(names[0]) and (usual := table.find("score")):
+        return [usual]
+    return [table.column(name) for name in names]
+
+
+def _pairs(event: Event, table: Table, marks: list[str]) -> Iterable[tuple[int, int]]:
+    judge, entry, place = (table.find(role, besides=marks) for role in ("judge", "item", "table"))
+    if judge is None or (column := entry or place) is None:
+        raise table.error(None, "the header needs a column named judge, and one named entry or table.")
+    judge_ids = _find(table.text(judge).to_list(), event.judges.values_list("name", "pk"), "judge", table)
+    known = event.entries.values_list("name" if entry else "table", "pk")
+    entry_ids = _find(table.text(column).to_list(), known, "entry" if entry else "entry at table", table)
+    return zip(judge_ids, entry_ids, strict=True)
+
+
+def _find(
+    wanted: Sequence[str | None], known: Iterable[tuple[str, int]], noun: str, table: Table | None = None
+) -> list[int]:
+    """Ids by name. An entry listed as `P17: A title` also answers to either part."""
+    pairs = [(name, pk) for name, pk in known if name]
+    whole, parts = defaultdict(set), defaultdict(set)
+    for key, (_, pk) in zip(roster.folded([name for name, _ in pairs]), pairs, strict=True):
+        whole[key].add(pk)
+        for part in key.split(": ", 1):
+            parts[part].add(pk)
+    ids = []
+    for position, key in enumerate(roster.folded([name or "" for name in wanted])):
+        matches, name = whole.get(key) or parts[key], wanted[position] or ""
+        if len(matches) != 1:
+            hint = suggestion(name, dict(pairs))
+            cause = f"There is more than one {noun} {name!r}." if matches else f"There is no {noun} {name!r}.{hint}"
+            raise table.error(position, cause) if table is not None else RevaError(cause)
+        ids.append(min(matches))
+    return ids

@@ -1,0 +1,40 @@
+"""How numbers and times are written on pages."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from django import template
+from django.utils.html import format_html
+
+register = template.Library()
+
+
+@register.filter
+def marks(values: Sequence[float]) -> str:
+    return " · ".join(f"{value:g}" for value in values)
+
+
+@register.filter
+def fixed(value: float | None) -> str:
+    return "" if value is None else f"{value:.2f}"
+
+
+@register.filter
+def chance(value: float | None) -> str:
+    """A model is never certain, so neither end is rounded to certainty."""
+    return "" if value is None else ">99%" if value > 0.99 else "<1%" if value < 0.01 else f"{value:.0%}"
+
+
+@register.filter
+def along(value: float, scale: Sequence[float]) -> str:
+    """Where a value lies on the scale, as an SVG length."""
+    low, high = scale
+    return f"{min(max((value - low) / (high - low), 0), 1):.1%}"
+
+
+@register.filter
+def moment(at: datetime) -> str:
+    """The page's script rewrites this in the reader's time zone."""
+    return format_html('<time datetime="{}">{}</time>', at.isoformat(timespec="seconds"), f"{at:%Y-%m-%d %H:%M} UTC")

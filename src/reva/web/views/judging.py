@@ -1,0 +1,105 @@
+"""The judge's pages. They read this judge's own tasks and scores, and nothing else."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import Count
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from reva.web import access, keys
+from reva.web.access import Request, judge_only
+from reva.web.events import dealing, log
+from reva.web.forms import ScoreForm
+from reva.web.models import Judge, Line, Task
+from reva.web.views.common import attempt, posted
+
+SKIPPED = {
+    Line.Kind.BUSY: "{} will come back later.",
+    Line.Kind.ABSENT: "The organiser is told that {} is absent.",
+    Line.Kind.CONFLICT: "You will not get {} again.",
+}
+
+
+@judge_only
+def next_up(request: Request) -> HttpResponse:
+    judge = request.judge
+    if task := dealing.next_task(judge):
+        return _task(request, task, ScoreForm(judge.event))
+    finished = judge.voided or not dealing.remaining(judge).exists()
+    return _render(request, "waiting", finished=finished)
+
+
+@judge_only
+def entry(request: Request, judge: int, entry: int) -> HttpResponse:
+    """Score an entry that this judge was dealt, also after its release, or correct the score."""
+    task = _own_task(request, judge, entry)
+    line = log.current(request.judge, task.entry) if request.method != "POST" else None
+    form = ScoreForm(task.judge.event, **posted(request), initial=line and ScoreForm.initial_for(line.marks, line.note))
+
+    def record(_: object) -> str:
+        log.score(request.judge, task.entry, *form.judgment, stamp=_stamp(request))
+        return f"Saved your score for {task.entry.name}."
+
+    return redirect("judge") if attempt(request, form, record) else _task(request, task, form)
+
+
+@judge_only
+@require_POST
+def skip(request: Request, judge: int, entry: int) -> HttpResponse:
+    task = _own_task(request, judge, entry, barred_too=True)
+    if (reason := request.POST.get("reason")) in SKIPPED:
+        dealing.skip(task, Line.Kind(reason), _stamp(request))
+        messages.info(request, SKIPPED[Line.Kind(reason)].format(task.entry.name))
+    return redirect("judge")
+
+
+@judge_only
+def history(request: Request) -> HttpResponse:
+    judge = request.judge
+    if request.method == "POST":
+        dealing.take_break(judge)
+        messages.info(request, "Enjoy your break. Tap Next entry when you are back.")
+        return redirect("judge-history")
+    scored = [one for one in reversed(log.judgments(judge.event, judge=judge)) if one.left_out != "conflict"]
+    others = judge.tasks.exclude(state=Task.State.DONE).exclude(entry__conflicts__judge=judge)
+    unscored = others.filter(entry__withdrawn=False).select_related("entry").order_by("since", "id")
+    return _render(request, "history", scored=scored, unscored=unscored, title="Your scores")
+
+
+@judge_only
+@require_POST
+def sign_out(request: Request) -> HttpResponse:
+    dealing.take_break(request.judge)
+    return access.sign_out(request, redirect("sign-in"), access.JUDGE_COOKIE)
+
+
+def _own_task(request: Request, judge: int, entry: int, barred_too: bool = False) -> Task:
+    """The address names the judge, so that a tab left open on a shared phone cannot score as the next person."""
+    tasks = request.judge.tasks.select_related("entry")
+    if not barred_too:
+        tasks = tasks.exclude(entry__in=request.judge.conflicts.values("entry"))
+    return get_object_or_404(tasks, judge=judge, entry=entry)
+
+
+def _stamp(request: Request) -> str:
+    return keys.digest(stamp)[:32] if (stamp := request.POST.get("stamp")) else ""
+
+
+def _task(request: Request, task: Task, form: ScoreForm) -> HttpResponse:
+    return _render(request, "task", task=task, form=form, stamp=keys.new_token(), title=task.entry.name)
+
+
+def _render(request: Request, template: str, **context: Any) -> HttpResponse:
+    judge = request.judge
+    context = {"judge": judge, "event": judge.event, "title": judge.event.name} | _progress(judge) | context
+    return render(request, f"web/judging/{template}.html", context, status=400 if request.method == "POST" else 200)
+
+
+def _progress(judge: Judge) -> dict[str, int | None]:
+    counts = dict(judge.tasks.values_list("state").annotate(Count("id")))
+    done = counts.get(Task.State.DONE, 0)
+    return {"done": done, "due": judge.load if judge.event.is_continuous else done + counts.get(Task.State.OPEN, 0)}

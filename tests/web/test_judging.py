@@ -1,0 +1,171 @@
+"""The judge's side: scoring, correcting, skipping, and what is dealt next."""
+
+from datetime import timedelta
+
+import pytest
+from django.db.models import F
+from web.people import make_event, score_all, score_url, signed_in, text_of
+
+from reva.web.events import dealing, fits, lifecycle, log, roster
+from reva.web.models import Entry, Line, Task
+
+
+def marks(event):
+    return [one.marks for one in log.judgments(event)]
+
+
+def let_pass(minutes):
+    Task.objects.update(since=F("since") - timedelta(minutes=minutes))
+    Entry.objects.update(absent_at=F("absent_at") - timedelta(minutes=minutes))
+
+
+def work_through(judge, mark=5):
+    seen = []
+    while task := dealing.next_task(judge):
+        seen.append(task.entry.name)
+        log.score(judge, task.entry, [mark])
+    return seen
+
+
+def test_a_judge_sees_each_entry_once_and_then_the_end():
+    event = make_event(entries=3)
+    client, urls = signed_in(event.judges.first()), []
+    page = client.get("/judge/")
+    while url := score_url(page):
+        assert score_url(client.get("/judge/")) == url
+        urls.append(url)
+        page = client.post(url, {"mark0": 7}, follow=True)
+    assert len(set(urls)) == len(urls) == 3
+    assert "That is all for you" in page.text and marks(event) == [[7]] * 3
+
+
+def test_a_resend_changes_nothing_even_after_a_correction():
+    event = make_event()
+    client = signed_in(event.judges.first())
+    url, first = score_url(client.get("/judge/")), {"mark0": 4, "note": "a\r\nb", "stamp": "one"}
+    for form in (first, first, first | {"stamp": "other tab"}, {"mark0": 9, "stamp": "two"}, first):
+        assert client.post(url, form).status_code == 302
+    assert [line.marks for line in event.lines.filter(kind="score")] == [[4], [9]]
+    assert 'value="9" required checked' in client.get(url).text
+    client.post(url, first | {"stamp": "three"})
+    assert marks(event) == [[4]]
+
+
+@pytest.mark.parametrize("mark", ["", "0", "11", "nan", "inf", "seven"])
+def test_a_bad_mark_is_refused_and_the_note_is_kept(mark):
+    event = make_event()
+    client = signed_in(event.judges.first())
+    response = client.post(score_url(client.get("/judge/")), {"mark0": mark, "note": "Worth keeping"})
+    assert response.status_code == 400 and "Worth keeping" in response.text and not marks(event)
+
+
+def test_a_closed_event_takes_no_score_and_says_so():
+    event = make_event()
+    client = signed_in(event.judges.first())
+    url = score_url(client.get("/judge/"))
+    lifecycle.set_open(event, False)
+    assert "was not saved" in client.post(url, {"mark0": 5}).text
+    assert not marks(event) and not score_url(client.get("/judge/"))
+
+
+def test_the_log_cannot_be_rewritten():
+    score_all(make_event())
+    with pytest.raises(TypeError, match="append-only"):
+        Line.objects.last().save()
+
+
+def test_entries_that_share_a_table_are_never_judged_at_once():
+    event = make_event(entries=0, judges=3)
+    roster.add(event, Entry, [{"name": "P1", "table": "a7"}, {"name": "P2", "table": " A7"}, {"name": "P3"}])
+    *served, last = event.judges.all()
+    assert {dealing.next_task(judge).entry.table for judge in served} == {"a7", ""}
+    assert "tables are all taken" in signed_in(last).get("/judge/").text
+
+
+def test_busy_comes_back_later():
+    event = make_event()
+    judge = event.judges.first()
+    busy = dealing.next_task(judge)
+    dealing.skip(busy, Line.Kind.BUSY, "")
+    other = dealing.next_task(judge)
+    assert other.entry != busy.entry
+    let_pass(4)
+    log.score(judge, other.entry, [5])
+    assert dealing.next_task(judge).entry == busy.entry
+
+
+def test_absent_is_flagged_is_no_score_and_draws_nobody_for_a_while(organiser):
+    event = make_event(entries=1)
+    first, second, _ = event.judges.all()
+    client = signed_in(first)
+    url = score_url(client.get("/judge/"))
+    for _ in range(2):
+        client.post(url + "skip/", {"reason": "absent", "stamp": "s"})
+    assert event.lines.filter(kind="absent").count() == 1 and not marks(event)
+    assert "Reported absent P1" in text_of(organiser.get(f"/events/{event.pk}/"))
+    assert dealing.next_task(second) is None
+    let_pass(16)
+    assert work_through(second) == work_through(first) == ["P1"]
+    assert Entry.objects.get().absent_at is None
+
+
+def test_a_conflict_is_for_good():
+    event = make_event(entries=3)
+    judge = event.judges.first()
+    client = signed_in(judge)
+    url = score_url(client.get("/judge/"))
+    assert [client.post(url + "skip/", {"reason": "conflict"}).status_code for _ in range(2)] == [302, 302]
+    let_pass(1000)
+    assert len(work_through(judge)) == 2
+    assert client.post(url, {"mark0": 10}).status_code == 404
+
+
+def test_an_abandoned_entry_is_released_and_a_late_score_still_counts():
+    event = make_event(entries=1)
+    gone, other, _ = event.judges.all()
+    client = signed_in(gone)
+    url = score_url(client.get("/judge/"))
+    assert dealing.next_task(other) is None
+    let_pass(16)
+    assert dealing.next_task(other).entry.name == "P1"
+    client.post(url, {"mark0": 6})
+    assert marks(event) == [[6]]
+
+
+def test_a_break_frees_the_table():
+    resting, other, _ = make_event(entries=1).judges.all()
+    client = signed_in(resting)
+    client.get("/judge/")
+    client.post("/judge/scores/", follow=True)
+    assert dealing.next_task(other)
+
+
+def test_loads_tracks_withdrawals_and_late_entries_are_respected():
+    event = make_event(entries=4)
+    limited, keeper, free = event.judges.all()
+    roster.edit(limited, {"name": limited.name, "load": 2})
+    roster.edit(keeper, {"name": keeper.name, "tracks": ["health"]})
+    roster.set_withdrawn(event.entries.get(name="P1"), True)
+    assert len(work_through(limited)) == 2
+    roster.add(event, Entry, [{"name": "Late", "tracks": ["Health", "Games"]}])
+    assert work_through(keeper) == ["Late"]
+    assert sorted(work_through(free)) == ["Late", "P2", "P3", "P4"]
+
+
+def test_every_entry_gets_its_floor_first_and_later_reviews_go_to_the_cut():
+    event = make_event(entries=20, judges=10, top=2)
+    judges = list(event.judges.all())
+
+    def one_turn_each():
+        fits.refit(event)
+        for judge in judges:
+            entry = dealing.next_task(judge).entry
+            log.score(judge, entry, [1 + int(entry.table) * 0.4 + (judge.pk + entry.pk) % 2])
+
+    for _ in range(4):
+        one_turn_each()
+    assert set(event.entries.values_list("reviews", flat=True)) == {2}
+    for _ in range(2):
+        one_turn_each()
+    reviews = list(event.entries.values_list("reviews", flat=True))
+    assert sum(reviews[-5:]) >= sum(reviews[:5]) + 10
