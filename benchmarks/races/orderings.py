@@ -18,7 +18,7 @@ def names(prefix, numbers):
 def noisy_lists(size, noise, seed):
     """Each list sorts the items by their true position plus normal noise."""
     rng = np.random.default_rng(seed)
-    ranks = (rng.permutation(size) + rng.normal(0, noise, (LISTS, size))).argsort().argsort() + 1
+    ranks = (np.arange(size) + rng.normal(0, noise, (LISTS, size))).argsort().argsort() + 1
     judge, item = np.divmod(np.arange(ranks.size), size)
     return pl.DataFrame({"judge": names("list-", judge), "item": names("item-", item), "rank": ranks.ravel()})
 
