@@ -9,6 +9,7 @@ import polars as pl
 
 from reva.arrays import Floats
 from reva.data.columns import named_for, plain
+from reva.data.names import as_text
 from reva.data.standings import Standing
 from reva.data.table import Table
 from reva.errors import RevaError, counted, quoted
@@ -37,7 +38,7 @@ def read_ranking(
     rank = table.find("rank", rank) if rank or not score else None
     score = table.find("score", score, besides=[rank]) if score or not rank else _rating_beside(table, rank)
     item = table.column(item) if item else _item_column(table, (rank, score))
-    names = table.values(item).cast(pl.String) if table.frame[item].dtype == pl.String else table.text(item)
+    names = as_text(table.values(item))
     if names.has_nulls():
         raise table.error(names.is_null().arg_max(), f"the name in column {item!r} is blank.")
 
@@ -53,6 +54,11 @@ def read_ranking(
             raise table.error(None, f"is {quoted(numeric)} a rank or a rating? Name one with --rank or --score.")
         place, rating, layout = np.arange(len(table), dtype=float), None, "in the order of the rows, best first"
     group = _groups(table, within, place)
+    is_first = pl.select(pl.struct(name=names, group=0 if group is None else group).is_first_distinct()).to_series()
+    if not is_first.all():
+        row = (~is_first).arg_max() or 0
+        way_out = "For scores, games or lists, run `reva rank` first; for ranks within groups, give --within."
+        raise table.error(row, f"{names[row]!r} has a place already, so this is not one finished ranking. {way_out}")
     if rank and rating is not None:
         lower_is_better, rating = _direction(place, rating, group)
     layout += "" if group is None else f", within {group.name!r}"

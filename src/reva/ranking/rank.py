@@ -87,6 +87,7 @@ def _rank(data: Data, method: Method, settings: dict[str, Any], top: int | None,
         "input": data.summary,
         "lower_is_better": ratings.lower_is_better,
         "converged": bool(ratings.converged),
+        **({"unlisted": unlisted} if unlisted == "last" else {}),
         **ratings.info,
     }
     judges = partial(judge_table, data, ratings.judge_columns)

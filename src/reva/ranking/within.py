@@ -23,6 +23,7 @@ def joined(rankings: dict[str, Ranking], data: Data, column: str) -> Ranking:
     first = next(iter(rankings.values()))
     column = "group" if column in (*first.table.columns, "judge", "leniency", "noise") else column
     info = {name: first.info[name] for name in ("method", "options", "top", "lower_is_better")}
+    info |= {"unlisted": first.info["unlisted"]} if "unlisted" in first.info else {}
     info |= {"input": data.summary, "within": column}
     for verdict in ("converged", "optimal"):
         if verdict in first.info:

@@ -20,6 +20,13 @@ def noun(ranking: Ranking) -> str:
     return "team" if isinstance(ranking.data, Games) else "item"
 
 
+def ordinal(rank: float) -> str:
+    """Beside an item that is named by a number, `3rd` cannot be mistaken for the name."""
+    number = int(rank)
+    ending = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number:,}{ending}"
+
+
 def is_rated(table: pl.DataFrame) -> bool:
     return not table["rating"].has_nulls()
 

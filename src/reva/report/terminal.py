@@ -44,10 +44,10 @@ def formatted(column: pl.Series, decimals: int | None = None) -> list[str]:
     return ["" if value is None else printable(str(value)) for value in column]
 
 
-def frame_text(frame: pl.DataFrame, most_rows: int | None = None) -> str:
-    """Any table. Numbers are aligned right."""
+def frame_text(frame: pl.DataFrame, most_rows: int | None = None, worded: dict[str, list[str]] | None = None) -> str:
+    """Any table. Numbers are aligned right. `worded` replaces the cells of some columns."""
     shown = frame if most_rows is None else frame.head(most_rows)
-    columns = {printable(column.name): formatted(column) for column in shown}
+    columns = {printable(column.name): (worded or {}).get(column.name) or formatted(column) for column in shown}
     left = {printable(column.name) for column in shown if not column.dtype.is_numeric()}
     return "\n".join([*_aligned(columns, left), *_rest(frame.height - shown.height)])
 

@@ -73,7 +73,7 @@ def compare(
     else:
         if methods is not None or within is not None or test_from is not None or options:
             raise RevaError(
-                "Methods, their options, within and test_from go with scores, games or lists. These are finished rankings."
+                "These rankings are finished. Methods, options, within and test_from go with scores, games or lists."
             )
         standings = _finished(data)
         notes = _merged({one.label: one.notes for one in standings})
@@ -164,7 +164,8 @@ def _aggregate(
     merit, labels = np.array(merits), pl.Series([one.label for one in standings])
     is_whole = not np.isnan(places).any()
     method = method or ("borda" if is_whole or unlisted == "last" else "bradley-terry")
-    merged, notes = np.empty(len(lineup.items)), {}
+    merged = np.empty(len(lineup.items))
+    notes: dict[str, None] = {}
     for part in lineup.parts:
         judge, item = (index.ravel() for index in np.indices((len(standings), len(part))))
         names, own, rating = lineup.items.gather(part), places[:, part].ravel(), merit[:, part].ravel()

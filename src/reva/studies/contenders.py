@@ -50,7 +50,8 @@ def contenders(methods: Iterable[Any], shared: Mapping[str, Any]) -> list[Conten
     """Each of `methods` is a name, `name:option=value:...`, or a name with its options. Options are checked here."""
     if isinstance(methods, str) or not isinstance(methods, Iterable):
         methods = [methods]
-    found, used = [], set()
+    found: list[Contender] = []
+    used: set[str] = set()
     for name, own in map(_parsed, methods.items() if isinstance(methods, Mapping) else methods):
         method = find_method(name)
         label = " ".join([method.name, *(f"{option}={_typed(value)}" for option, value in own.items())])

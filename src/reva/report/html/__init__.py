@@ -12,12 +12,14 @@ import jinja2
 
 from reva import __version__
 from reva.errors import counted
+from reva.report.places import ordinal
 
 if TYPE_CHECKING:
     from reva.report.output import Result
 
 # A class of result, and the name of its module here and of its template. Any other result gets `general`.
 _VIEWS = {"Ranking": "ranking", "Comparison": "comparison", "Simulation": "simulation"}
+_MOST_PRINTED = 1_000  # A longer table stays folded on paper.
 
 
 def page(result: Result, *, title: str | None = None) -> str:
@@ -58,6 +60,6 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters |= {"counted": counted, "grouped": "{:,}".format}
-    environment.globals["version"] = __version__
+    environment.filters |= {"counted": counted, "grouped": "{:,}".format, "ordinal": ordinal}
+    environment.globals |= {"version": __version__, "most_printed": _MOST_PRINTED}
     return environment

@@ -18,6 +18,8 @@ _FINDINGS = {
     "leniency_sd": "Typical leniency of a judge",
     "noise_sd": "Typical noise in one score",
     "noise": "Typical luck in one margin",
+    "timed_out": "The time limit cut the search short",
+    "unlisted": "Items missing from a list count as",
     "prior_games": "Average games added to each record",
 }
 
@@ -25,7 +27,12 @@ _FINDINGS = {
 def method_view(info: Mapping[str, Any]) -> dict[str, Any]:
     method = find_method(info["method"])
     settings = [
-        (name, in_words(value), method.options[name].help, value != method.options[name].default)
+        (
+            name,
+            "not set" if value is None else in_words(value),
+            method.options[name].help.replace("`", ""),
+            value != method.options[name].default,
+        )
         for name, value in info["options"].items()
     ]
     findings = [

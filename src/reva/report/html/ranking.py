@@ -18,7 +18,7 @@ from reva.report.terminal import decimals_for, formatted, percent
 if TYPE_CHECKING:
     from reva.ranking.result import Ranking
 
-_MOST_NAMED, _MOST_MOVES, _FEW_GROUPS, _MOST_JUDGES, _MOST_MARKS = 20, 8, 6, 5_000, 400
+_MOST_NAMED, _MOST_MOVES, _FEW_GROUPS, _MOST_JUDGES, _MOST_MARKS = 14, 6, 6, 5_000, 400
 
 
 def view(ranking: Ranking, brief: bool) -> dict[str, Any]:
@@ -87,7 +87,8 @@ def _named(rows: pl.DataFrame, near: int) -> dict[str, Any]:
         }
         for row in shown.iter_rows(named=True)
     ]
-    return {"rows": named, "more": rows.height - shown.height}
+    above = int((rows["at"] < shown["at"][0]).sum()) if named else 0
+    return {"rows": named, "above": above, "more": rows.height - shown.height - above}
 
 
 def _overview(ranking: Ranking) -> dict[str, Any]:

@@ -61,7 +61,7 @@ def number_line(comparison: Comparison) -> Figure:
 
 def distances(comparison: Comparison) -> Figure:
     names, matrix = [style.short(label, 28) for label in comparison.labels], kendall_matrix(comparison)
-    size, largest = len(names), np.nanmax(matrix) or 1
+    size, largest = len(names), float(np.nanmax(matrix)) or 1
     inches = 3 + size * (0.5 if size <= _NUMBERED else 0.18)
     drawn = style.figure("Share of pairs in opposite order", inches + 1, inches)
     panel = style.axes(drawn)

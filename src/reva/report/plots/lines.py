@@ -11,6 +11,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
 from reva.arrays import Floats
+from reva.report.places import ordinal
 from reva.report.plots import style
 
 _NAMED_ON_LINE, _ACROSS, _MOST_MARKS = 30, 4, 2_000
@@ -75,7 +76,7 @@ def line_graph(title: str, names: Sequence[str], columns: Mapping[str, Floats], 
     depth = max(count, min(deepest, round(1.3 * count)))
     floor = depth + 1.5 if deepest > depth else depth
     heights = np.where(ranks > depth, floor, ranks)
-    drawn = style.figure(title, max(7.5, 4.5 + 0.95 * width), 1.3 + style.ROW * max(floor, 8))
+    drawn = style.figure(title, max(8.5, 5 + 0.95 * width), 1.3 + style.ROW * max(floor, 8))
     panel = style.axes(drawn, grid="x")
     colors = [style.SERIES[at % len(style.SERIES)] for at in range(count)]
     across = np.arange(width)
@@ -87,8 +88,8 @@ def line_graph(title: str, names: Sequence[str], columns: Mapping[str, Floats], 
     for column, side, x in ((0, "left", -reach), (width - 1, "right", width - 1 + reach)):
         shown = np.array([at for at in np.argsort(ranks[:, column], kind="stable") if ranks[at, column] > 0], int)
         placed = style.apart(heights[shown, column], min(1, 0.9 * floor / max(floor, 8)), 0.7, floor + 0.3)
-        pattern = "{1}  {0:,.0f}" if side == "left" else "{0:,.0f}  {1}"
-        labels = [pattern.format(ranks[at, column], style.short(names[at], 26)) for at in shown]
+        pattern = "{1} · {0}" if side == "left" else "{0} · {1}"
+        labels = [pattern.format(ordinal(ranks[at, column]), style.short(names[at], 26)) for at in shown]
         own = [colors[at] for at in shown]
         style.write_column(panel, labels, placed, float(side == "right"), side, own)
         leads = [[(column, heights[at, column]), (x, y)] for at, y in zip(shown, placed, strict=True)]

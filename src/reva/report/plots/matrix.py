@@ -5,30 +5,36 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import numpy as np
+import polars as pl
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 
-from reva.data.convert import convert
+from reva.data.convert import Data, convert
+from reva.data.games import Games
 from reva.data.head_to_head import HeadToHead
+from reva.data.list_layouts import Entries
+from reva.data.lists import Lists
+from reva.data.scores import Scores
 from reva.report import places
 from reva.report.plots import style
 
 if TYPE_CHECKING:
     from reva.ranking.result import Ranking
 
-_NUMBERED, _NAMED, _MOST_CELLS = 12, 60, 200
+_NUMBERED, _NAMED, _MOST_CELLS, _MOST_ITEMS = 12, 60, 200, 1_000
 
 
 def matrix(ranking: Ranking) -> Figure:
     """Cell (i, j) is the summed margin of i's wins over j. In a long ranking, neighbours share a cell."""
-    totals, _ = convert(ranking.data, (HeadToHead,), ranking.info.get("unlisted", "unseen"))
-    order = ranking.table["item"].unique(maintain_order=True)
+    order, unlisted = ranking.table["item"].unique(maintain_order=True), ranking.info.get("unlisted", "unseen")
+    data, stride = _sampled(ranking.data, order, unlisted)
+    totals, _ = convert(data, (HeadToHead,), unlisted)
     size = len(order)
     position = totals.items.replace_strict(order, np.arange(size)).to_numpy()
     wins, what = (totals.wins, "wins") if totals.margins is None else (totals.margins, "winning margins")
     winner = position[np.concatenate([totals.first, totals.second])]
     loser, amounts = np.roll(winner, len(totals.first)), wins.ravel()
-    shared = -(-size // _MOST_CELLS)
+    shared = stride * -(-size // (stride * _MOST_CELLS))
     side = -(-size // shared)
     cells = np.bincount(winner // shared * side + loser // shared, amounts, side**2).reshape(side, side)
 
@@ -60,6 +66,23 @@ def matrix(ranking: Ranking) -> Figure:
         text = f"{value:.{3 if value < 100 else 5}g}"
         panel.text(column + 1, row + 1, text, ha="center", va="center", **style.lettering(color=color))
     against = amounts[winner > loser].sum() / (amounts.sum() or 1)
-    caption = f"Each row's {what} over each column. In red, the {against:.1%} that go against the order."
+    verdict = f"In red, the {against:.1%} that go against the order." if against else "None go against the order."
+    caption = f"Each row's {what} over each column{f', from one item in {stride}' * (stride > 1)}. {verdict}"
     panel.set_xlabel(caption, loc="right", labelpad=8, **style.lettering(size=8, color=style.SOFT))
     return drawn
+
+
+def _sampled(data: Data, order: pl.Series, unlisted: str) -> tuple[Data, int]:
+    """Long lists make every pair meet. One item in so many, evenly along the order, gives the same picture."""
+    if isinstance(data, Games) or data.size <= _MOST_ITEMS:
+        return data, 1
+    if unlisted == "unseen" and (np.bincount(data.judge).astype(float) ** 2).sum() <= 10 * _MOST_ITEMS**2:
+        return data, 1
+    stride = -(-data.size // _MOST_ITEMS)
+    kept = data.items.is_in(order.gather_every(stride).implode()).to_numpy()
+    if isinstance(data, Scores):
+        return data.only(np.flatnonzero(kept)), stride
+    rank = np.where(kept[data.item], data.position, np.nan)
+    return Lists.from_entries(
+        Entries(data.items, data.judges, data.item, data.judge, rank, "", weight=data.weight)
+    ), stride

@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from reva.arrays import Ints
 from reva.data.scores import Scores
 from reva.errors import counted
 from reva.report import places
@@ -42,8 +43,14 @@ def _groups(ranking: Ranking, most: int) -> tuple[dict[str, pl.DataFrame], str]:
 
 def _names(table: pl.DataFrame, letters: int) -> list[str]:
     titles = table["title"] if "title" in table else [None] * table.height
-    names = (f"{item} {title}" if title else item for item, title in zip(table["item"], titles, strict=True))
-    return [style.short(name, letters) for name in names]
+    names = []
+    for item, title in zip(table["item"], titles, strict=True):
+        name = style.short(item, letters)
+        room = letters - len(name) - 2
+        names.append(
+            f"{name} {style.short(title[:room], room)}{'…' * (len(title) > room)}" if title and room > 3 else name
+        )
+    return names
 
 
 def ratings(ranking: Ranking) -> Figure:
@@ -82,7 +89,8 @@ def _named_rows(panel: Axes, ranking: Ranking, table: pl.DataFrame, most: int, l
     colors = [style.VERDICTS[verdict] for verdict in places.verdicts(table, top)[start : start + most]]
     _marks(panel, ranking, rows, np.arange(rows.height), colors, thickness=4)
     style.name_rows(
-        panel, [f"{name}  {rank:,}" for name, rank in zip(_names(rows, letters), rows["rank"], strict=True)]
+        panel,
+        [f"{name} · {places.ordinal(rank)}" for name, rank in zip(_names(rows, letters), rows["rank"], strict=True)],
     )
     if top is not None:
         panel.axhline(top - start - 0.5, color=style.INK, linewidth=1, linestyle="--")
@@ -104,7 +112,7 @@ def _whole_field(panel: Axes, ranking: Ranking) -> None:
 
 
 def _marks(
-    panel: Axes, ranking: Ranking, rows: pl.DataFrame, heights: np.ndarray, colors: list[str], thickness: float
+    panel: Axes, ranking: Ranking, rows: pl.DataFrame, heights: Ints, colors: list[str], thickness: float
 ) -> None:
     low, rating, high = places.spans(rows)
     if "low" in rows:
@@ -125,7 +133,7 @@ def number_line(ranking: Ranking) -> Figure:
     groups, rest = _groups(ranking, 8)
     lower = ranking.info["lower_is_better"]
     drawn = [
-        NumberLine(name, _names(rows.head(_ALL_NAMED), 200), rows["rating"].to_numpy(), lower)
+        NumberLine(name, _names(rows.head(_ALL_NAMED), 24 if len(groups) > 1 else 48), rows["rating"].to_numpy(), lower)
         for name, rows in groups.items()
     ]
     return number_lines(f"Ratings by {ranking.info['method']}{rest}", drawn)
@@ -138,7 +146,7 @@ def lines(ranking: Ranking) -> Figure:
     method = ranking.info["method"]
     title = f"From the plain means to {method}" + f": the first {rows.height} of {table.height:,}" * (rows is not table)
     columns = {"plain mean": rows["mean_rank"].to_numpy(), method: rows["rank"].to_numpy()}
-    return line_graph(title, _names(rows, 200), columns, ranking.top)
+    return line_graph(title, _names(rows, 26), columns, ranking.top)
 
 
 def judges(ranking: Ranking) -> Figure:

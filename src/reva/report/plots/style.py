@@ -16,6 +16,8 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.transforms import offset_copy
 
 from reva.arrays import Floats
 from reva.report.terminal import printable
@@ -39,9 +41,9 @@ class Plot(Figure):
 
 
 def figure(title: str, width: float, height: float) -> Plot:
-    drawn = Plot(figsize=(width, height), layout="constrained", facecolor="white")
+    drawn = Plot(figsize=(width, height), layout=ConstrainedLayoutEngine(w_pad=0.12, h_pad=0.08), facecolor="white")
     FigureCanvasAgg(drawn)
-    drawn.suptitle(title, x=0.1 / width, ha="left", **lettering([title], size=12))
+    drawn.suptitle(title, x=0.12 / width, ha="left", **lettering([title], size=12))
     return drawn
 
 
@@ -100,9 +102,7 @@ def write_column(
 ) -> None:
     """Names on one `side` of `x`, a share of the panel's width. Plain texts draw much faster than tick labels."""
     style, gap = lettering(names), -4 if side == "left" else 4
-    place = matplotlib.transforms.offset_copy(
-        panel.get_yaxis_transform(), panel.get_figure(root=True), gap, units="points"
-    )
+    place = offset_copy(panel.get_yaxis_transform(), panel.get_figure(root=True), x=gap, units="points")
     for at, (name, y) in enumerate(zip(names, heights, strict=True)):
         own = style | {"color": colors[at]} if colors else style
         panel.text(x, y, name, transform=place, va="center", ha="right" if side == "left" else "left", **own)
