@@ -59,7 +59,7 @@ class Design:
 
         It only sets a prior, so a panel too large to count its pairs of judges can do without.
         """
-        if not self.size or self.items < 2 or self.item_count @ self.item_count > _MOST_PAIRS:
+        if min(self.size, self.items, self.judges) < 2 or self.item_count @ self.item_count > _MOST_PAIRS:
             return 0.0
         shared, load = pattern.T @ pattern, self.judge_count
         meetings = shared.sum(1) - load

@@ -3,23 +3,28 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from math import sqrt
 from typing import Literal
 
 import numpy as np
 
 from reva.arrays import Flags, Floats, Ints
+from reva.progress import task
 from reva.solvers.panel.design import Design, reciprocal
 from reva.solvers.panel.exact import Stack, stacks
 from reva.solvers.panel.iterative import Iterative
-from reva.solvers.panel.learning import T, improved, starting_point
-from reva.solvers.panel.model import Posterior, System
+from reva.solvers.panel.learning import improved, own_doubt, starting_point
+from reva.solvers.panel.model import Parameters, Posterior, System
 
 Solver = Literal["auto", "exact", "iterative"]
 
 # The work of an exact solve, counted as judges squared times (items + judges).
 _SMALL_WORK = 2.5e6
 _AFFORDABLE_WORK = 3e8
-_MOST_ROUNDS = 100
+_TOLERANCE = 0.03  # a round's change in the ratings and their errors, in units of those errors
+_FULL_STRIDES = 12
+_MOST_ROUNDS = 200
+_ALLOWANCE = 1.06  # for each judge's scale and noise being estimates too
 
 
 @dataclass(frozen=True)
@@ -77,50 +82,53 @@ def fit_panel(
     covariates = _covariates(design, self_selected)
     parameters, posterior = starting_point(design, len(covariates)), Posterior.blank(items, judges)
     before = np.full((2, items), np.inf)
-    for rounds in range(1, _MOST_ROUNDS + 1):
-        trend = parameters.trend @ covariates
-        system = System(design, parameters, trend)
-        solved = iterative is None or iterative.solve(system, posterior)
-        for block in blocks:
-            block.solve(system, posterior)
-        quality, batch = system.quality(posterior.effects)
-        own = quality - batch - trend
-        now = np.array([quality, np.sqrt(posterior.variance)])
-        settled = np.mean((now - before) ** 2 / posterior.variance) < T["tol"] ** 2 / 2
-        if settled or rounds == _MOST_ROUNDS:
-            break
-        before = now
-        parameters = improved(design, parameters, posterior, covariates, quality, own)
+    with task("Calibrating the judges") as advance:
+        for rounds in range(1, _MOST_ROUNDS + 1):
+            trend = parameters.trend @ covariates
+            system = System(design, parameters, trend)
+            solved = iterative is None or iterative.solve(system, posterior)
+            for block in blocks:
+                block.solve(system, posterior)
+            quality, batch = system.quality(posterior.effects)
+            own, now = quality - batch - trend, np.array([quality, np.sqrt(posterior.variance)])
+            settled = ((now - before) ** 2 / posterior.variance).sum() < items * _TOLERANCE**2
+            if settled or rounds == _MOST_ROUNDS:
+                break
+            # Late steps are cut short, which ends any swinging between two answers.
+            stride = min(1, _FULL_STRIDES / rounds)
+            before, parameters = now, improved(design, parameters, posterior, covariates, quality, own, stride)
+            advance(1)
 
-    unit = design.unit
-    level = posterior.with_total.sum() / items**2
-    relative = (posterior.variance - 2 * posterior.with_total / items + level) * items / max(items - 1, 1)
-    relative = relative.clip(0) + parameters.batch * (design.item_count == 0)
-    known = posterior.own_known
-    information = known @ known - (known @ (1 - known)) ** 2 / (
-        ((1 - known) ** 2) @ (design.item_count > 0) + design.size - np.count_nonzero(design.item_count) + 1
-    )
-    relative += T["kh"] * (own * (1 - known)) ** 2 * 2 / (information + 2 / T["ut"] ** 2)
+    unit, habits = design.unit, parameters.habits
     return PanelFit(
         quality=design.centre + unit * quality,
-        quality_sd=unit * np.sqrt(relative) * T["infl"],
-        shared_sd=unit * float(np.sqrt(parameters.leniency / max(judges, 1) + parameters.noise / max(design.size, 1))),
+        quality_sd=unit * np.sqrt(_own_error(design, parameters, posterior, own)),
+        shared_sd=unit * sqrt(parameters.leniency / max(judges, 1) + parameters.noise / max(design.size, 1)),
         unshrunk=design.centre + unit * (quality + own * reciprocal(system.item_precision * parameters.own - 1)),
         leniency_met=unit * design.share * (design.weights @ posterior.effects[0]),
         centre=design.centre,
         leniency=unit * posterior.effects[0],
         leniency_sd=unit * np.sqrt(posterior.effect_variance[0]),
-        scale=parameters.scale,
-        noise=unit * np.sqrt(parameters.noise * parameters.relative_noise),
-        contrary=parameters.scale < 0,
-        prior_quality_sd=unit * float(np.sqrt(parameters.own + parameters.batch)),
-        prior_batch_sd=unit * float(np.sqrt(parameters.batch)),
-        prior_leniency_sd=unit * float(np.sqrt(parameters.leniency)),
-        prior_noise=unit * float(np.sqrt(parameters.noise)),
+        scale=habits.scale,
+        noise=unit * np.sqrt(parameters.noise * habits.noise),
+        contrary=habits.contrary,
+        prior_quality_sd=unit * sqrt(parameters.own + parameters.batch),
+        prior_batch_sd=unit * sqrt(parameters.batch),
+        prior_leniency_sd=unit * sqrt(parameters.leniency),
+        prior_noise=unit * sqrt(parameters.noise),
         exact=iterative is None,
         rounds=rounds,
         converged=bool(settled and solved),
     )
+
+
+def _own_error(design: Design, parameters: Parameters, posterior: Posterior, own: Floats) -> Floats:
+    """The variance of each item's quality about the field's average, allowing for the variances being estimates."""
+    items = design.items
+    about_average = posterior.variance - (2 * posterior.with_total - posterior.with_total.mean()) / items
+    shrinkage = (own * (1 - posterior.own_known)) ** 2 * own_doubt(design, posterior)
+    unseen = parameters.batch * (design.item_count == 0)
+    return np.asarray(_ALLOWANCE * about_average.clip(0) * items / max(items - 1, 1) + shrinkage + unseen)
 
 
 def _solvers(design: Design, groups: Ints | None, solver: Solver) -> tuple[list[Stack], Iterative | None]:

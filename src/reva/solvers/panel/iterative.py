@@ -77,7 +77,10 @@ class Iterative:
         level *= (np.bincount(self._judge_group, pinned, groups) / judges) ** 2
         into.with_total[:] = into.variance + (level * items)[self._item_group]
         into.variance[:] += level[self._item_group]
-        into.effect_variance[0] += level[self._judge_group] * (system.design.judge_count > 0)
+        own_share, scored = own / (own + batch), system.design.item_count > 0
+        into.own_known[:] -= (level * own_share**2 / system.own)[self._item_group] * scored
+        lost = np.array([level, level * (1 - own_share) ** 2])[:, self._judge_group] * (system.design.judge_count > 0)
+        into.effect_variance[:] = np.minimum(into.effect_variance + lost, system.prior[:, None])
 
 
 def _covariance(prior: Floats, evidence: Floats) -> Floats:

@@ -6,8 +6,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reva.arrays import Floats
+from reva.arrays import Flags, Floats
 from reva.solvers.panel.design import Design
+
+
+@dataclass(frozen=True)
+class Habits:
+    """How each judge departs from the usual one, leniency aside. `scale` and `noise` average 1."""
+
+    scale: Floats
+    noise: Floats
+    """A factor on the noise variance."""
+    contrary: Flags
+    scale_spread: float
+    """The variance among the judges' scales."""
+    noise_spread: float
+    """The variance among the logarithms of their `noise`."""
 
 
 @dataclass(frozen=True)
@@ -21,13 +35,7 @@ class Parameters:
     """The batch term's part in an item with the usual number of reviews."""
     leniency: float
     noise: float
-    scale_spread: float
-    """The variance among the judges' scales."""
-    noise_spread: float
-    """The variance among the logarithms of their noise variances."""
-    scale: Floats
-    relative_noise: Floats
-    """Each judge's noise variance over `noise`."""
+    habits: Habits
 
 
 @dataclass(frozen=True)
@@ -56,10 +64,10 @@ class System:
     """The normal equations. Items are independent once the judges' effects are known, so they are eliminated."""
 
     def __init__(self, design: Design, parameters: Parameters, expected: Floats) -> None:
-        self.design, self.own, self.scale = design, parameters.own, parameters.scale
+        self.design, self.own, self.scale = design, parameters.own, parameters.habits.scale
         self.prior = np.array([parameters.leniency, parameters.batch * design.usual_count])
         """The variances of one judge's two effects."""
-        self.trust = 1 / (parameters.noise * parameters.relative_noise)
+        self.trust = 1 / (parameters.noise * parameters.habits.noise)
         self.gain = self.trust * self.scale
         self.item_precision = 1 / self.own + design.weights @ (self.gain * self.scale)
         self.judge_precision = 1 / parameters.leniency + self.trust * design.judge_weight

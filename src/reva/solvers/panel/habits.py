@@ -1,0 +1,96 @@
+"""Each judge's scale and noise, from how her scores follow what the other judges make of the same items."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reva.arrays import Floats
+from reva.solvers.panel.design import Design, reciprocal
+from reva.solvers.panel.model import Habits, Parameters, Posterior
+
+_SCALE_SPREAD = 0.15**2
+_NOISE_SPREAD = 0.25  # as if each judge had 8 more scores of the usual noise
+_SPREAD_WEIGHT = 30  # well-known judges needed before the panel's own spreads count for half
+_SCALE_ON_NOISE = 0.3  # who uses more of the scale is noisier in points, and the other way round
+_NOISE_ON_SCALE = 0.5
+_TILT_SPREAD = 0.3**2
+_ASTRAY = np.array([[0.0], [-1.0]])  # the scales of a judge who scores at random, and of one who scores backwards
+_ASTRAY_ODDS = np.array([[0.01], [0.003]])
+_LEAST_SCALE = 0.05  # above zero, so that a better score never counts against an item
+
+
+def usual_habits(judges: int) -> Habits:
+    return Habits(np.ones(judges), np.ones(judges), np.zeros(judges, dtype=bool), _SCALE_SPREAD, _NOISE_SPREAD)
+
+
+@dataclass(frozen=True)
+class Sums:
+    """For each judge, weighted sums of products of her scores and her items' values, each about its own mean."""
+
+    scores: Floats
+    both: Floats
+    values: Floats
+    mean_value: Floats
+
+    @classmethod
+    def of(cls, design: Design, values: Floats) -> Sums:
+        total, squares = (design.weights_by_judge @ np.array([values, values**2]).T).T
+        per = reciprocal(design.judge_weight)
+        return cls(
+            design.judge_squares - design.judge_total**2 * per,
+            design.marks_by_judge @ values - design.judge_total * total * per,
+            squares - total**2 * per,
+            total * per,
+        )
+
+    def misfit(self, slope: Floats) -> Floats:
+        """The sum of squares left about a line of that slope."""
+        return np.maximum(self.scores - 2 * slope * self.both + slope**2 * self.values, 0)
+
+    def without_own(self, sway: Floats, scale: Floats) -> Sums:
+        """The same for values that leave out the judge's own scores, or she would be found to agree with herself."""
+        echo, rest = sway / scale, 1 - sway
+        values = np.maximum(self.values - 2 * echo * self.both + echo**2 * self.scores, 0)
+        return Sums(self.scores, (self.both - echo * self.scores) / rest, values / rest**2, self.mean_value)
+
+
+def improved_habits(design: Design, old: Parameters, posterior: Posterior, sums: Sums, stride: float) -> Habits:
+    habits, sway = old.habits, posterior.sway.clip(0, 0.98)
+    others = sums.without_own(sway, habits.scale)
+    clarity = (1 - sway) / (old.noise * habits.noise)
+    information, evidence = others.values * clarity, others.both * clarity
+
+    # Scales: a regression on the others' view, shrunk towards what her noise and her leniency suggest.
+    damping = 1 / (1 + habits.scale_spread * information)
+    usual, leniency = habits.noise**_SCALE_ON_NOISE, posterior.effects[0]
+    # Where a scale has a floor or a ceiling, a judge's leniency and her range go together.
+    tilt = leniency @ (damping * (evidence - usual * information))
+    usual = usual + leniency * tilt / (leniency**2 @ (damping * information) + 1 / _TILT_SPREAD)
+    surprise = evidence - usual * information
+    departure = habits.scale_spread * damping * surprise
+    fits = usual * (evidence - usual * information / 2) + (departure * surprise + np.log(damping)) / 2
+    odds = _ASTRAY_ODDS * np.exp(np.minimum(_ASTRAY * (evidence - _ASTRAY * information / 2) - fits, 300))
+    sound = 1 / (1 + odds.sum(0))
+    scale = np.maximum(sound * (usual + departure), _LEAST_SCALE)
+
+    free = np.maximum(design.judge_count - 2 + damping, 0) * (1 - sway)
+    squares = others.misfit(habits.scale) * (1 - sway) ** 2 / old.noise
+    pseudo, expected = 2 / habits.noise_spread, (usual + departure).clip(0.3) ** _NOISE_ON_SCALE
+    noise = (squares + pseudo * expected) / (free + pseudo)
+
+    scale = habits.scale + stride * (scale - habits.scale)
+    log_noise = np.log(habits.noise) + stride * np.log(noise / habits.noise)
+    load = design.judge_count / max(design.size, 1)
+    return Habits(
+        scale / (scale @ load or 1),
+        np.exp(log_noise - log_noise @ load),
+        (evidence < -2 * np.sqrt(information)) & (sound < 0.02),
+        _spread(sound * departure, sound * (1 - damping), _SCALE_SPREAD),
+        _spread(np.log(noise / expected), free / (free + pseudo), _NOISE_SPREAD),
+    )
+
+
+def _spread(departures: Floats, known: Floats, usual: float) -> float:
+    return float((departures @ departures + _SPREAD_WEIGHT * usual) / (known.sum() + _SPREAD_WEIGHT))
