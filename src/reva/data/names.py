@@ -44,11 +44,13 @@ def name_keys(names: pl.Series, case_sensitive: bool = False) -> pl.Series:
 
 def locate(wanted: pl.Series, names: pl.Series) -> Ints:
     """Each wanted name's position among `names`, or MISSING. The exact spelling wins over a like one."""
-    exact = {name: code for code, name in enumerate(names)}
-    alike = {key: code for code, key in enumerate(name_keys(names))}
+    exact = {name: code for code, name in enumerate(names.to_list())}
     wanted = as_text(wanted)
-    pairs = zip(wanted, name_keys(wanted), strict=True)
-    return np.array([exact.get(name, alike.get(key, MISSING)) for name, key in pairs], dtype=np.int32)
+    codes = np.array([exact.get(name, MISSING) for name in wanted.to_list()], dtype=np.int32)
+    if len(others := np.flatnonzero(codes == MISSING)):
+        alike = {key: code for code, key in enumerate(name_keys(names))}
+        codes[others] = [alike.get(key, MISSING) for key in name_keys(wanted.gather(others))]
+    return codes
 
 
 def encode(*columns: pl.Series, case_sensitive: bool = False) -> Encoded:
@@ -93,11 +95,11 @@ def drop_unused(names: pl.Series, *codes: Ints) -> tuple[pl.Series, tuple[Ints, 
 
 def _distinct(columns: tuple[pl.Series, ...]) -> tuple[pl.Series, list[Ints]]:
     """The different spellings, and each cell's position among them; a null gets the position after the last."""
-    if len(columns) == 1 and columns[0].dtype.is_integer():
+    if len(columns) == 1 and (columns[0].dtype.is_integer() or columns[0].dtype in (pl.Categorical, pl.Enum)):
         values = columns[0].unique().drop_nulls()
         positions = pl.int_range(len(values), dtype=pl.Int32, eager=True)
-        found = columns[0].replace_strict(values, positions, default=len(values), return_dtype=pl.Int32)
-        return as_text(values), [found.to_numpy()]
+        found = pl.first().to_physical().replace_strict(values.to_physical(), positions, default=len(values))
+        return as_text(values), [columns[0].to_frame().lazy().select(found).collect().to_series().to_numpy()]
     categories = pl.Categories.random()
     casts = [as_text(column).cast(pl.Categorical(categories)) for column in columns]
     spellings = categories.to_series().fill_null("")
