@@ -37,7 +37,10 @@ class Contest:
         mean = np.append(lead / unit, np.zeros(newcomers))
         sd = np.append(fit.quality_sd / unit, np.ones(newcomers)).clip(1e-6)
         noise = max(float(np.median(np.hypot(fit.noise, fit.leniency_sd))) / unit, 1e-6)
-        self._worth = worth.in_order(mean, sd, noise) if top is None else worth.at_cut(mean, sd, noise, top)
+        if top is None:
+            self._worth = worth.in_order(mean, sd, noise)
+        else:
+            self._worth = worth.at_cut(mean, sd, noise, top, _foresight(scores.counts()))
 
         columns = NormalUncertainty(fit.quality, fit.quality_sd, scores.lower_is_better).columns(top)
         self.misses: float | None = None
@@ -53,3 +56,9 @@ class Contest:
         """What a further review of each member is worth, after so many whose scores are still `awaited`."""
         within = np.minimum(awaited, worth.HORIZON - 1)
         return np.asarray(self._worth[self._row[member], within] * ((within + 1) / (awaited + 1)) ** 2)
+
+
+def _foresight(counts: Ints) -> float:
+    """Look widest while the counts are still even, and narrow down once a review an item has been aimed."""
+    aimed = np.maximum(counts - np.median(counts), 0).mean()
+    return float(1.1 + 0.5 * max(0, 1 - aimed))

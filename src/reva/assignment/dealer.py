@@ -65,7 +65,7 @@ class Dealer:
         """The item that this judge should review now, and why; None if nothing is `allowed`.
 
         `allowed` is what the judge may see: the caller leaves out conflicts, other tracks and what they have seen.
-        `reviews` is each item's count, done or in progress. It may be ahead of the scores, as may `allowed` of the items.
+        `reviews` is each item's count, done or in progress. Both may be ahead of what the dealer was given.
         """
         if isinstance(allowed, str):
             raise RevaError("allowed must be a collection of names, not one name.")

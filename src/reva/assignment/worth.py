@@ -11,12 +11,15 @@ HORIZON = 12  # further reviews of one item that are valued one by one
 _FURTHER = np.arange(HORIZON + 1)
 
 
-def at_cut(mean: Floats, sd: Floats, noise: float, top: int) -> Floats:
-    """The knowledge gradient: how much better the shortlist is expected to be, for the first, second, ... review."""
+def at_cut(mean: Floats, sd: Floats, noise: float, top: int, foresight: float) -> Floats:
+    """The knowledge gradient: how much better the shortlist is expected to be, for the first, second, ... review.
+
+    `foresight` widens the doubt, since later rounds can follow up on an outsider whose next scores are good.
+    """
     if top >= len(mean):
         return np.zeros((len(mean), HORIZON))
     cut = np.sort(mean)[-top - 1 :][:2].mean()
-    movement = np.sqrt(sd[:, None] ** 2 - _variance_after(sd, noise)).clip(1e-12)
+    movement = foresight * np.sqrt(sd[:, None] ** 2 - _variance_after(sd, noise)).clip(1e-12)
     z = np.abs(mean - cut)[:, None] / movement
     return _diminishing(movement * (np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi) - z * ndtr(-z)))
 

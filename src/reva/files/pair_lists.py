@@ -12,7 +12,7 @@ from reva.arrays import Flags
 from reva.data.cells import BLANKS, simplified
 from reva.data.columns import named_for, plain, roles_named
 from reva.data.table import Table
-from reva.errors import counted
+from reva.errors import RevaError, counted
 
 _CONFLICT = -100.0  # HotCRP's number for one
 _BIDS = {"yes": 2, "maybe": 1, "no": -1, "conflict": _CONFLICT, "coi": _CONFLICT, "no response": 0, "no bid": 0}
@@ -60,7 +60,10 @@ def read_bids(source: Any) -> tuple[pl.DataFrame, list[str]]:
     table, notes = _with_header(as_table(source), "bid")
     column = _column(table, "bid")
     grades = {word: float(value) for word, value in _BIDS.items()}
-    bid = np.nan_to_num(table.numbers(column, grades, way_out=" A bid is yes, maybe, no, conflict or a number."))
+    try:
+        bid = np.nan_to_num(table.numbers(column, grades))
+    except RevaError as error:
+        raise RevaError(f"{error} A bid is yes, maybe, no, conflict or a number.") from None
     conflict = (bid <= _CONFLICT) | _among(table, plain(column), {"x", "conflict", "coi"})
     conflict |= ~_among(table, "conflict", _NO_CONFLICT | BLANKS - {"conflict", "coi", "x"}, otherwise=True)
     return _pairs(table).with_columns(bid=np.where(conflict, 0, bid), conflict=conflict), notes
@@ -71,9 +74,7 @@ def read_affinities(source: Any) -> tuple[pl.DataFrame, list[str]]:
     table, notes = _with_header(as_table(source), "affinity")
     affinity = table.numbers(_column(table, "affinity"))
     if (blank := np.isnan(affinity)).any():
-        notes.append(
-            f"{counted(int(blank.sum()), 'affinity is', 'affinities are')} blank ({table.where(blank)}), and count as 0."
-        )
+        notes.append(f"A blank affinity counts as 0 ({table.where(blank)}).")
         affinity = np.nan_to_num(affinity)
     return _pairs(table, tidied=False).with_columns(affinity=affinity), notes
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -130,7 +131,8 @@ def _judge_names(table: Table, email: str | None) -> Cells | None:
 def _bare_names(table: Table, what: str, header: str, notes: list[str]) -> Cells:
     """Each line as one name. A comma in a name splits some lines and not others, unlike a table's columns."""
     rows = list(zip(*(_cells(table, column) for column in table.columns), strict=True))
-    if len(rows) > 1 and table.frame.width > 1 and all(row[1] for row in rows):
+    is_cut = any(note.startswith("Skipped") for note in table.notes)  # what looked like a title may be names
+    if is_cut or (len(rows) > 1 and table.frame.width > 1 and all(row[1] for row in rows)):
         raise table.error(None, f"cannot tell which column names the {what}. Give it the header {header!r}.")
     names: Cells = [("; " if table.decimal_comma else ", ").join(filter(None, row)) or None for row in rows]
     if table.source and names:
@@ -150,7 +152,7 @@ def _labelled(table: Table, notes: list[str]) -> Table:
             roles["email"] = _cells(table, column)
         else:
             rest.append(column)
-    roles["judge"] = _bare_names(Table(table.frame.select(rest), table.source), "judges", "judge", notes)
+    roles["judge"] = _bare_names(replace(table, frame=table.frame.select(rest)), "judges", "judge", notes)
     for row, name in enumerate(roles["judge"]):
         if pasted := re.fullmatch(r"(?:(.*?)\s*<)?([^\s<>]+@[^\s<>]+)>?", name or ""):  # Name <address>, as from a mail
             roles["judge"][row], roles["email"][row] = pasted.groups()

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra, maximum_flow
 
-from reva.arrays import Floats, Ints
+from reva.arrays import Flags, Floats, Ints
 
 _FAR = 2.0**62
 
@@ -24,13 +24,18 @@ class Network:
     def __init__(self, supply: Ints, price: Floats) -> None:
         self.supply, self.price = supply, price
         self.tail, self.head, self.capacity, self.flow = (np.zeros(0, np.int64) for _ in range(4))
-        self._index_arcs()
+        self._graph: csr_array | None = None
 
     def add(self, tail: Ints, head: Ints, capacity: Ints | int, flow: Ints | int = 0) -> None:
         self.tail, self.head = np.append(self.tail, tail), np.append(self.head, head)
         self.capacity = np.append(self.capacity, np.broadcast_to(capacity, len(tail)))
         self.flow = np.append(self.flow, np.broadcast_to(flow, len(tail)))
-        self._index_arcs()
+        self._graph = None
+
+    def keep(self, arcs: Flags) -> None:
+        self.tail, self.head = self.tail[arcs], self.head[arcs]
+        self.capacity, self.flow = self.capacity[arcs], self.flow[arcs]
+        self._graph = None
 
     def reduced(self, cost: Floats) -> Floats:
         return cost + self.price[self.tail] - self.price[self.head]
@@ -57,7 +62,7 @@ class Network:
             excess = self.excess()
         return not excess.any()
 
-    def _index_arcs(self) -> None:
+    def _index_arcs(self) -> csr_array:
         """Lay out every arc and its reverse as a sparse matrix, in which parallel arcs share an entry."""
         size = len(self.supply)
         keys = np.append(self.tail * size + self.head, self.head * size + self.tail)
@@ -66,10 +71,12 @@ class Network:
         self._starts = np.flatnonzero(np.diff(keys, prepend=-1))
         keys = keys[self._starts]
         rows = np.searchsorted(keys, np.arange(size + 1) * size).astype(np.int32)
-        self._graph = csr_array((np.zeros(len(keys)), (keys % size).astype(np.int32), rows), shape=(size, size))
+        return csr_array((np.zeros(len(keys)), (keys % size).astype(np.int32), rows), shape=(size, size))
 
     def _reprice(self, reduced: Floats, excess: Ints, forwards: bool) -> None:
         """Move the prices so that the cheapest ways from surplus to shortage cost nothing."""
+        if self._graph is None:
+            self._graph = self._index_arcs()
         onward = np.where(self.flow < self.capacity, reduced, np.inf)
         back = np.where(self.flow > 0, -reduced, np.inf)
         lengths = np.append(onward, back) if forwards else np.append(back, onward)

@@ -15,7 +15,9 @@ from reva.arrays import Flags, Floats, Ints
 from reva.solvers.flow import Network
 from reva.solvers.flow_pairs import Eligibility, Gains, cells, counting, gain_of, gain_rows
 
-_GAIN_STEPS = 2.0**24  # gains are told apart down to this share of their range
+_GAIN_STEPS = 2.0**12  # gains are told apart down to this share of a usual one
+_FIRST_STEPS = 2
+_NEAR_MISSES = 5
 _REFINEMENT = 8.0
 _SPARE = 4  # candidates beyond those that a node needs
 
@@ -51,8 +53,8 @@ def match(
     yields = judge_levels_yield and gains is not None
     matching = _Matching(items, Slots(judges.owner, levels * (not yields), judges.width), eligible, rng)
     matching.fill()
-    if gains is not None and gains.max() > gains.min():
-        matching.improve(gains, np.append(np.zeros(len(items.level)), levels * yields))
+    if gains is not None and (span := float(gains.max() - gains.min())):
+        matching.improve(gains, span, np.append(np.zeros(len(items.level)), levels * yields))
     return matching.pairs()
 
 
@@ -103,45 +105,72 @@ class _Matching:
                 return
             self._add(found)
 
-    def improve(self, gains: Gains, slot_cost: Floats) -> None:
-        """Among the matchings that fill the slots equally well, find the one with the greatest gain."""
+    def improve(self, gains: Gains, span: float, slot_cost: Floats) -> None:
+        """Among the matchings that fill the slots equally well, find the one with the greatest gain.
+
+        Gains are rounded coarsely at first and then ever more finely, so that prices never have far to move.
+        """
         tier, slot_cost = self._keep_ties(slot_cost)
         item_tier, judge_tier = np.split(tier[:-1], [self.n])
-        network, unit = self.network, float(gains.max() - gains.min()) / _GAIN_STEPS
         is_split = np.ptp(np.append(item_tier[self.open_items], judge_tier[self.open_judges])) > 0
+        network, slots = self.network, len(slot_cost)
 
         def in_tier(rows: Ints) -> Flags | bool:
             return item_tier[rows, None] == judge_tier if is_split else True
 
         def underpriced(rows: Ints) -> Flags:
-            item_price, judge_price = np.split(network.price[:-1] * step * unit, [self.n])
-            beyond = gain_rows(gains, rows) + judge_price > (item_price[rows] + 0.51 * step * unit)[:, None]
-            return beyond & in_tier(rows)
+            offer = gain_rows(gains, rows) + network.price[self.n : -1] * (step * unit)
+            beyond = offer > (network.price[rows, None] + 0.51) * (step * unit)
+            return beyond & in_tier(rows) if is_split else beyond
 
-        self._add(self._favourites(gains, in_tier))
-        step = _GAIN_STEPS / _REFINEMENT**2
+        def costs() -> Floats:
+            worth = gain_of(gains, network.tail[slots:], network.head[slots:] - self.n)
+            return np.round(np.append(slot_cost, -worth / unit) / step)
+
+        favourites = self._favourites(gains, in_tier)
+        self._add(favourites)
+        usual = np.abs(gain_of(gains, *np.divmod(favourites, self.m)))
+        usual = min(float(np.median(usual[usual > 0])), span) if usual.any() else span
+        # A power of two keeps equal bids exactly equal, so that the slots' small costs can break their ties.
+        unit = 2 ** np.floor(np.log2(max(usual / _GAIN_STEPS / (slot_cost.max(initial=0) + 1), span / 2.0**40)))
+        step = _REFINEMENT ** np.floor(np.log(span / unit / _FIRST_STEPS) / np.log(_REFINEMENT) + 0.5)
+        found = favourites
         while True:
-            worth = gain_of(gains, network.tail[len(slot_cost) :], network.head[len(slot_cost) :] - self.n)
-            cost = np.round(np.append(slot_cost, -worth / unit) / step)
+            cost, before = costs(), network.price
             while not network.settle(cost, phases=1000):
                 pass
-            found = self._sample(self.open_items, underpriced)
-            self._add(found)
-            if step > 1 and len(found) <= self.n // 4:
-                step /= _REFINEMENT
-                network.price = network.price * _REFINEMENT
-            elif not len(found):
+            if step == 1 or len(found) or network.price is not before:
+                found = self._sample(self.open_items, underpriced)
+            if step == 1 and not len(found):
                 return
+            if step > 1 and len(found) <= self.n:
+                self._drop_dearest(network.reduced(cost), slots)
+                step, network.price = step / _REFINEMENT, network.price * _REFINEMENT
+            self._add(found)
 
     def _keep_ties(self, slot_cost: Floats) -> tuple[Floats, Floats]:
         """Freeze every arc on which the slots' levels insist. Return the prices that did it, and the costs left."""
-        old, slots = self.network, len(self.slot_cost)
-        free = old.reduced(np.append(self.slot_cost, np.zeros(len(old.flow) - slots))) == 0
-        self.fixed = self._keys(~free & (old.flow > 0))
-        self.network = Network(old.supply, np.zeros(self.hub + 1))
-        self.network.add(old.tail[free], old.head[free], old.capacity[free], old.flow[free])
-        self.network.supply = -self.network.excess()
-        return old.price, slot_cost[free[:slots]]
+        network, slots, tier = self.network, len(self.slot_cost), self.network.price
+        free = network.reduced(np.append(self.slot_cost, np.zeros(len(network.flow) - slots))) == 0
+        self.fixed = self._keys(~free & (network.flow > 0))
+        self._keep(free & ((network.flow > 0) | (np.arange(len(free)) < slots)))
+        network.supply, network.price = -network.excess(), np.zeros(self.hub + 1)
+        return tier, slot_cost[free[:slots]]
+
+    def _drop_dearest(self, reduced: Floats, slots: int) -> None:
+        """Forget the unused pairs that are among the nearest misses of neither their item nor their judge."""
+        network = self.network
+        unused = slots + np.flatnonzero(network.flow[slots:] == 0)
+        unused = unused[np.argsort(reduced[unused] + self.rng.random(len(unused)))]
+        kept = np.ones(len(reduced), bool)
+        kept[unused] = False
+        for end in (network.tail[unused], network.head[unused]):
+            kept[unused[np.argsort(end, kind="stable")][counting(np.bincount(end))[1] < _NEAR_MISSES]] = True
+        self._keep(kept)
+
+    def _keep(self, arcs: Flags) -> None:
+        self.network.keep(arcs)
+        self.known = np.sort(self._keys(np.ones(len(self.network.flow), bool)))
 
     def _draw_candidates(self) -> None:
         """Deal at random for a start, with a few spare pairs through which to mend its clashes."""
@@ -170,11 +199,12 @@ class _Matching:
         found = [np.zeros(0, np.int64)]
         for rows in self.eligible.blocks(items):
             row, judge = np.divmod(np.flatnonzero(self._fresh(rows) & wanted(rows)), self.m)
+            if not len(row):
+                continue
             for_item = (self.needs[rows] + _SPARE) / np.maximum(np.bincount(row, minlength=len(rows)), 1)
             for_judge = (self.takes + _SPARE) / np.maximum(np.bincount(judge, minlength=self.m), 1)
             kept = self.rng.random(len(row)) < np.maximum(for_item[row], for_judge[judge] * len(rows) / len(items))
-            if len(row):
-                kept[self.rng.integers(len(row))] = True
+            kept[self.rng.integers(len(row))] = True
             found.append(rows[row[kept]] * self.m + judge[kept])
         return np.concatenate(found)
 

@@ -14,7 +14,7 @@ from reva.arrays import Flags, Floats, Ints
 # Items x judges. A dense one is as large as the input that gave it; in a sparse one, a pair left out is worth 0.
 Gains = Floats | csr_array
 
-_BLOCK = 1 << 18
+_BLOCK = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,9 @@ def cells(keys: Ints, items: Ints, judges: int) -> tuple[Ints, Ints]:
 
 
 def gain_rows(gains: Gains, items: Ints) -> Floats:
-    return gains[items] if isinstance(gains, np.ndarray) else np.asarray(gains[items].toarray())
+    """The rows of these items, which are in rising order."""
+    rows = slice(items[0], items[-1] + 1) if items[-1] - items[0] == len(items) - 1 else items  # a slice copies nothing
+    return gains[rows] if isinstance(gains, np.ndarray) else np.asarray(gains[rows].toarray())
 
 
 def gain_of(gains: Gains, item: Ints, judge: Ints) -> Floats:

@@ -1,0 +1,143 @@
+"""Dealing reviews: matching by affinity, adaptive rounds, and one review at a time."""
+
+from __future__ import annotations
+
+from functools import partial
+
+import numpy as np
+import polars as pl
+from race import Race
+
+import reva
+
+
+def names(prefix, count):
+    return [f"{prefix}{number:06}" for number in range(count)]
+
+
+def uniform(seed, papers=2000, reviewers=1000):
+    return np.random.default_rng(seed).random((reviewers, papers))
+
+
+def by_topic(seed, papers=2000, reviewers=1000):
+    rng = np.random.default_rng(seed)
+    return rng.dirichlet(np.full(20, 0.2), reviewers) @ rng.dirichlet(np.full(20, 0.2), papers).T
+
+
+def with_stars(seed):
+    """Every paper wants the same reviewers."""
+    return 0.3 * uniform(seed) + np.random.default_rng(seed + 1).random((1000, 1))
+
+
+def as_rows(seed):
+    affinity = uniform(seed)
+    judge, item = np.indices(affinity.shape).reshape(2, -1)
+    judges, items = pl.Series(names("r", 1000)), pl.Series(names("p", 2000))
+    frame = pl.DataFrame({"judge": judges.gather(judge), "item": items.gather(item), "affinity": affinity.ravel()})
+    return affinity, frame
+
+
+def matched(affinity, given=None):
+    reviewers, papers = affinity.shape
+    wishes = affinity if given is None else given
+    return reva.assign(names("p", papers), names("r", reviewers), reviews=3, affinities=wishes).info["preference"]
+
+
+def or_tools(affinity):
+    from ortools.graph.python.min_cost_flow import SimpleMinCostFlow
+
+    reviewers, papers = affinity.shape
+    judge, item = np.indices(affinity.shape).reshape(2, -1)
+    flow = SimpleMinCostFlow()
+    costs = -np.rint(affinity.ravel() * 10_000).astype(np.int64)
+    arcs = flow.add_arcs_with_capacity_and_unit_cost(judge, reviewers + item, np.ones(len(item), np.int64), costs)
+    supplies = np.append(np.full(reviewers, 3 * papers // reviewers), np.full(papers, -3))
+    flow.set_nodes_supplies(np.arange(len(supplies)), supplies)
+    assert flow.solve() == flow.OPTIMAL
+    return float(affinity.ravel() @ flow.flows(arcs))
+
+
+def contest(seed, entries, judges, tracks=0, **options):
+    """Two scores an entry so far, and loads for one more."""
+    rng = np.random.default_rng(seed)
+    items, panel = np.array(names("p", entries)), np.array(names("r", judges))
+    item, judge = np.repeat(np.arange(entries), 2), rng.permutation(2 * entries) % judges
+    score = rng.standard_normal(entries)[item] + rng.normal(0, 0.5, judges)[judge] + rng.standard_normal(len(item))
+    scores = reva.Scores({"judge": panel[judge], "item": items[item], "score": score})
+    conflicts = list(zip(rng.choice(panel, entries).tolist(), items.tolist(), strict=True))
+    if tracks:
+        popularity = 1 / np.arange(1, tracks + 1)
+        options["tracks"] = dict(zip(items, rng.choice(tracks, entries, p=popularity / popularity.sum()), strict=True))
+        options["judge_tracks"] = {name: number % tracks for number, name in enumerate(panel)}
+    loads = dict.fromkeys(panel.tolist(), -(-entries // judges))
+    return dict(items=items.tolist(), judges=loads, scores=scores, top=entries // 10, conflicts=conflicts) | options
+
+
+def bidding(seed, papers, reviewers):
+    rng = np.random.default_rng(seed)
+    popularity = 1 / np.arange(10, papers + 10)
+    item = rng.choice(papers, 30 * reviewers, p=popularity / popularity.sum())
+    bids = {"judge": np.arange(len(item)) // 30, "item": item, "bid": rng.choice(["yes", "maybe"], len(item))}
+    return {"items": range(papers), "judges": range(reviewers), "reviews": 3, "bids": pl.DataFrame(bids)}
+
+
+def rooms(seed):
+    item = np.repeat(np.arange(6000), 3)
+    judge = item // 12 * 3 + np.arange(len(item)) % 3
+    scores = reva.Scores({"judge": judge, "item": item, "score": np.random.default_rng(seed).random(len(item))})
+    return {"items": range(6000), "judges": dict.fromkeys(range(1500), 1), "scores": scores, "top": 60}
+
+
+def dealer(seed):
+    from reva.assignment import Dealer
+
+    given = contest(seed, 1000, 200)
+    return (
+        Dealer(given["items"], scores=given["scores"], top=100),
+        set(given["items"]),
+        dict.fromkeys(given["items"], 2),
+    )
+
+
+def dealt(arguments):
+    reva.assign(**arguments)
+
+
+def against_flow(job, make):
+    return Race(f"2,000 x 1,000 x 3, {job}", make, matched, "OR-Tools", or_tools, target=1)
+
+
+RACES = [
+    against_flow("uniform affinities", uniform),
+    against_flow("affinities by topic", by_topic),
+    against_flow("star reviewers", with_stars),
+    Race(
+        "2,000 x 1,000 x 3, affinities as 2 million named rows",
+        as_rows,
+        lambda both: matched(*both),
+        "OR-Tools on the array",
+        lambda both: or_tools(both[0]),
+        target=1,
+    ),
+    Race("6,000 x 3,000 x 3, affinities by topic", partial(by_topic, papers=6000, reviewers=3000), matched, budget=10),
+    Race("bids, 500 x 600", partial(bidding, papers=500, reviewers=600), dealt, budget=0.5),
+    Race("bids, 5,000 x 6,000", partial(bidding, papers=5000, reviewers=6000), dealt, budget=5),
+    Race("adaptive round, 120 entries", partial(contest, entries=120, judges=25), dealt, budget=0.05),
+    Race("adaptive round, 10,000 entries", partial(contest, entries=10_000, judges=2000), dealt, budget=10),
+    Race("adaptive round, 10,000 entries, 5 judges", partial(contest, entries=10_000, judges=5), dealt, budget=10),
+    Race(
+        "adaptive round, 10,000 entries, 30 uneven tracks",
+        partial(contest, entries=10_000, judges=2000, tracks=30, per_track=True, top=10),
+        dealt,
+        budget=10,
+    ),
+    Race("adaptive round, 500 closed rooms", rooms, dealt, budget=10),
+    Race("layer, 120 entries", partial(contest, entries=120, judges=25, strategy="layered"), dealt, budget=0.1),
+    Race("layer, 1,200 entries", partial(contest, entries=1200, judges=250, strategy="layered"), dealt, budget=1),
+    Race(
+        "next review, 1,000 entries",
+        dealer,
+        lambda state: state[0].next_item("r000001", allowed=state[1], reviews=state[2]),
+        budget=0.002,
+    ),
+]
