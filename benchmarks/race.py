@@ -23,3 +23,4 @@ class Race:
     target: float | None = None
     budget: float | None = None
     seeds: int = 1
+    compiles: bool = False  # A side compiles on first use, so its first run is never the figure, however long.

@@ -43,7 +43,7 @@ def measure(race: Race, side: str) -> dict[str, float | None]:
     medians = []
     for seed in range(race.seeds):
         data = race.make(seed) if seed else data
-        times = [cold] if seed == 0 and cold > 10 else []
+        times = [cold] if seed == 0 and cold > 10 and not race.compiles else []
         while sum(times) < 1 and len(times) < 50:
             times.append(once(data)[0])
         medians.append(median(times))

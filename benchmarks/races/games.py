@@ -26,10 +26,12 @@ class League:
         return self.frame.to_pandas()
 
     @cached_property
-    def winners(self):
+    def for_evalica(self):
+        """Plain lists, which it reads faster than a frame's columns."""
         from evalica import Winner
 
-        return [Winner.X if side == "home" else Winner.Y for side in self.frame["winner"]]
+        winners = [Winner.X if side == "home" else Winner.Y for side in self.frame["winner"]]
+        return self.frame["home"].to_list(), self.frame["away"].to_list(), winners
 
 
 def ours(method: str, data: League) -> object:
@@ -46,7 +48,7 @@ def rankit(method: str, data: League) -> object:
 def evalica(method: str, data: League) -> object:
     import evalica
 
-    return getattr(evalica, method.replace("-", "_"))(data.pandas["home"], data.pandas["away"], data.winners).scores
+    return getattr(evalica, method.replace("-", "_"))(*data.for_evalica).scores
 
 
 def arena_rank(data: League) -> object:
@@ -104,6 +106,7 @@ RACES += [
         "arena-rank, without intervals",
         arena_rank,
         5,
+        compiles=True,
     ),
     Race(
         "spread with a half-life, 200 teams x 1,000,000 games in text dates",

@@ -41,6 +41,7 @@ RACES = [
         "ranx RRF",
         ranx,
         5,
+        compiles=True,
     )
     for method in ("borda", "rrf")
 ]

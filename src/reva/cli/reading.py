@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, get_type_hints
 
 import typer
 
-from reva.errors import RevaError
+from reva.files.typed import by_date, criteria_of, grades_of
 
 if TYPE_CHECKING:
     from reva.data.convert import Data
@@ -54,11 +54,9 @@ class Reading:
         """The flags that were given, as keywords of `reva.read`."""
         given = {f.name: value for f in fields(self) if (value := getattr(self, f.name)) is not f.default}
         if self.criteria:
-            given["criteria"] = _criteria(self.criteria)
+            given["criteria"] = criteria_of(self.criteria)
         if self.grades:
-            pairs = [grade.rpartition("=") for grade in self.grades.split(",")]
-            has_values = all(name for name, _, _ in pairs)
-            given["grades"] = {name: value for name, _, value in pairs} if has_values else self.grades.split(",")
+            given["grades"] = grades_of(self.grades)
         return given
 
     def read(self, source: str) -> Data:
@@ -81,6 +79,7 @@ class AnyReading(Reading):
     score_b: Annotated[str | None, _flag(GAMES, "The other side's points.")] = None
     winner: Annotated[str | None, _flag(GAMES, "Who won.")] = None
     loser: Annotated[str | None, _flag(GAMES, "Who lost.")] = None
+    result: Annotated[str | None, _flag(GAMES, "The result in one cell, such as 2-1.")] = None
     date: Annotated[str | None, _flag(GAMES, "When it was played.")] = None
     neutral: Annotated[str | None, _flag(GAMES, "Whether neither side was at home.")] = None
     day_first: Annotated[bool | None, _switch(GAMES, "How to read 01/02/2024.", "--day-first/--month-first")] = None
@@ -97,25 +96,7 @@ class AnyReading(Reading):
         }
 
     def read(self, source: str) -> Data:
-        from reva.data.games import Games
-
-        data = super().read(source)
-        is_weighted = self.recency is not None or self.half_life is not None
-        if self.since is None and not is_weighted:
-            return data
-        if not isinstance(data, Games):
-            raise RevaError("--since, --recency and --half-life apply to games, and this file does not hold games.")
-        games = data if self.since is None else data.since(self.since)
-        return games.by_recency(self.recency, half_life=self.half_life) if is_weighted else games
-
-
-def _criteria(flags: list[str]) -> dict[str, str]:
-    """One flag is a list with commas. Of several, each is one criterion, whose name may hold a comma."""
-    weights = {}
-    for criterion in flags[0].split(",") if len(flags) == 1 else flags:
-        name, _, weight = criterion.rpartition("=") if "=" in criterion else (criterion, "", "1")
-        weights[name.strip()] = weight
-    return weights
+        return by_date(super().read(source), self.since, self.recency, self.half_life)
 
 
 def with_reading_flags(command: Callable[..., None]) -> Callable[..., None]:

@@ -40,7 +40,12 @@ class GameRows:
 
     @cached_property
     def dates(self) -> Floats | None:
-        return self.table.dates(self.found.date, self.day_first) if self.found.date else None
+        if self.found.date is None:
+            return None
+        named = (self.a != MISSING) & (self.b != MISSING)  # A row of totals has no sides, and a label for its date.
+        dates = np.full(len(named), np.nan)
+        dates[named] = (self.table if named.all() else self.table.take(named)).dates(self.found.date, self.day_first)
+        return dates
 
     @property
     def layout(self) -> str:

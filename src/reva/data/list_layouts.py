@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Collection, Iterable, Mapping, Set
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,6 +18,7 @@ from reva.data.table import Table
 from reva.errors import RevaError, counted, quoted
 
 _ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
+_REMARKS = ("note", "notes", "remark", "remarks", "comment", "comments")
 _CHOICE = re.compile(
     r"(?:choice|rank|place|preference|pick)(\d+)|(\d+)(?:st|nd|rd|th)(?:choice|place|preference|pick)?"
 )
@@ -62,7 +63,7 @@ def has_columns_of_names(table: Table) -> bool:
     """Whether columns are ballots' choices, or each holds names that it does not repeat and that others share."""
     if _choices(table):
         return True
-    lists = [column for column in table.columns if not columns.named_for("rank", [column])]
+    lists = _filled_columns(table, columns.named_for("rank", table.columns))
     if len(lists) < 2 or columns.named_for("score", lists) or any(map(table.is_numeric, lists)):
         return False
     names = [name_keys(table.text(column).drop_nulls()) for column in lists]
@@ -72,6 +73,11 @@ def has_columns_of_names(table: Table) -> bool:
     every = pl.concat([part.unique() for part in names])
     common = every.filter(every.is_duplicated()).implode()
     return len(every) > every.n_unique() and bool(names[0].is_in(common).any())
+
+
+def _filled_columns(table: Table, besides: Collection[str | None]) -> list[str]:
+    filled = (column for column in table.columns if table.frame[column].null_count() < len(table))
+    return [column for column in filled if column not in besides and columns.plain(column) not in _REMARKS]
 
 
 def _from_rows(table: Table, given: Mapping[str, str | None], exact_names: bool) -> Entries:
@@ -97,7 +103,7 @@ def _from_rows(table: Table, given: Mapping[str, str | None], exact_names: bool)
 
 
 def _from_columns(table: Table, rank: str | None, exact_names: bool) -> Entries:
-    lists = [column for column in table.columns if column != rank]
+    lists = _filled_columns(table, [rank])
     if not lists:
         raise table.error(None, "there is no column of names.")
     encoded = encode(*map(table.values, lists), case_sensitive=exact_names)
