@@ -37,9 +37,14 @@ def empty_database(database, monkeypatch):
     from django.core.cache import cache
     from django.core.management import call_command
 
+    from reva.web.events import fits
+
     monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright keeps an event loop in this thread
     call_command("flush", interactive=False, verbosity=0, reset_sequences=False, inhibit_post_migrate=True)
     cache.clear()
+    yield
+    with fits._fitting:  # a background fit must not outlive its test
+        pass
 
 
 @pytest.fixture

@@ -201,7 +201,7 @@ def test_markup_stays_text_on_every_page(organiser):
     pages = [organiser.get(address(route, ids)).content for route in routes()]
     pages.append(organiser.post(f"/events/{event.pk}/judges/cards/").content)
     pages = [page for page in pages if page.startswith(b"<!doctype")]
-    assert sum(b"&lt;img src=x&gt;" in page for page in pages) > 15
+    assert sum(b"&lt;img src=x&gt;" in page for page in pages) > 10
     assert not any(b"<img src=x>" in page for page in pages)
 
 

@@ -1,6 +1,7 @@
 """The judge's side: scoring, correcting, skipping, and what is dealt next."""
 
 from datetime import timedelta
+from unittest.mock import Mock
 
 import pytest
 from django.db.models import F
@@ -66,6 +67,18 @@ def test_a_closed_event_takes_no_score_and_says_so():
     lifecycle.set_open(event, False)
     assert "was not saved" in client.post(url, {"mark0": 5}).text
     assert not marks(event) and not score_url(client.get("/judge/"))
+
+
+def test_a_judge_of_an_event_without_entries_waits():
+    assert signed_in(make_event(entries=0).judges.first()).get("/judge/").status_code == 200
+
+
+def test_a_fit_that_fails_does_not_stop_the_dealing(monkeypatch):
+    event = make_event(entries=3)
+    monkeypatch.setattr(fits, "refit", Mock(side_effect=ArithmeticError))
+    assert len(work_through(event.judges.first())) == 3
+    with fits._fitting:
+        assert fits.refit.called
 
 
 def test_the_log_cannot_be_rewritten():

@@ -61,7 +61,7 @@ def test_the_command_gives_the_page_s_ranking_from_the_export(
 
     assert overall.height == 10
     assert_same(overall, shown(""))
-    assert "Unseen" in shown("")["notes"][0]
+    assert "Unseen" in shown("")["unscored"]
     for track in ("Games", "Health"):
         assert_same(by_track.filter(pl.col("track") == track), shown(track))
 

@@ -68,7 +68,7 @@ class EventForm(forms.Form):
     low = _whole("Lowest score", -100, 1000, initial=1)
     high = _whole("Highest score", -100, 1000, initial=10)
     top = _whole("Winners", 1, 10_000, initial=3)
-    track_top = _whole("Winners per track", 1, 10_000, initial=1)
+    track_top = _whole("Track winners", 1, 10_000, initial=1)
     aim_at_tracks = forms.BooleanField(
         label="Aim reviews at each track's winners, not the overall ones", required=False
     )
@@ -111,10 +111,11 @@ class RoundForm(forms.Form):
     each = _whole("Entries for each judge", 1, 1000, initial=4)
     strategy = forms.ChoiceField(
         choices=[
-            ("adaptive", "Adaptive: where a review matters most"),
-            ("layered", "Layered: one from each tier"),
+            ("adaptive", "Adaptive"),
+            ("layered", "Layered"),
             ("random", "Random"),
-        ]
+        ],
+        help_text="Adaptive aims where a review matters most. Layered gives a judge entries that rank close together.",
     )
 
 
@@ -134,8 +135,12 @@ class PairForm(_EventForm):
 
     def add_fields(self, event: Event) -> None:
         super().add_fields(event)
-        self.fields["judge"] = forms.ModelChoiceField(event.judges.order_by("folded"), widget=_Select)
-        self.fields["entry"] = forms.ModelChoiceField(event.entries.order_by("folded"), widget=_Select)
+        self.fields["judge"] = forms.ModelChoiceField(
+            event.judges.order_by("folded"), empty_label="Choose", widget=_Select
+        )
+        self.fields["entry"] = forms.ModelChoiceField(
+            event.entries.order_by("folded"), empty_label="Choose", widget=_Select
+        )
 
 
 class ScoreForm(_EventForm):
@@ -144,7 +149,7 @@ class ScoreForm(_EventForm):
     def add_fields(self, event: Event) -> None:
         super().add_fields(event)
         steps = range(event.low, event.high + 1)
-        self.steps = steps if len(steps) <= MOST_BUTTONS else None
+        self.steps = list(map(str, steps)) if len(steps) <= MOST_BUTTONS else None
         self.mark_names = [f"mark{position}" for position in range(len(event.criteria))]
         for name, criterion in zip(self.mark_names, event.weights, strict=True):
             self.fields[name] = forms.FloatField(label=criterion, min_value=event.low, max_value=event.high)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import socket
 import sys
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from threadpoolctl import threadpool_limits
 from waitress.server import create_server
 
 from reva.errors import RevaError
@@ -32,7 +34,9 @@ class Server:
         """Answer requests until Ctrl-C."""
         # A judge's request gives up the interpreter at each query, and would wait 5 ms each time behind a fit.
         sys.setswitchinterval(0.0005)
-        self.waitress.run()
+        gc.freeze()  # or each full collection would stop everyone to walk the imported libraries
+        with threadpool_limits(1):  # a fit leaves the other cores to the judges
+            self.waitress.run()
 
 
 def listen(host: str, port: int) -> Server:

@@ -23,6 +23,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "reva.web",
+    "reva.web.studio",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

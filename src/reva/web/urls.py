@@ -51,4 +51,5 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("events/", events.index, name="events"),
     path("events/new/", events.create, name="new-event"),
     path("events/<int:event>/", include(_event)),
+    path("", include("reva.web.studio.urls")),
 ]

@@ -26,7 +26,7 @@ def next_task(judge: Judge) -> Task | None:
         judge.refresh_from_db(fields=["voided", "revoked", "load", "tracks"])
         if judge.voided or judge.revoked or not (event.is_open and event.is_continuous):
             return None
-        return _open_task(judge) or _deal(judge)
+        return _deal(judge)
 
 
 def remaining(judge: Judge) -> QuerySet[Entry]:
@@ -71,30 +71,39 @@ def take_break(judge: Judge) -> None:
 
 
 def _open_task(judge: Judge) -> Task | None:
-    return judge.tasks.filter(state=Task.State.OPEN).select_related("entry").order_by("since", "id").first()
+    return judge.tasks.filter(state=Task.State.OPEN).order_by("since", "id").first()
 
 
 def _deal(judge: Judge) -> Task | None:
     event, now = judge.event, timezone.now()
     long_ago = now - timedelta(minutes=event.release_minutes)
-    visits = list(event.tasks.filter(state=Task.State.OPEN).values_list("pk", "since", "entry", "entry__table"))
-    if abandoned := [pk for pk, since, *_ in visits if since < long_ago]:
+    current = event.tasks.filter(state__in=[Task.State.OPEN, Task.State.BUSY])
+    taken, resting, postponed, abandoned = set(), set(), set(), []
+    for pk, state, since, who, entry, table in current.values_list(
+        "pk", "state", "since", "judge", "entry", "entry__table"
+    ):
+        if state == Task.State.BUSY:
+            # Without a rest, a busy table would keep the fewest reviews and draw every judge in turn.
+            resting.update([entry] * (since > now - BUSY_FOR))
+            postponed.update([entry] * (who == judge.pk))
+        elif who == judge.pk:  # another tab was quicker
+            return Task.objects.get(pk=pk)
+        elif since < long_ago:
+            abandoned.append(pk)
+        else:
+            taken.add(table or entry)
+    if abandoned:
         roster.release(Task.objects.filter(pk__in=abandoned))
-    taken = {table or entry for _, since, entry, table in visits if since >= long_ago}
-    # Without a rest, an empty or busy table would keep the fewest reviews and draw every judge in turn.
-    busy = list(event.tasks.filter(state=Task.State.BUSY).values_list("judge", "entry", "since"))
-    resting = {entry for _, entry, since in busy if since > now - BUSY_FOR}
-    candidates = remaining(judge).filter(Q(absent_at=None) | Q(absent_at__lt=long_ago))
-    rows = [row for row in candidates.values_list("pk", "name", "table", "reviews") if (row[2] or row[0]) not in taken]
-    mine = {entry for who, entry, _ in busy if who == judge.pk}
-    rested = [row for row in rows if row[0] not in resting]
-    rows = [row for row in rested if row[0] in mine] or rested or [row for row in rows if row[0] not in mine]
-    reviews = {name: count for _, name, _, count in rows}
+
+    present = remaining(judge).filter(Q(absent_at=None) | Q(absent_at__lt=long_ago))
+    rows = present.values_list("pk", "name", "table", "reviews")
+    free = {pk: (name, reviews) for pk, name, table, reviews in rows if (table or pk) not in taken}
+    rested = free.keys() - resting
+    allowed = rested & postponed or rested or free.keys() - postponed
+    reviews = dict(free[pk] for pk in allowed)
     choice = fits.dealer(event).next_item(judge.name, allowed=reviews, reviews=reviews)
     if choice is None:
         return None
-    entry = next(pk for pk, name, *_ in rows if name == choice[0])
-    fields = {"state": Task.State.OPEN, "since": now, "reason": choice[1], "round": None}
-    if not judge.tasks.filter(entry=entry).update(**fields):
-        Task.objects.create(event=event, judge=judge, entry_id=entry, **fields)
-    return _open_task(judge)
+    entry = next(pk for pk in allowed if free[pk][0] == choice[0])
+    (task,) = log.save_tasks([Task(event=event, judge=judge, entry_id=entry, reason=choice[1])], *log.DEALT_FIELDS)
+    return task

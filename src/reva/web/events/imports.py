@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import IO, Any
 
 import numpy as np
+import polars as pl
 from django.conf import settings
 
 from reva.data.columns import roles_named
@@ -19,6 +22,7 @@ from reva.web.events import log, roster
 from reva.web.models import Entry, Event, Judge
 
 MOST_ROWS = 50_000
+PASTED = "The list"
 
 
 def entries(event: Event, text: str = "", file: IO[bytes] | None = None) -> str:
@@ -49,7 +53,7 @@ def scores(event: Event, text: str = "", file: IO[bytes] | None = None) -> str:
     refuse_spills(table)
     columns = _mark_columns(event, table)
     marks = np.column_stack([table.numbers(column) for column in columns])
-    blank = np.isnan(marks).all(axis=1)
+    blank = np.asarray(np.isnan(marks).all(axis=1))
     notes = [*table.notes, *[f"Passed over {table.where(blank)}, with no marks."] * bool(blank.any())]
     table, marks = table.take(~blank), marks[~blank]
     if (bad := ~((marks >= event.low) & (marks <= event.high))).any():
@@ -70,14 +74,27 @@ def scores(event: Event, text: str = "", file: IO[bytes] | None = None) -> str:
 
 
 def _table(text: str, file: IO[bytes] | None, *header: str) -> Table:
-    """Cells pasted from a spreadsheet without a header get the one that the page names."""
-    first = text.lstrip("\r\n").partition("\n")[0].split("\t")
-    if len(first) > 1 and not roles_named(first[:1]):
-        text = "\t".join(header[: max(line.count("\t") for line in text.splitlines()) + 1]) + "\n" + text
-    table = read_table(file or text.encode(), name=None if file else "The list", most_bytes=settings.MAX_UPLOAD_BYTES)
+    if file:
+        table = read_table(file, most_bytes=settings.MAX_UPLOAD_BYTES)
+    else:
+        table = _pasted(text.strip("\r\n"), header)
     if len(table) > MOST_ROWS:
         raise table.error(None, f"there are {len(table):,} rows, and one import takes up to {MOST_ROWS:,}.")
     return table
+
+
+def _pasted(text: str, header: Sequence[str]) -> Table:
+    """Cells without a header get the one that the page names. Where the first line is one name, every line is."""
+    lines = text.splitlines()
+    first, *cells = (re.split(r"[\t,;]", line) for line in lines[:10])
+    has_header = roles_named(first[:1]) or any(roles_named(line) > 1 for line in [first, *cells])
+    width = max(line.count("\t") for line in lines) + 1
+    if has_header or (width == 1 and len(first) > 1):
+        return read_table(text.encode(), name=PASTED)
+    if width == 1:
+        return Table(pl.DataFrame({header[0]: [line for line in lines if line.strip()]}), PASTED)
+    table = read_table(("\t".join(header[:width]) + "\n" + text).encode(), name=PASTED)
+    return replace(table, rows=table.row_numbers(np.arange(len(table))) - 1)
 
 
 def _given(**fields: Any) -> dict[str, Any]:

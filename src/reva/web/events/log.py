@@ -6,12 +6,20 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Exists, F, OuterRef, QuerySet, Subquery
-from django.db.models.functions import Coalesce
+from django.db import connection
 
 from reva.errors import RevaError
 from reva.web.events.transactions import locked
 from reva.web.models import Conflict, Entry, Event, Judge, Line, Task
+
+DEALT_FIELDS = ("round", "state", "reason", "since")
+# In SQL because it runs with every score, and the ORM takes longer to build it than it takes to run.
+_RECOUNT = """
+    UPDATE web_entry SET reviews = (
+        SELECT count(*) FROM web_task task JOIN web_judge judge ON judge.id = task.judge_id
+        WHERE task.entry_id = web_entry.id AND task.state = 'done' AND NOT judge.voided AND NOT EXISTS (
+            SELECT 1 FROM web_conflict barred WHERE barred.judge_id = judge.id AND barred.entry_id = task.entry_id))
+"""
 
 
 class Judgment(NamedTuple):
@@ -32,8 +40,8 @@ def append(event: Event, kind: Line.Kind, **fields: Any) -> None:
 
 
 def advance(event: Event, lines: int) -> None:
-    Event.objects.filter(pk=event.pk).update(version=F("version") + lines)
     event.version += lines
+    event.save(update_fields=["version"])
 
 
 def change(event: Event, what: str, **subject: Judge | Entry) -> None:
@@ -60,9 +68,8 @@ def score(
             return
         fields = {"judge": judge, "entry": entry}
         append(event, Line.Kind.SCORE, marks=marks, note=note, stamp=stamp, by_organiser=by_organiser, **fields)
-        if not Task.objects.filter(**fields).update(state=Task.State.DONE):
-            Task.objects.create(event=event, state=Task.State.DONE, **fields)
-        recount(Entry.objects.filter(pk=entry.pk))
+        save_tasks([Task(event=event, state=Task.State.DONE, **fields)], "state")
+        recount(entry)
         if entry.absent_at and not by_organiser:
             mark_present(entry)
 
@@ -79,14 +86,15 @@ def score_many(event: Event, scores: dict[tuple[int, int], tuple[list[float], st
         for line in lines:
             check_marks(event, line.marks)
         advance(event, len(Line.objects.bulk_create(lines)))
-        Task.objects.bulk_create(
-            [Task(event=event, judge_id=judge, entry_id=entry, state=Task.State.DONE) for judge, entry in scores],
-            update_conflicts=True,
-            unique_fields=["judge", "entry"],
-            update_fields=["state"],
-        )
-        recount(event.entries.all())
+        save_tasks([Task(event=event, judge_id=j, entry_id=e, state=Task.State.DONE) for j, e in scores], "state")
+        recount(event)
     return len(lines)
+
+
+def save_tasks(tasks: list[Task], *fields: str) -> list[Task]:
+    """Create tasks, or where the judge already has one for the entry, overwrite these fields of it."""
+    pair = ["judge", "entry"]
+    return Task.objects.bulk_create(tasks, update_conflicts=True, unique_fields=pair, update_fields=fields)
 
 
 def check_marks(event: Event, marks: Sequence[float]) -> None:
@@ -99,7 +107,7 @@ def retract(judge: Judge, entry: Entry) -> None:
         if current(judge, entry):
             append(judge.event, Line.Kind.RETRACT, judge=judge, entry=entry)
             Task.objects.filter(judge=judge, entry=entry).update(state=Task.State.RELEASED)
-            recount(Entry.objects.filter(pk=entry.pk))
+            recount(entry)
 
 
 def mark_present(entry: Entry) -> None:
@@ -110,10 +118,10 @@ def mark_present(entry: Entry) -> None:
     missed.update(state=Task.State.RELEASED)
 
 
-def recount(entries: QuerySet[Entry]) -> None:
-    conflict = Conflict.objects.filter(judge=OuterRef("judge"), entry=OuterRef("entry"))
-    counting = Task.objects.filter(~Exists(conflict), entry=OuterRef("pk"), state=Task.State.DONE, judge__voided=False)
-    entries.update(reviews=Coalesce(Subquery(counting.values("entry").annotate(n=Count("*")).values("n")), 0))
+def recount(scope: Entry | Event) -> None:
+    """Bring `Entry.reviews` up to date, for one entry or for all of an event's."""
+    with connection.cursor() as cursor:
+        cursor.execute(_RECOUNT + ("WHERE id = %s" if isinstance(scope, Entry) else "WHERE event_id = %s"), [scope.pk])
 
 
 def judgments(event: Event, **only: Judge | Entry) -> list[Judgment]:

@@ -27,9 +27,10 @@ def copy_of(event: Event) -> Event:
     settings = model_to_dict(event, exclude=["id", "version", "created", "is_open", "is_rehearsal"])
     copy = Event.objects.create(**settings, is_rehearsal=True)
     stand_ins = [{"name": f"Entry {number:02}", "table": str(number)} for number in range(1, STAND_IN_ENTRIES + 1)]
+    panel = [{"name": f"judge-{number:02}"} for number in range(1, STAND_IN_JUDGES + 1)]
     with locked(copy):
         roster.add(copy, Entry, entries or stand_ins)
-        roster.add(copy, Judge, judges or [{"name": f"judge-{number + 1:02}"} for number in range(STAND_IN_JUDGES)])
+        roster.add(copy, Judge, judges or panel)
         judge_ids, entry_ids = (dict(members.values_list("name", "pk")) for members in (copy.judges, copy.entries))
         roster.add_conflicts(
             copy, [(judge_ids[j], entry_ids[e]) for j, e in conflicts if j in judge_ids and e in entry_ids]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import polars as pl
@@ -25,7 +25,7 @@ def folded(names: Sequence[str]) -> list[str]:
     return name_keys(pl.Series(names, dtype=pl.String)).to_list()
 
 
-def add(event: Event, model: type[Member], rows: Sequence[dict[str, Any]]) -> str:
+def add(event: Event, model: type[Member], rows: Sequence[Mapping[str, Any]]) -> str:
     """Add entries or judges, and update those whose name is known: all rows or none. Returns what was done."""
     nouns = ("entry", "entries") if model is Entry else ("judge", "judges")
     with locked(event):
@@ -109,7 +109,7 @@ def set_voided(judge: Judge, voided: bool) -> None:
         if Judge.objects.filter(pk=judge.pk, voided=not voided).update(voided=voided):
             log.change(judge.event, "Voided" if voided else "Restored", judge=judge)
             release(judge.tasks.all())
-            log.recount(judge.event.entries.all())
+            log.recount(judge.event)
             fits.forget(judge.event)
 
 
@@ -147,7 +147,7 @@ def add_conflicts(event: Event, pairs: Iterable[tuple[int, int]], by_organiser: 
         log.advance(event, len(Line.objects.bulk_create(lines)))
         barred = event.tasks.filter(Exists(Conflict.objects.filter(judge=OuterRef("judge"), entry=OuterRef("entry"))))
         barred.exclude(state=Task.State.DONE).update(state=Task.State.RELEASED)
-        log.recount(event.entries.filter(pk__in={pair["entry_id"] for pair in new}))
+        log.recount(event)
     return len(new)
 
 
@@ -156,7 +156,7 @@ def remove_conflict(conflict: Conflict) -> None:
     with locked(event):
         conflict.delete()
         log.change(event, "Conflict removed", judge=conflict.judge, entry=conflict.entry)
-        log.recount(event.entries.filter(pk=conflict.entry_id))
+        log.recount(conflict.entry)
 
 
 def tracks_of(members: QuerySet[Member]) -> list[str]:
@@ -176,8 +176,8 @@ class _Spellings:
             track.lower(): track for track in [*tracks_of(event.judges.all()), *tracks_of(event.entries.all())]
         }
 
-    def unify(self, row: dict[str, Any]) -> dict[str, Any]:
-        row = row | {"name": tidy(pl.Series([row["name"]]))[0]}
+    def unify(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        row = {**given, "name": tidy(pl.Series([given["name"]]))[0]}
         if "table" in row:
             row["table"] = self._spelling(row["table"], self.tables)
         if "tracks" in row:

@@ -69,12 +69,7 @@ def deal(event: Event, round_id: int) -> str:
             Task(event=event, round=round, judge_id=judge, entry_id=entry, reason=reason)
             for judge, entry, reason in _still_allowed(event, round.plan)
         ]
-        Task.objects.bulk_create(
-            tasks,
-            update_conflicts=True,
-            unique_fields=["judge", "entry"],
-            update_fields=["round", "state", "reason", "since"],
-        )
+        log.save_tasks(tasks, *log.DEALT_FIELDS)
         event.rounds.filter(pk=round_id).update(state=Round.State.OPEN)
         said = f"Dealt round {round.number}: {counted(len(tasks), 'review')}."
         if dropped := len(round.plan) - len(tasks):

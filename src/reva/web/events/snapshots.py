@@ -50,7 +50,9 @@ def archive(snapshot: Snapshot) -> bytes:
     rows = [{"track": board["track"]} | row for board in snapshot.boards for row in board["rows"]]
     first = ["track", "rank", "item", "table", "rating"]
     ranking = pl.DataFrame(rows, infer_schema_length=None).select(*first, pl.exclude(*first, "entry"))
-    notes = {board["track"] or "Overall": board["notes"] for board in snapshot.boards}
+    notes = {
+        board["track"] or "Overall": [*filter(None, [board["unscored"]]), *board["notes"]] for board in snapshot.boards
+    }
     settings = snapshot.settings | {"published": snapshot.at.isoformat(), "log_lines": snapshot.version, "notes": notes}
     made = {"ranking.csv": csv_text(ranking), "settings.json": json.dumps(settings, indent=2)}
     return export.zipped(made | snapshot.inputs)

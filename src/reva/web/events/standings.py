@@ -26,6 +26,7 @@ class Board(TypedDict):
     top: int
     rows: list[dict[str, Any]]
     notes: list[str]
+    unscored: str
 
 
 @dataclass
@@ -62,11 +63,8 @@ class Standings:
         for row in rows:
             entry = entries.pop(row["item"])
             row |= {"entry": entry.pk, "table": entry.table}
-        if entries:
-            notes.insert(
-                0, f"Not ranked, for lack of a score: {counted(len(entries), 'entry', 'entries')} ({listed(entries)})."
-            )
-        return Board(track=track, top=self._top(track), rows=rows, notes=notes)
+        left = f"{counted(len(entries), 'entry has', 'entries have')} no score and no rank yet: {listed(entries, 3)}."
+        return Board(track=track, top=self._top(track), rows=rows, notes=notes, unscored=left if entries else "")
 
     def _top(self, track: str) -> int:
         return self.event.track_top if track else self.event.top

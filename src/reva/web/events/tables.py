@@ -13,8 +13,8 @@ from reva.web.models import Conflict, Event
 
 # No criterion may take these names: the export uses them, or the library gives them a meaning.
 RESERVED = frozenset(
-    ["judge", "item", "entry", "table", "track", "note", "timestamp", "leftout", "line", "kind", "by"]
-    + ["weight", "weights", "title", "criterion", "criteria"]
+    {"judge", "item", "entry", "table", "track", "note", "timestamp", "leftout", "kind", "by"}
+    | {"weight", "weights", "title", "criterion", "criteria"}
 )
 
 

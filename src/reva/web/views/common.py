@@ -23,6 +23,7 @@ Row = TypeVar("Row")
 PAGE_ROWS = 200
 MEDIA_TYPES = {
     "csv": "text/csv; charset=utf-8",
+    "json": "application/json",
     "zip": "application/zip",
     "html": "text/html; charset=utf-8",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",

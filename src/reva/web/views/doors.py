@@ -24,7 +24,7 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @public
 def sign_in(request: HttpRequest) -> HttpResponse:
-    page = {"title": "Sign in", "button": "Sign in"}
+    page = {"title": "Welcome", "lead": "Your link signs this browser in. Keep it to yourself.", "button": "Sign in"}
     key = _key(request, Key.Kind.LINK)
     if key is None:
         return _door(request, page, "This link is not valid any more. Ask the organiser for a new one.")
