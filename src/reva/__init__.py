@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from reva.studies.compare import Comparison, compare
     from reva.studies.distances import distance
     from reva.studies.simulate import simulate
+    from reva.studies.simulation.population import Population
+    from reva.studies.simulation.result import Simulation
 
 __version__ = "0.1.0"
 __all__ = [
@@ -25,9 +27,11 @@ __all__ = [
     "Games",
     "Lists",
     "Plan",
+    "Population",
     "Ranking",
     "RevaError",
     "Scores",
+    "Simulation",
     "assign",
     "compare",
     "distance",
@@ -43,9 +47,11 @@ _HOMES = {
     "Games": "data.games",
     "Lists": "data.lists",
     "Plan": "assignment",
+    "Population": "studies.simulation.population",
     "Ranking": "ranking.result",
     "RevaError": "errors",
     "Scores": "data.scores",
+    "Simulation": "studies.simulation.result",
     "assign": "assignment",
     "compare": "studies.compare",
     "distance": "studies.distances",

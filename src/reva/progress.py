@@ -28,7 +28,7 @@ def task(label: str, total: float | None = None) -> Iterator[Advance]:
 
 
 @contextmanager
-def listening(listener: Listener) -> Iterator[None]:
+def listening(listener: Listener | None) -> Iterator[None]:
     token = _listener.set(listener)
     try:
         yield

@@ -1,0 +1,1 @@
+"""Draw thin panels from a population, rank them, and measure the error against the truth."""
