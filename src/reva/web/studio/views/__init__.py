@@ -1,0 +1,1 @@
+"""The pages, all for the organiser."""

@@ -1,0 +1,1 @@
+"""What runs in the worker processes. Nothing here may import Django."""
