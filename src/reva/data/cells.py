@@ -13,6 +13,8 @@ from reva.arrays import Flags, Floats
 
 _BLANKS = "|-|--|---|.|?|x|na|n/a|n.a.|#n/a|<na>|nan|null|none|tbd|tba|pending|coi|conflict|abstain|absent|#div/0!"
 BLANKS = frozenset(_BLANKS.split("|"))
+_LARGEST = 1e100  # so that squares and their sums stay finite
+NOT_A_NUMBER = "is not a number"
 _YES, _NO = {"true", "t", "yes", "y", "1", "1.0", "x"}, {"false", "f", "no", "n", "0", "0.0"}
 _DASHES = str.maketrans(dict.fromkeys("\u2212\u2010\u2011\u2013\u2014", "-"))
 
@@ -51,9 +53,10 @@ def numbers(column: pl.Series, grades: Mapping[str, float] | None = None, decima
         if grades or values.null_count() > column.null_count():
             cells = column.drop_nulls().unique(maintain_order=True).to_list()
             values = column.replace_strict(_parse(cells, grades or {}, decimal_comma), return_dtype=pl.Float64)
-    if (too_large := values.fill_nan(None).abs() > 1e100).any():
+    result = values.to_numpy()
+    if (too_large := (result > _LARGEST) | (result < -_LARGEST)).any():
         raise CellError(column.filter(too_large).cast(pl.String)[0], "is not a number of a usable size")
-    return values.to_numpy()
+    return result
 
 
 def flags(column: pl.Series) -> Flags:
@@ -84,7 +87,7 @@ def _parse(cells: list[str], grades: Mapping[str, float], decimal_comma: bool) -
             if own_scale and own_scale != scale:
                 raise CellError(cell, f"is out of {own_scale}, but another cell is out of {scale}. Use one scale")
         else:
-            raise CellError(cell, "is not one of the grades given" if grades else "is not a number")
+            raise CellError(cell, "is not one of the grades given" if grades else NOT_A_NUMBER)
     comma_is_decimal = _comma_is_decimal(digits, decimal_comma)
     for cell, number in digits.items():
         thousands, point = ".," if comma_is_decimal else ",."
@@ -93,7 +96,7 @@ def _parse(cells: list[str], grades: Mapping[str, float], decimal_comma: bool) -
         try:
             values[cell] = float(number.replace(",", "."))
         except ValueError:
-            raise CellError(cell, "is not a number") from None
+            raise CellError(cell, NOT_A_NUMBER) from None
     return values
 
 

@@ -8,19 +8,31 @@ import polars as pl
 from reva.arrays import Ints
 from reva.errors import counted, listed
 
+_BLOCK = 1 << 16
+
 
 def components(first: Ints, second: Ints, size: int) -> Ints:
     """Label nodes 0 to size - 1 by connected group, numbered by their lowest node, given the edges."""
-    # Hooking and pointer jumping: O(log size) rounds, and no sparse matrix or scipy import.
-    root = np.arange(size, dtype=np.int32)
-    while len(first):
+    root: Ints = np.arange(size, dtype=np.int32)
+    block = max(_BLOCK, 4 * size)
+    for start in range(0, len(first), block):
+        root = _joined(root, first[start : start + block], second[start : start + block])
+        if not root.any():  # all one group: the other edges can add nothing
+            break
+    return (np.cumsum(root == np.arange(size), dtype=np.int32) - 1)[root]
+
+
+def _joined(root: Ints, first: Ints, second: Ints) -> Ints:
+    """Hooking and pointer jumping, which needs no sparse matrix and no import of scipy."""
+    while True:
+        first, second = root[first], root[second]
+        apart = first != second
+        if not apart.any():
+            return root
+        first, second = first[apart], second[apart]
         np.minimum.at(root, np.maximum(first, second), np.minimum(first, second))
         while not np.array_equal(above := root[root], root):
             root = above
-        first, second = root[first], root[second]
-        apart = first != second
-        first, second = first[apart], second[apart]
-    return (np.cumsum(root == np.arange(size), dtype=np.int32) - 1)[root]
 
 
 def groups_note(labels: Ints, items: pl.Series, link: str) -> str | None:

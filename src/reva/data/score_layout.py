@@ -83,7 +83,7 @@ def find_layout(
         return Layout("criteria", tuple(values or [_score_column(table, free, grades)]), (judge,), item, criterion)
     if values:
         raise table.missing("item" if judge else "judge")
-    return replace(_grid(table, judge, item, free, grades), criterion=criterion)
+    return replace(_grid(table, judge, item, free, grades, criterion), criterion=criterion)
 
 
 def spare_numbers(table: Table, names: list[str], grades: dict[str, float]) -> list[str]:
@@ -153,13 +153,16 @@ def _score_column(table: Table, free: list[str], grades: dict[str, float]) -> st
     return candidates[0]
 
 
-def _grid(table: Table, judge: str | None, item: str | None, free: list[str], grades: dict[str, float]) -> Layout:
+def _grid(
+    table: Table, judge: str | None, item: str | None, free: list[str], grades: dict[str, float], criterion: str | None
+) -> Layout:
     side = judge or item or table.columns[0]
     free = [name for name in free if name != side]
     summaries = named_for("score", free)
     values = spare_numbers(table, [name for name in free if name not in summaries], grades)
-    has_other_names = any(not _holds(table, name, grades) for name in free if not named_for("title", [name]))
-    is_long = bool(summaries) and has_other_names and table.text(side).drop_nulls().is_duplicated().any()
+    # A grid names each row once. Where most names repeat, a row is a review and a column was not recognised.
+    labels = table.text(side).drop_nulls()
+    is_long = criterion is None and labels.n_unique() < 0.6 * len(labels)
     if len(values) < 2 or is_long:
         if not summaries and len(free) > 1 and _look_like_grades(table, free):
             table.numbers(free[-1], way_out=GRADES_HINT)

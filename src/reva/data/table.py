@@ -156,6 +156,7 @@ class Table:
             return parse(series)
         except cells.CellError as bad:
             position = ((series.cast(pl.String) == bad.cell) | (as_text(series) == bad.cell)).arg_max()
+            way_out = way_out if bad.cause == cells.NOT_A_NUMBER and not any(map(str.isdigit, bad.cell)) else ""
             raise self.error(position, f"{bad.cell[:60]!r} in column {column!r} {bad.cause}.{way_out}") from None
 
 

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 import polars as pl
+import polars.selectors as cs
 
 from reva.data.table import Table
 from reva.errors import RevaError
@@ -17,6 +18,7 @@ from reva.files.header import find_table
 from reva.files.sources import MOST_BYTES, PARQUET, Content, Source, load
 
 MOST_ROWS = 250_000_000
+_MANY_ROWS = 5_000_000
 
 
 def read_table(
@@ -44,7 +46,7 @@ def table_in(
         return _parquet(content, MOST_ROWS * most_bytes // MOST_BYTES)
     text, notes = content.text(encoding)
     text = re.sub(r"\A\s*```\w*(?=\r?\n)(.*)```\s*\Z", r"\1", text, flags=re.DOTALL)  # pasted from a chat
-    is_json = re.match(r'\s*(\[\s*)?\{\s*"', text)
+    is_json = re.match(r'\s*((#|//)[^\r\n]*[\r\n]\s*)*(\[\s*)?\{\s*"', text[:10_000])
     table = _json(text, content.name) if is_json else find_table(split_cells(text, content.name), content.name)
     return replace(table, notes=(*notes, *table.notes))
 
@@ -54,17 +56,27 @@ def _parquet(content: Content, most_rows: int) -> Table:
         scan = pl.scan_parquet(content.path or io.BytesIO(content.data), glob=False)
         if (rows := scan.select(pl.len()).collect().item()) > most_rows:
             raise RevaError(f"{content.name} has {rows:,} rows, and the limit is {most_rows:,}.")
-        return Table(scan.collect(), content.name)
+        if rows < _MANY_ROWS:
+            return Table(scan.collect(), content.name)
+        return Table(pl.DataFrame([_compact(scan, *column) for column in scan.collect_schema().items()]), content.name)
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
         raise RevaError(f"{content.name} cannot be read as Parquet: {str(error).splitlines()[0]}") from None
+
+
+def _compact(scan: pl.LazyFrame, name: str, dtype: pl.DataType) -> pl.Series:
+    """One column in the least memory that holds it exactly."""
+    column = cs.by_name(name).cast(pl.Categorical) if dtype == pl.String else cs.by_name(name)
+    values = scan.select(column).collect().to_series()
+    return (values.shrink_dtype() if dtype.is_integer() else values).rechunk()
 
 
 def _json(text: str, source: str) -> Table:
     """JSON lines, or one list of records. Every value is kept as text, so that 7 and "007" stay two names."""
     decoder = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str)
     is_result = re.match(r'\s*\{\s*"table":\s*\[', text) is not None  # as reva writes it
-    is_lines = not is_result and text.lstrip().startswith("{")
-    lines = {row: line for row, line in enumerate(text.split("\n"), 1) if line.strip()} if is_lines else {}
+    is_lines = not is_result and not text.lstrip().startswith("[")
+    numbered = enumerate(map(str.strip, io.StringIO(text, newline=None)), 1) if is_lines else ()
+    lines = {row: line.rstrip(",") for row, line in numbered if line and not line.startswith(("#", "//"))}
     try:
         records = decoder.decode(f"[{','.join(lines.values())}]" if is_lines else text)
     except (json.JSONDecodeError, RecursionError) as error:
