@@ -1,5 +1,3 @@
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -74,8 +72,5 @@ def test_threads_draw_the_same_picture():
     assert len(pictures) == 1
 
 
-def test_pyplot_stays_out_of_it():
-    code = (
-        "import reva, sys; reva.rank(reva.Lists.of([['a', 'b']])).plot(); sys.exit('matplotlib.pyplot' in sys.modules)"
-    )
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+def test_pyplot_holds_no_plot():
+    assert made("all tied").plot().canvas.manager is None

@@ -110,6 +110,7 @@ def test_lower_is_better_keeps_its_direction():
 def test_names_are_text_whatever_their_case():
     assert reva.distance([7, "007", "Duke "], ["7", "007", "duke"]) == 0
     assert reva.distance(["a", "A"], ["A", "a"]) == 1
+    assert reva.distance(pd.DataFrame({"team": ["x", "y"], "rank": [2, 1]}), ["y", "x"]) == 0
     assert reva.distance(pd.Series({"x": 1, "y": 2}), pd.Series(["y", "x"])) == 0
 
 
@@ -131,7 +132,7 @@ def test_groups_are_compared_within_themselves():
         ((["a", "b"], {"a": 1, "b": None}), {}, "no rating for 'b'"),
         ((["a", " "], ["a", "b"]), {}, "missing name"),
         (([], []), {}, "no item"),
-        (({"a", "b"}, ["a", "b"]), {}, "Cannot take a set"),
+        (({"a", "b"}, ["a", "b"]), {}, "Cannot take this set"),
         ((["a"], ["a"], "kendal"), {}, "Did you mean 'kendall'"),
         ((["a"], ["a"]), {"top": 1}, "tau or weighted-footrule"),
         ((["a"], ["a"], "tau"), {"top": 0}, "top must be"),

@@ -45,12 +45,12 @@ class Standing:
                 raise RevaError(f"A name is in {label} twice. Give each item one place.")
             is_rated = given.dtype.kind == "f" or (given.dtype.kind in "iu" and given.index.dtype.kind not in "iu")
             given = given.to_dict() if is_rated else given.tolist()
-        if isinstance(given, Set | bytes) or not isinstance(given, Iterable) or hasattr(given, "columns"):
+        if isinstance(given, Set | bytes) or not isinstance(given, Iterable):
             raise RevaError(
-                f"Cannot take a {type(given).__name__} as {label}. Give a Ranking, a list of names with the best "
-                "first, a mapping of name to rating, or a file's path."
+                f"Cannot take this {type(given).__name__} as {label}. Give a Ranking, a list of names with the best "
+                "first, a mapping of name to rating, a table or a path."
             )
-        given = given if isinstance(given, Mapping) else list(given)
+        given = given if isinstance(given, Mapping | list) else list(given)
         if not given:
             raise RevaError(f"There is no item in {label}.")
         if isinstance(given, list) and set(map(type, given)) == {str}:
@@ -88,8 +88,9 @@ class Lineup:
     parts: list[Ints]
 
     @classmethod
-    def of(cls, standings: Sequence[Standing]) -> Lineup:
-        names, codes = _item_codes(standings)
+    def of(cls, standings: Sequence[Standing], *, by_name: bool = True) -> Lineup:
+        """Rows are in order of name, unless the caller does not care."""
+        names, codes = (None if by_name else _same_spellings(standings)) or _item_codes(standings)
         size = len(names)
         grouped = {at: s.group for at, s in enumerate(standings) if s.group is not None}
         if not grouped:
@@ -122,6 +123,24 @@ def _entry_of(codes: Ints, wanted: Ints, size: int) -> Ints:
     entry = np.full(size, MISSING)
     entry[codes] = np.arange(len(codes))
     return entry[wanted]
+
+
+def _same_spellings(standings: Sequence[Standing]) -> tuple[pl.Series, tuple[Ints, ...]] | None:
+    """Where all hold the very same names, once each, sorting their hashes lines them up several times faster."""
+    names = standings[0].items
+    if any(len(one.items) != len(names) for one in standings) or not names.str.contains(r"\S").all(ignore_nulls=False):
+        return None
+    hashes = [one.items.hash().to_numpy() for one in standings]
+    first, *others = map(np.argsort, hashes)
+    if not np.diff(hashes[0][first]).all():
+        return None
+    codes = [np.arange(len(names))]
+    for one, order in zip(standings[1:], others, strict=True):
+        codes.append(np.empty_like(first))
+        codes[-1][order] = first
+        if not names.gather(codes[-1]).equals(one.items):
+            return None
+    return names, tuple(codes)
 
 
 def _item_codes(standings: Sequence[Standing]) -> tuple[pl.Series, tuple[Ints, ...]]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -17,22 +18,26 @@ from reva.files.sources import PARQUET, Content, Source, load
 from reva.files.tables import table_in
 
 
-def read_ranking(
-    source: Source,
+def read_ranking(source: Source, *, sheet: str | None = None, encoding: str | None = None, **options: Any) -> Standing:
+    """Other keywords are those of `ranking_in`."""
+    content = load(source)
+    table = table_in(content, sheet=sheet, encoding=encoding)
+    if not (any(map(options.get, ("item", "rank", "score"))) or _name_columns(table)):
+        table = _as_bare_list(table, content, encoding)
+    return ranking_in(table, content.name, **options)
+
+
+def ranking_in(
+    table: Table,
+    label: str,
     *,
     item: str | None = None,
     rank: str | None = None,
     score: str | None = None,
     within: str | None = None,
     lower_is_better: bool = False,
-    sheet: str | None = None,
-    encoding: str | None = None,
 ) -> Standing:
     """Ranks count before ratings, and ratings before the order of the rows. `lower_is_better` turns bare ratings."""
-    content = load(source)
-    table = table_in(content, sheet=sheet, encoding=encoding)
-    if not (item or rank or score or _name_columns(table)):
-        table = _as_bare_list(table, content, encoding)
     if not len(table):
         raise table.error(None, "there is no item. Put one name on each line, best first.")
     rank = table.find("rank", rank) if rank or not score else None
@@ -62,13 +67,15 @@ def read_ranking(
     if rank and rating is not None:
         lower_is_better, rating = _direction(place, rating, group)
     layout += "" if group is None else f", within {group.name!r}"
-    summary = f"Read {counted(len(table), 'item')} from {content.name}, {layout}."
+    heading = "" if table.header is None else f", under {item!r}"
+    summary = f"Read {counted(len(table), 'item')} from {label}{heading}, {layout}."
     notes = tuple(note for note in table.notes if not note.startswith("Read sheet 'table'"))
-    return Standing(content.name, names, place, rating, lower_is_better, group, notes, summary)
+    return Standing(label, names, place, rating, lower_is_better, group, notes, summary)
 
 
 def _name_columns(table: Table) -> list[str]:
-    return named_for("item", table.columns) or [column for column in table.columns if plain(column) == "name"]
+    names = [column for column in table.columns if plain(column) == "name"]
+    return named_for("item", [c for c in table.columns if not (names and plain(c) == "title")]) or names
 
 
 def _as_bare_list(table: Table, content: Content, encoding: str | None) -> Table:

@@ -11,13 +11,15 @@ import numpy as np
 
 from reva.arrays import Floats
 from reva.data.standings import Lineup, Standing
+from reva.data.table import Table
 from reva.errors import RevaError, quoted
+from reva.files.rankings import ranking_in, read_ranking
 from reva.ranking.rank import whole_number
 from reva.studies.measures import MEASURES, TOP_MEASURES, find_measure, measured
 
 
 def distance(a: Any, b: Any, measure: str = "kendall", *, top: int | None = None) -> float:
-    """The distance between two rankings: each a Ranking, a list of names, a mapping of name to rating, or a path.
+    """The distance between two rankings: each a Ranking, a list of names, a mapping of name to rating, a table or a path.
 
     `kendall` is the share of pairs in opposite order, and `tau` the matching correlation. `weighted-kendall` weighs
     each pair by its gap in the ratings of `b`. `footrule` sums the places moved, and `weighted-footrule` makes a move
@@ -35,7 +37,7 @@ def distances(a: Any, b: Any, measures: Iterable[str] | None = None, *, top: int
     if not wanted:
         usual = MEASURES if top is None else TOP_MEASURES
         wanted = [measure for measure in usual if measure != "weighted-kendall" or _has_gaps(second)]
-    lineup = Lineup.of([first, second])
+    lineup = Lineup.of([first, second], by_name=False)
     places = lineup.spread(0, first.place), lineup.spread(1, second.place)
     if top is None:
         _require_same_items(lineup, places, first.label, second.label)
@@ -52,9 +54,9 @@ def distances(a: Any, b: Any, measures: Iterable[str] | None = None, *, top: int
 def standing(given: Any, label: str) -> Standing:
     """Anything that can be compared, in one form."""
     if isinstance(given, str | os.PathLike):
-        from reva.files.rankings import read_ranking
-
         return read_ranking(given)
+    if hasattr(given, "columns"):
+        return ranking_in(Table.of(given), label)
     return given if isinstance(given, Standing) else Standing.of(given, label)
 
 

@@ -54,7 +54,7 @@ def entries(ranking: Ranking, groups: dict[str, pl.DataFrame], most_rows: int) -
         if not (own := rows[start : start + group.height]):
             break
         cut = places.cut_rating(group, ranking.top)
-        line = axis.at([cut])[0] if axis and cut is not None else None
+        line = axis.at([cut])[0] if axis and cut is not None and axis.holds(cut) else None
         shown.append({"name": name, "rows": own, "folds": folds(len(own), ranking.top), "line": line})
         start += group.height
     counts = {Scores: "reviews", Games: "games"}.get(type(ranking.data), "lists")
@@ -62,7 +62,7 @@ def entries(ranking: Ranking, groups: dict[str, pl.DataFrame], most_rows: int) -
         "groups": shown,
         "headings": [counts if name == "count" else name for name in names],
         "has_decisions": "decision" in table,
-        "ticks": axis.ticks(4) if axis else None,
+        "ticks": axis.ticks(6) if axis else None,
         "left_out": ranking.table.height - table.height,
     }
 

@@ -36,9 +36,14 @@ def method_view(info: Mapping[str, Any]) -> dict[str, Any]:
         for name, value in info["options"].items()
     ]
     findings = [
-        (_FINDINGS.get(name) or name.replace("_", " ").capitalize(), in_words(value))
+        (_FINDINGS.get(name) or name.replace("_", " ").capitalize(), in_words(_rounded(name, value)))
         for name, value in info.items()
         if name not in _SAID_ELSEWHERE
     ]
     paragraphs = method.description.replace("`", "").split("\n\n")
     return {"name": method.name, "paragraphs": paragraphs, "settings": settings, "findings": findings}
+
+
+def _rounded(name: str, value: object) -> object:
+    """Three figures are all that an estimate deserves. An order's cost is exact."""
+    return float(f"{value:.3g}") if isinstance(value, float) and name not in ("objective", "bound") else value

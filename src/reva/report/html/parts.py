@@ -73,6 +73,9 @@ class Axis:
         pad = 0.05 * (high - low) if high - low > 1e-9 * abs(high) else max(1, abs(high) / 10)
         return cls(high + pad, low - pad) if reverse else cls(low - pad, high + pad)
 
+    def holds(self, value: float) -> bool:
+        return (value - self.start) * (value - self.end) <= 0
+
     def at(self, values: Floats | Sequence[float]) -> list[float]:
         shares = (np.asarray(values, dtype=float) - self.start) / (self.end - self.start)
         return list(np.round(100 * np.nan_to_num(shares).clip(0, 1), 1).tolist())
@@ -99,7 +102,7 @@ def in_words(value: object) -> str:
     if isinstance(value, bool | np.bool_):
         return "yes" if value else "no"
     if isinstance(value, float | np.floating):
-        return f"{value:,.0f}" if abs(float(value)) >= 1000 else f"{value:.4g}"
+        return f"{value:,.0f}" if abs(float(value)) >= 100_000 else f"{value:.6g}"
     if isinstance(value, Mapping):
         return ", ".join(f"{name} = {in_words(entry)}" for name, entry in value.items()) or "none"
     if isinstance(value, list | tuple):

@@ -68,14 +68,17 @@ def _outcome(name: str, rows: pl.DataFrame, top: int | None) -> dict[str, Any]:
     if tally is None or top is None:
         leaders = rows.filter(pl.col("rank") <= rows["rank"][min(top or 3, rows.height) - 1])
         return {"name": name, "size": rows.height, "tally": None, "leaders": _named(leaders, 0)}
-    named = {word: _named(rows.filter(pl.col("decision") == word), top * (word == "borderline")) for word in tally}
+    sides = {word: rows.filter(pl.col("decision") == word) for word in tally}
+    named = {"in": _named(sides["in"], 0), "borderline": _named(sides["borderline"], top)}
+    named["out"] = _named(sides["out"], 0, most=5)
     firsts = _named(rows.head(top), 0)
     return {"name": name, "size": rows.height, "tally": tally, "named": named, "leaders": firsts}
 
 
-def _named(rows: pl.DataFrame, near: int) -> dict[str, Any]:
+def _named(rows: pl.DataFrame, near: int, most: int = _MOST_NAMED) -> dict[str, Any]:
     """As many as can be taken in at a glance, those nearest to a position."""
-    shown = rows.sort((pl.col("at") + 0.5 - near).abs(), "at").head(_MOST_NAMED).sort("at")
+    most = rows.height if rows.height <= 1.5 * most else most
+    shown = rows.sort((pl.col("at") + 0.5 - near).abs(), "at").head(most).sort("at")
     named = [
         {
             "at": row["at"],
