@@ -9,7 +9,9 @@ from pathlib import Path
 
 import pytest
 
+import reva
 from reva.cli import main
+from reva.rankers import registry
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -55,6 +57,13 @@ def test_examples_run(page, tmp_path, monkeypatch, capsys):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_recipe_adds_a_method(monkeypatch):
+    monkeypatch.setattr(registry, "_registered", dict(reva.methods()))
+    exec(re.search(r"```py\n(.*?)```", (ROOT / "docs" / "contributing.md").read_text("utf-8"), re.DOTALL)[1], {})
+    scores = reva.Scores({"judge": ["j", "j"], "item": ["a", "b"], "score": [4, 0]})
+    assert reva.rank(scores, "padded-mean", padding=1).table["rating"].to_list() == [3, 1]
 
 
 def test_the_references_are_current():

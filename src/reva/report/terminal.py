@@ -24,10 +24,10 @@ def printable(text: str) -> str:
 
 
 def decimals_for(values: pl.Series) -> int:
-    """Enough decimals to show about three figures of the values' range."""
+    """Enough decimals to tell values apart across their range."""
     finite = values.filter(values.is_finite()).to_numpy()
     spread = (finite.max() - finite.min() or abs(finite[0])) if len(finite) else 0
-    return min(12, max(0, 2 - math.floor(math.log10(spread)), 2 * (spread < 30))) if spread > 1e-12 else 2
+    return min(12, max(0, math.ceil(1.4 - math.log10(spread)), 2 * (spread < 30), spread < 300)) if spread > 1e-12 else 2
 
 
 def percent(chance: float) -> str:
