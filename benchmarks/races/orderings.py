@@ -1,5 +1,6 @@
 """The methods that yield an order. Where a result is shown, it is the number of pairs in the lists contradicted."""
 
+import multiprocessing
 from functools import partial
 
 import numpy as np
@@ -9,6 +10,7 @@ from race import Race
 import reva
 
 LISTS = 11
+IGRAPH_SECONDS = 10  # It needs minutes on some seeds. Stopping it can only understate the ratio.
 
 
 def names(prefix, numbers):
@@ -66,12 +68,21 @@ def rankedpairsvoting(frame):
     return ranked_pairs_voting(frame["item"].unique(maintain_order=True).to_list(), rank_grid(frame).tolist())
 
 
+def feedback_arcs(graph):
+    return graph.feedback_arc_set(weights="weight", method="ip")
+
+
 def igraph(frame):
     from igraph import Graph
 
     won = wins(frame)
     graph = Graph.Weighted_Adjacency(np.maximum(won - won.T, 0).tolist())
-    removed = graph.feedback_arc_set(weights="weight", method="ip")
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        solving = pool.apply_async(feedback_arcs, [graph])
+        solving.wait(IGRAPH_SECONDS)
+        if not solving.ready():
+            return None
+        removed = solving.get()
     return float(sum(graph.es[removed]["weight"]) + np.minimum(won, won.T).sum() / 2)
 
 
@@ -115,7 +126,7 @@ RACES = [
         "proved Kemeny, 11 lists of 100",
         partial(noisy_lists, 100, 30),
         proved_kemeny,
-        "igraph",
+        f"igraph, stopped at {IGRAPH_SECONDS} s,",
         igraph,
         target=10,
         seeds=5,

@@ -4,32 +4,17 @@ from itertools import combinations, permutations
 
 import numpy as np
 import pytest
+from game_samples import SEASON, frame
 from hypothesis import given
 from hypothesis import strategies as st
 
 import reva
 
 SEARCHING = ["kemeny", "rank-differential", "rating-differential"]
-SEASON = [
-    ("Duke", "Miami", 7, 52),
-    ("Duke", "UNC", 21, 24),
-    ("Duke", "UVA", 7, 38),
-    ("Duke", "VT", 0, 45),
-    ("Miami", "UNC", 34, 16),
-    ("Miami", "UVA", 25, 17),
-    ("Miami", "VT", 27, 7),
-    ("UNC", "UVA", 7, 5),
-    ("UNC", "VT", 3, 30),
-    ("UVA", "VT", 14, 52),
-]
-
-
-def frame_of(columns, rows):
-    return dict(zip(columns, map(list, zip(*rows, strict=True)), strict=False))
 
 
 def games_of(rows):
-    return reva.Games(frame_of(["a", "b", "score_a", "score_b", "weight"], rows))
+    return reva.Games(frame(rows, "a b score_a score_b" + " weight" * (len(rows[0]) == 5)))
 
 
 def random_season(teams, count, seed=0):
@@ -115,7 +100,7 @@ def test_kemeny_on_scores_takes_the_optimum_nearest_the_means(rows, lower_is_bet
     def faults(order):
         return [sum(against[pair][kind] for pair in combinations(order, 2)) for kind in (0, 1)]
 
-    scores = reva.Scores(frame_of(["judge", "item", "score"], rows), lower_is_better=lower_is_better)
+    scores = reva.Scores(frame(rows, "judge item score"), lower_is_better=lower_is_better)
     assert faults(reva.rank(scores, "kemeny", time_limit=600).order) == min(map(faults, permutations(means)))
 
 

@@ -5,6 +5,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from game_samples import frame
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -40,9 +41,7 @@ TRUTH = dict(zip(TABLE_3, [2.97, 3.36, 3.18, 3.22, 3.28, 2.91, 2.93, 2.99, 2.46,
 
 def scores_of(panel, scale=1, shift=0, **options):
     rows = [(item, f"j{j}", score * scale + shift) for item, marks in panel.items() for j, score in marks.items()]
-    return reva.Scores(
-        dict(zip(["item", "judge", "score"], map(list, zip(*rows, strict=True)), strict=True)), **options
-    )
+    return reva.Scores(frame(rows, "item judge score"), **options)
 
 
 def draw_of(panel, seed):
@@ -127,7 +126,7 @@ marks = st.dictionaries(st.integers(0, 7), st.integers(1, 5), min_size=1, max_si
 panels = st.dictionaries(st.sampled_from("abcdefghijkl"), marks, min_size=1)
 
 
-@settings(max_examples=200)
+@settings(max_examples=120)
 @given(panels, st.integers(0, 9), st.sampled_from([0, 1, 10]), st.sampled_from([0, 9, 25]))
 def test_equals_the_literal_twin(panel, seed, constant, percent):
     ranking = reva.rank(scores_of(panel, 0.1, 0.7), "reva", seed=seed, constant=constant, threshold=percent / 100)

@@ -118,7 +118,7 @@ class _Program:
             return False
         triangles = triangles[np.argsort(-urgency[:found], kind="stable")]
         if not self._integer:
-            self._highs.deleteRows(len(self._slack), self._slack)
+            self._highs.deleteRows(len(self._slack), self._slack.astype(np.int32))
             triangles = triangles[_spread_out(triangles, np.zeros(self._net.shape, np.int64))]
         count, (i, j, k) = len(triangles), triangles.T
         columns = np.column_stack([self._column_of[i, j], self._column_of[j, k], self._column_of[i, k]]).ravel()
