@@ -59,6 +59,13 @@ def test_a_doubt_is_an_error(text, message):
         read_ranking(text.encode())
 
 
+@pytest.mark.parametrize("cells", ["1 n/a 3", "1 3 2"])
+def test_ratings_that_cannot_serve_are_dropped_with_a_note(cells):
+    ranking = read_ranking("rank,item,rating\n1,x,{}\n2,y,{}\n3,z,{}".format(*cells.split()).encode())
+    assert ranking.rating is None
+    assert "Only the ranks count" in ranking.notes[0]
+
+
 @pytest.fixture
 def run(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)

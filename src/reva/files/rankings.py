@@ -70,6 +70,8 @@ def ranking_in(
     heading = "" if table.header is None else f", under {item!r}"
     summary = f"Read {counted(len(table), 'item')} from {label}{heading}, {layout}."
     notes = tuple(note for note in table.notes if not note.startswith("Read sheet 'table'"))
+    if score and rating is None and table.frame[score].null_count() < len(table):
+        notes += (f"Only the ranks count: {score!r} is not a finite number in every row, or does not follow them.",)
     return Standing(label, names, place, rating, lower_is_better, group, notes, summary)
 
 

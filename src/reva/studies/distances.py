@@ -19,7 +19,7 @@ from reva.studies.measures import MEASURES, TOP_MEASURES, find_measure, measured
 
 
 def distance(a: Any, b: Any, measure: str = "kendall", *, top: int | None = None) -> float:
-    """The distance between two rankings: each a Ranking, a list of names, a mapping of name to rating, a table or a path.
+    """How far apart two rankings are: each a Ranking, a list of names, a mapping to ratings, a table or a path.
 
     `kendall` is the share of pairs in opposite order, and `tau` the matching correlation. `weighted-kendall` weighs
     each pair by its gap in the ratings of `b`. `footrule` sums the places moved, and `weighted-footrule` makes a move
