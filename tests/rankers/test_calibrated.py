@@ -62,7 +62,7 @@ def test_each_reason_accounts_for_the_gap_from_the_mean():
     frame = panel()[0]
     table = reva.rank(reva.Scores(frame)).table
     for why, rating, mean in table.select("why", "rating", "mean").rows():
-        assert sum(map(float, re.findall(r"\(([-+][\d.]+)\)", why))) == pytest.approx(rating - mean, abs=0.15)
+        assert sum(map(float, re.findall(r"\(([-+][\d.]+)\)", why))) == pytest.approx(rating - mean, abs=0.05)
         if abs(rating - mean) > 0.01:
             assert why.startswith(f"Rated {abs(rating - mean):.2f} {'above' if rating > mean else 'below'} its mean")
     unlucky = frame.group_by("item").agg(pl.col("judge").str.slice(1).cast(int).sum()).sort("judge")["item"][0]

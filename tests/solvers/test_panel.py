@@ -8,10 +8,9 @@ from hypothesis import strategies as st
 from reva.data.groups import components
 from reva.solvers.panel import fit_panel
 from reva.solvers.panel.design import Design
-from reva.solvers.panel.exact import stacks
-from reva.solvers.panel.iterative import Iterative
 from reva.solvers.panel.learning import starting_point
-from reva.solvers.panel.model import Posterior, System
+from reva.solvers.panel.model import System
+from reva.solvers.panel.solver import Solver
 
 
 def dealt(rng, items, judges, reviews=3):
@@ -37,8 +36,8 @@ def fit(item, judge, score, weight=None, **options):
 def textbook(design, system, marks, expected):
     """The posterior of (own parts, leniencies, batches), from the whole model written out as one regression."""
     items, judges = np.eye(design.items), np.eye(design.judges)
-    averaging = design.weights / design.weights.sum(1, keepdims=True)
-    to_quality = np.hstack([items, 0 * averaging, averaging])
+    batches = design.weights / np.sqrt(design.weights.sum(1, keepdims=True))
+    to_quality = np.hstack([items, 0 * batches, batches])
     scale = system.scale[design.judge]
     rows = scale[:, None] * to_quality[design.item]
     rows[:, design.items : design.items + design.judges] = judges[design.judge]
@@ -46,12 +45,14 @@ def textbook(design, system, marks, expected):
     prior = np.repeat([system.own, *system.prior], [design.items, design.judges, design.judges])
     covariance = np.linalg.inv(rows.T * precision @ rows + np.diag(1 / prior))
     mean = covariance @ rows.T @ (precision * (marks - scale * expected[design.item]))
+    balance = np.r_[np.zeros(design.items + design.judges), design.judge_count]
+    mean -= covariance @ balance * (balance @ mean) / (balance @ covariance @ balance)
     return mean, covariance, to_quality
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_both_solvers_match_the_model_written_out(seed):
-    rng = np.random.default_rng(seed)
+@pytest.mark.parametrize("trifling", [0, 1e9], ids=["group by group", "as one"])
+def test_both_solvers_match_the_model_written_out(trifling, monkeypatch):
+    rng = np.random.default_rng(0)
     (first, their), (second, others) = dealt(rng, 14, 6), dealt(rng, 12, 7)
     item, judge = np.r_[first, 14 + second], np.r_[their, 6 + others]
     score = scored(rng, item, judge)[1]
@@ -59,21 +60,21 @@ def test_both_solvers_match_the_model_written_out(seed):
     start = starting_point(design, 1)
     habits = replace(start.habits, scale=rng.uniform(0.5, 1.5, 13), noise=rng.uniform(0.5, 2, 13))
     expected = rng.normal(0, 0.2, 26)
-    system = System(design, replace(start, habits=habits), expected)
+    system = System(design, replace(start, habits=habits, trend=np.ones(1)), expected[None])
     mean, covariance, to_quality = textbook(design, system, (score - design.centre) / design.unit, expected)
     of_quality = to_quality @ covariance @ to_quality.T
 
-    groups = np.repeat([0, 1], [14, 12]), np.repeat([0, 1], [6, 7])
-    exact, iterated = Posterior.blank(26, 13), Posterior.blank(26, 13)
-    (stack,) = stacks(design, *groups, np.array([True, True]))
-    stack.solve(system, exact)
+    monkeypatch.setattr("reva.solvers.panel.solver._TRIFLING_WORK", trifling)
+    solvers = [Solver(design, np.repeat([0, 1], [14, 12]), choice) for choice in ("exact", "iterative")]
+    for solver in solvers:
+        solver.solve(system)
+    exact, iterated = (solver.posterior for solver in solvers)
     assert exact.effects.ravel() == pytest.approx(mean[26:])
     assert exact.effect_variance.ravel() == pytest.approx(covariance.diagonal()[26:])
     assert exact.own_known == pytest.approx(1 - covariance.diagonal()[:26] / system.own)
     assert exact.variance == pytest.approx(of_quality.diagonal())
     assert exact.with_total == pytest.approx(of_quality.sum(1))
     assert system.quality(exact.effects)[0] == pytest.approx(expected + to_quality @ mean)
-    assert Iterative(design, *groups).solve(system, iterated)
     assert iterated.effects == pytest.approx(exact.effects, abs=1e-3)
 
 
@@ -86,6 +87,33 @@ def test_whole_fits_agree_across_solvers(items, judges, reviews):
     assert (exact.exact, iterated.exact) == (True, False)
     assert np.std((iterated.quality - exact.quality) / exact.quality_sd) < 0.05
     assert iterated.quality_sd == pytest.approx(exact.quality_sd, rel=0.08)
+
+
+def test_solvers_agree_on_a_chain_of_unequal_rooms():
+    rng = np.random.default_rng(0)
+    item, judge = rooms(50, step=2)
+    score = scored(rng, item, judge)[1] + np.linspace(-1.5, 1.5, 50)[item // 12]
+    exact, iterated = (fit(item, judge, score, solver=solver) for solver in ("exact", "iterative"))
+    assert np.std((iterated.quality - exact.quality) / exact.quality_sd) < 0.1
+    assert iterated.prior_batch_sd == pytest.approx(exact.prior_batch_sd, rel=0.1)
+
+
+@pytest.mark.parametrize("solver", ["exact", "iterative"])
+@pytest.mark.parametrize("judges", [2, 3])
+def test_none_of_a_few_busy_judges_is_made_infallible(solver, judges):
+    rng = np.random.default_rng(0)
+    item, judge = dealt(rng, 2000, judges, judges)
+    score = scored(rng, item, judge)[1] + (judge > 0) * rng.normal(0, 0.5, len(item))
+    assert fit(item, judge, score, solver=solver).noise == pytest.approx([1, 1.12, 1.12][:judges], rel=0.15)
+
+
+def test_in_a_crowd_steady_judges_do_not_impose_their_taste():
+    rng = np.random.default_rng(0)
+    item, judge = dealt(rng, 40, 600, 600)
+    taste, steady = rng.normal(0, 0.3, 40), judge < 300
+    score = scored(rng, item, judge, noise=np.where(steady, 0.5, 2))[1] + np.where(steady, 1, -1) * taste[item]
+    gap = fit(item, judge, score).quality - np.bincount(item, score) / 600
+    assert np.polyfit(taste, gap, 1)[0] < 0.2
 
 
 def test_learns_the_variances_and_covers_the_truth():

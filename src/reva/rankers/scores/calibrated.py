@@ -10,7 +10,8 @@ from reva.arrays import Floats, Ints
 from reva.data.scores import Scores
 from reva.rankers.ratings import Ratings
 from reva.rankers.registry import method
-from reva.rankers.scores.calibrated_words import disagreements, notes, reasons
+from reva.rankers.scores.calibrated_notes import notes
+from reva.rankers.scores.calibrated_reasons import disagreements, reasons
 from reva.rankers.uncertainty import NormalUncertainty
 from reva.solvers.panel import fit_panel
 
@@ -48,14 +49,14 @@ def calibrated(scores: Scores, *, self_selected: bool = False) -> Ratings:
         uncertainty=on_scale,
         columns={
             "disagree": disagreements(scores, fit, means, counts),
-            "why": reasons(fit, ratings, means, scores.lower_is_better, self_selected),
+            "why": reasons(scores, fit, ratings, means, self_selected),
         },
         judge_columns={
             "leniency": -fit.leniency if scores.lower_is_better else fit.leniency,
             "noise": fit.noise,
             "scale": fit.scale,
         },
-        notes=notes(scores, fit, means, counts, groups),
+        notes=notes(scores, fit, means, counts, groups, self_selected),
         info={
             "quality_sd": fit.prior_quality_sd,
             "leniency_sd": fit.prior_leniency_sd,

@@ -9,7 +9,7 @@ import numpy as np
 from reva.arrays import Floats, Ints
 
 _DENSE_CELLS = 20_000
-_MOST_PAIRS = 3_000_000
+_MOST_PAIRS = 5_000_000
 
 
 class Design:
@@ -35,8 +35,11 @@ class Design:
         self.judge_total = self.marks_by_judge @ each_item
         self.share = reciprocal(self.item_weight)
         """What one unit of weight counts for in its item's average."""
-        self.usual_count = np.count_nonzero(self.share) / self.share.sum() if self.size else 1.0
-        self.closedness = self._closedness(pattern)
+        self.batch_share = np.sqrt(self.share)
+        """Its part in the item's batch term, which so has one variance however many judges there are."""
+        self.load = self.judge_count / max(self.size, 1)
+        self.judge_closedness = self._closedness(pattern)
+        self.closedness = max(float(self.judge_closedness @ self.judge_count) / max(self.size, 1), 0)
 
     def _matrix(self, values: Floats) -> Any:
         if self.items * self.judges <= _DENSE_CELLS:
@@ -54,20 +57,19 @@ class Design:
             return self._matrix(ones)
         return type(marks)((ones, marks.indices, marks.indptr), shape=marks.shape)
 
-    def _closedness(self, pattern: Any) -> float:
-        """How far judges keep to the same colleagues: 0 when dealt at random, 1 in closed rooms.
+    def _closedness(self, pattern: Any) -> Floats:
+        """How far each judge keeps to the same colleagues: about 0 when dealt at random, 1 in a closed room.
 
-        It only sets a prior, so a panel too large to count its pairs of judges can do without.
+        A panel too large to count its pairs of judges is taken as dealt at random.
         """
         if min(self.size, self.items, self.judges) < 2 or self.item_count @ self.item_count > _MOST_PAIRS:
-            return 0.0
+            return np.zeros(self.judges)
         shared, load = pattern.T @ pattern, self.judge_count
         meetings = shared.sum(1) - load
-        again = ((shared * shared).sum(1) - load**2 - meetings) @ reciprocal((load - 1).clip(0))
-        by_chance = (shared @ (load - 1) - load * (load - 1)) @ (load > 1) / (self.items - 1)
-        together = max(again - by_chance, 0) / (meetings @ (load > 1) - by_chance + 1)
-        alone = load @ (meetings == 0) / self.size
-        return float(alone + (1 - alone) * together)
+        # Of her meetings, how many are with a colleague who also scored another of her items, picked at random.
+        again = ((shared * shared).sum(1) - load**2 - meetings) * reciprocal((load - 1).clip(0))
+        by_chance = (shared @ (load - 1) - load * (load - 1)) / (self.items - 1) * (load > 1)
+        return np.where(meetings > 0, (again - by_chance) / (meetings - by_chance + 0.1), load > 0)
 
 
 def reciprocal(values: Floats) -> Floats:

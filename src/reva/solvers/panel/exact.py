@@ -19,25 +19,27 @@ class Stack:
     judges: Ints
     weights: Floats
 
-    def solve(self, system: System, into: Posterior) -> None:
+    def solve(self, system: System, into: Posterior, solutions: Floats) -> None:
+        """Write the groups' variances, and the `solutions` for two right sides: the system's own, and its balance."""
         items, judges, size = self.items, self.judges, self.judges.shape[1]
         precision = system.item_precision[items]
-        averaging = self.weights * system.design.share[items][..., None]
+        batches = self.weights * system.design.batch_share[items][..., None]
         # How each item's quality follows each judge's leniency, then her batch.
-        pull = np.concatenate([-self.weights * system.gain[judges][:, None], averaging / system.own], axis=2)
+        pull = np.concatenate([-self.weights * system.gain[judges][:, None], batches / system.own], axis=2)
         follows = pull / precision[..., None]
         matrix = -pull.mT @ follows
-        matrix[:, size:, size:] += averaging.mT @ averaging / system.own
+        matrix[:, size:, size:] += batches.mT @ batches / system.own
         seat = np.arange(size)
         matrix[:, seat, seat] += system.judge_precision[judges]
         matrix[:, size + seat, size + seat] += 1 / system.prior[1]
         covariance = np.linalg.inv(matrix)
 
-        effects = covariance @ np.concatenate(system.right_side[:, judges], axis=1)[..., None]
+        sides = np.array([system.right_side, system.balance])[..., judges] * (judges >= 0)
+        solved = covariance @ sides.transpose(2, 1, 3, 0).reshape(-1, 2 * size, 2)
         with_effects = follows @ covariance
         variance = 1 / precision + np.vecdot(with_effects, follows)
         with_total = 1 / precision + np.vecdot(with_effects, follows.sum(1, keepdims=True))
-        batch_part = np.vecdot(averaging @ covariance[:, size:, size:] - 2 * with_effects[..., size:], averaging)
+        batch_part = np.vecdot(batches @ covariance[:, size:, size:] - 2 * with_effects[..., size:], batches)
         effect_variance = np.diagonal(covariance, axis1=1, axis2=2)
         given_leniency = variance[..., None] - with_effects[..., :size] ** 2 / effect_variance[:, None, :size]
         sway = (self.weights * given_leniency).sum(1) * (system.gain * system.scale)[judges]
@@ -46,7 +48,7 @@ class Stack:
         items, judges = items[is_item], judges[is_judge]
         into.variance[items], into.with_total[items] = variance[is_item], with_total[is_item]
         into.own_known[items] = 1 - (variance + batch_part)[is_item] / system.own
-        into.effects[:, judges] = effects.reshape(-1, 2, size).swapaxes(0, 1)[:, is_judge]
+        solutions[..., judges] = solved.reshape(-1, 2, size, 2).transpose(3, 1, 0, 2)[..., is_judge]
         into.effect_variance[:, judges] = effect_variance.reshape(-1, 2, size).swapaxes(0, 1)[:, is_judge]
         into.sway[judges] = sway[is_judge] * reciprocal(system.design.judge_count[judges])
 

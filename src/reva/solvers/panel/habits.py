@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,12 +17,16 @@ _SCALE_ON_NOISE = 0.3  # who uses more of the scale is noisier in points, and th
 _NOISE_ON_SCALE = 0.5
 _TILT_SPREAD = 0.3**2
 _ASTRAY = np.array([[0.0], [-1.0]])  # the scales of a judge who scores at random, and of one who scores backwards
-_ASTRAY_ODDS = np.array([[0.01], [0.003]])
+_ASTRAY_ODDS = np.array([[0.003], [0.001]])
 _LEAST_SCALE = 0.05  # above zero, so that a better score never counts against an item
+_FEW_REVIEWS, _MANY_REVIEWS = 6, 50
 
 
 def usual_habits(judges: int) -> Habits:
-    return Habits(np.ones(judges), np.ones(judges), np.zeros(judges, dtype=bool), _SCALE_SPREAD, _NOISE_SPREAD)
+    ones = np.ones(judges)
+    return Habits(
+        ones, _SCALE_SPREAD * ones, 0 * ones, ones, np.zeros(judges, dtype=bool), _SCALE_SPREAD, _NOISE_SPREAD
+    )
 
 
 @dataclass(frozen=True)
@@ -64,7 +68,7 @@ def improved_habits(design: Design, old: Parameters, posterior: Posterior, sums:
 
     # Scales: a regression on the others' view, shrunk towards what her noise and her leniency suggest.
     damping = 1 / (1 + habits.scale_spread * information)
-    usual, leniency = habits.noise**_SCALE_ON_NOISE, posterior.effects[0]
+    usual, leniency = habits.noise**_SCALE_ON_NOISE, posterior.effects[0] - habits.offset
     # Where a scale has a floor or a ceiling, a judge's leniency and her range go together.
     tilt = leniency @ (damping * (evidence - usual * information))
     usual = usual + leniency * tilt / (leniency**2 @ (damping * information) + 1 / _TILT_SPREAD)
@@ -82,14 +86,31 @@ def improved_habits(design: Design, old: Parameters, posterior: Posterior, sums:
 
     scale = habits.scale + stride * (scale - habits.scale)
     log_noise = np.log(habits.noise) + stride * np.log(noise / habits.noise)
-    load = design.judge_count / max(design.size, 1)
+    scale /= scale @ design.load or 1
     return Habits(
-        scale / (scale @ load or 1),
-        np.exp(log_noise - log_noise @ load),
+        scale,
+        habits.scale_spread * damping,
+        (1 - scale) * sums.mean_value,
+        np.exp(log_noise - log_noise @ design.load),
         (evidence < -2 * np.sqrt(information)) & (sound < 0.02),
         _spread(sound * departure, sound * (1 - damping), _SCALE_SPREAD),
         _spread(np.log(noise / expected), free / (free + pseudo), _NOISE_SPREAD),
     )
+
+
+def evened(design: Design, parameters: Parameters) -> Habits | None:
+    """Habits drawn back towards equal votes where items have many scores, or None if none has.
+
+    Favouring steady judges cuts noise, which more scores cut anyway, but also favours their taste, which stays.
+    """
+    habits = parameters.habits
+    reviews = design.judge_count * reciprocal(design.weights_by_judge @ design.share)
+    kept = np.where(habits.contrary, 1, (_MANY_REVIEWS + _FEW_REVIEWS) / (_MANY_REVIEWS + reviews)).clip(max=1)
+    if kept.min(initial=1) == 1:
+        return None
+    usual = (habits.noise + (habits.scale - 1) ** 2 * parameters.own / parameters.noise) @ design.load
+    noise = habits.noise**kept * usual ** (1 - kept)
+    return replace(habits, scale=1 + kept * (habits.scale - 1), offset=kept * habits.offset, noise=noise)
 
 
 def _spread(departures: Floats, known: Floats, usual: float) -> float:

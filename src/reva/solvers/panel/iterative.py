@@ -34,10 +34,12 @@ class Iterative:
         covariance = _covariance(system.prior, self._evidence)
         into.effect_variance[:] = covariance[::2]
         self._add_group_levels(system, into)
+        if system.design.closedness > 0.001:
+            _allow_for_rooms(system, into)
         return _conjugate_gradients(system, covariance, into.effects)
 
     def _sweep(self, system: System, into: Posterior) -> None:
-        design, scale, share = system.design, system.scale, system.design.share
+        design, scale, share = system.design, system.scale, system.design.batch_share
         leniency, cross, batch = _covariance(system.prior, self._evidence * self._judge_rest)
         blur = leniency + 1 / system.trust
         messages = np.array([scale**2 / blur, scale * cross / blur, batch - cross**2 / blur])
@@ -53,24 +55,23 @@ class Iterative:
 
         stretch, prior, variance = belief(self._item_rest)
         follows = stretch * share / prior * variance
-        usual = 1 / system.trust.mean()
-        clarity = 1 / (usual + variance)
         on_batch = share**2 / prior - follows**2 / variance
-        messages = np.array([clarity, clarity * follows, clarity * follows**2, on_batch])
-        sums = (design.weights_by_judge @ messages.T).T
-        # The sums are for a judge of usual noise and scale; move them to each judge's own.
-        unsure = (design.judge_weight * reciprocal(sums[0]) - usual).clip(0)
-        own = (usual + unsure) / (1 / system.trust + scale**2 * unsure)
-        self._evidence = np.array([own * sums[0], own * scale * sums[1], own * scale**2 * sums[2] + sums[3]])
-        weighed = scale**2 * unsure * design.judge_weight * reciprocal(design.judge_count)
-        into.sway[:] = weighed / (1 / system.trust + weighed)
+        messages = np.array([into.variance, follows, follows**2, on_batch])
+        seen, *sums = (design.weights_by_judge @ messages.T).T
+        # A judge who dominates her items must leave out her own part in them, not an average one.
+        seen = scale**2 * seen * reciprocal(design.judge_count)
+        unsure = seen / (1 - seen / blur).clip(1e-3)
+        clarity = 1 / (1 / system.trust + unsure)
+        on_batch = clarity * scale**2 * sums[1] + sums[2]
+        self._evidence = np.array([clarity * design.judge_weight, clarity * scale * sums[0], on_batch])
+        into.sway[:] = unsure * clarity
 
     def _add_group_levels(self, system: System, into: Posterior) -> None:
         """Raising a whole group's items and lowering its judges changes no score. Local messages cannot see that."""
         groups = self._item_group.max() + 1
         items = np.bincount(self._item_group, system.design.item_count > 0, groups).clip(1)
         judges = np.bincount(self._judge_group, system.design.judge_count > 0, groups).clip(1)
-        own, batch = system.own / items, system.prior[1] / judges
+        own, batch = system.own / items, system.prior[1] / judges * system.design.size / system.design.items
         level = 1 / (judges / system.prior[0] + 1 / (own + batch))
         # Where the messages leave a judge's leniency unknown, they have counted this already.
         pinned = 1 - into.effect_variance[0] / system.prior[0]
@@ -83,6 +84,31 @@ class Iterative:
         into.effect_variance[:] = np.minimum(into.effect_variance + lost, system.prior[:, None])
 
 
+def _allow_for_rooms(system: System, into: Posterior) -> None:
+    """Judges who keep meeting echo one another, which messages mistake for fresh evidence.
+
+    A closed room has a closed form: its judges' differences show their leniency alone, and their average is confounded
+    with the room's strength. Blending that in by closedness gets the design's first two spectral moments right.
+    """
+    design, scale = system.design, system.scale
+    closed, to_prior = design.judge_closedness.clip(0, 1), 1 / (system.own * system.item_precision)
+    part, heard = (design.weights_by_judge @ np.array([design.share, to_prior]).T).T
+    part = part * reciprocal(design.judge_count)
+    lift = scale * np.sqrt(reciprocal(part))
+    together = _covariance(system.prior, system.trust * heard * np.array([np.ones_like(scale), lift, lift**2]))
+    apart = np.array([1 / system.judge_precision, np.full_like(scale, system.prior[1])])
+    into.effect_variance[:] += closed * (part * together[::2] + (1 - part) * apart - into.effect_variance)
+
+    messages = np.array([closed, together[0] / scale**2, together[1] / scale, together[2]])
+    closed, *sums = (design.weights @ messages.T).T * design.share
+    leniency, cross, batch = np.array(sums) * [design.share, design.batch_share, design.share > 0]
+    alone, rest = 1 / system.item_precision, 1 - to_prior
+    variance = alone + rest**2 * leniency - 2 * rest * to_prior * cross + to_prior**2 * batch
+    own_known = 1 - (alone + rest**2 * (leniency + 2 * cross + batch)) / system.own
+    into.variance[:] += closed * (variance - into.variance)
+    into.own_known[:] += closed * (own_known - into.own_known)
+
+
 def _covariance(prior: Floats, evidence: Floats) -> Floats:
     """Invert each judge's 2 x 2 precision."""
     leniency, cross, batch = evidence[0] + 1 / prior[0], evidence[1], evidence[2] + 1 / prior[1]
@@ -90,9 +116,13 @@ def _covariance(prior: Floats, evidence: Floats) -> Floats:
 
 
 def _conjugate_gradients(system: System, covariance: Floats, effects: Floats) -> bool:
+    """Improve balanced `effects` in place, by steps that keep the balance. `covariance` is the preconditioner."""
+    response = covariance[1:] * system.balance[1]
+    response /= np.vdot(response, system.balance) or 1
     residual = system.right_side - system.times(effects)
     direction, last = np.zeros_like(effects), 1.0
     for _ in range(_MOST_STEPS):
+        residual -= system.balance * np.vdot(response, residual)
         guess = covariance[:2] * residual[0] + covariance[1:] * residual[1]
         size = float(np.vdot(residual, guess))
         if size <= _TOLERANCE**2 * system.design.judges:

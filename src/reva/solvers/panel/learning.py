@@ -35,10 +35,10 @@ class Prior:
 
 _OWN = Prior(0.35, 1.5)
 _NOISE = 0.45
-_LENIENCY = Prior(0.3, 0.7)  # over the noise variance
+_LENIENCY = Prior(0.25, 0.6)  # over the noise variance
 # The batch variance over the items' own. Judges are seldom kept in closed rooms unless the items were sorted too.
 _BATCH_IF_MIXED = Prior(0.04, 1.5)
-_BATCH_IN_ROOMS = Prior(2.0, 0.6)
+_BATCH_IN_ROOMS = Prior(2.0, 0.5)
 
 
 def starting_point(design: Design, covariates: int) -> Parameters:
@@ -58,13 +58,14 @@ def improved(
 ) -> Parameters:
     """`own` is the items' own part of `quality`. A `stride` below 1 shortens the step."""
     items, judges = (max(np.count_nonzero(count), 1) for count in (design.item_count, design.judge_count))
-    leniency, batch = posterior.effects
-    variances = np.array([old.own, old.leniency, old.batch * design.usual_count, old.noise])
+    size, (leniency, batch) = max(design.size, 1), posterior.effects
+    variances = np.array([old.own, old.leniency, old.batch, old.noise])
 
     # The overall level is uncertain through all four, and takes its degree of freedom from each in proportion.
-    level = variances / [items, judges, judges, max(design.size, 1)]
+    level = variances / [items, judges, judges * items / size, size]
     used = np.array([posterior.own_known.sum(), *(1 - posterior.effect_variance / variances[1:3, None]).sum(1)])
     free = np.append(used, design.size - used.sum()) - level / level.sum()
+    level[2] = 0  # the batches are balanced, so they take up none of a change in it
     curvature = np.append(1 / level.sum(), covariates[1:] ** 2 @ posterior.own_known / old.own + 1)
 
     sums, scale = Sums.of(design, quality), old.habits.scale
@@ -78,8 +79,8 @@ def improved(
     return Parameters(
         trend=old.trend + stride * (covariates @ own) / old.own / curvature,
         own=own_variance,
-        batch=_batch_prior(design, own_variance).step(old.batch, batch / design.usual_count**0.5, free[2], stride),
-        leniency=_LENIENCY.times(noise).step(old.leniency, leniency, free[1], stride),
+        batch=_batch_prior(design, own_variance).step(old.batch, batch, free[2], stride),
+        leniency=_LENIENCY.times(noise).step(old.leniency, leniency - old.habits.offset, free[1], stride),
         noise=old.noise * (noise / old.noise) ** stride,
         habits=improved_habits(design, old, posterior, sums, stride),
     )
