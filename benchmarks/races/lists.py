@@ -2,41 +2,34 @@
 
 from __future__ import annotations
 
-from functools import cached_property, partial
+from functools import partial
 
+import polars as pl
 from leagues import ballots
 from race import Race
 
 import reva
 
 
-class Ballots:
-    def __init__(self, items: int, lists: int, length: int, seed: int) -> None:
-        self.frame = ballots(items, lists, length, seed)[0]
-
-    @cached_property
-    def runs(self):
-        """ranx's own input. It is built once, so only the fusion is timed for ranx."""
-        from ranx import Run
-
-        parts = self.frame.partition_by("judge")
-        return [Run({"query": dict(zip(part["item"], -1.0 * part["rank"], strict=True))}) for part in parts]
+def lists_frame(items: int, lists: int, length: int, seed: int) -> pl.DataFrame:
+    return ballots(items, lists, length, seed)[0]
 
 
-def ours(method: str, data: Ballots) -> object:
-    return reva.rank(reva.Lists(data.frame), method).table
+def ours(method: str, frame: pl.DataFrame) -> object:
+    return reva.rank(reva.Lists(frame), method).table
 
 
-def ranx(data: Ballots) -> object:
-    from ranx import fuse
+def ranx(frame: pl.DataFrame) -> object:
+    from ranx import Run, fuse
 
-    return fuse(data.runs, norm=None, method="rrf")
+    scores = [(part["item"].to_list(), (-1.0 * part["rank"]).to_list()) for part in frame.partition_by("judge")]
+    return fuse([Run({"query": dict(zip(*pair, strict=True))}) for pair in scores], norm=None, method="rrf")
 
 
 RACES = [
     Race(
         f"{method}, 20 lists of 10,000",
-        partial(Ballots, 10_000, 20, 10_000),
+        partial(lists_frame, 10_000, 20, 10_000),
         partial(ours, method),
         "ranx RRF",
         ranx,
@@ -48,7 +41,7 @@ RACES = [
 RACES += [
     Race(
         f"{method}, {lists:,} lists of {length:,} from {items:,}",
-        partial(Ballots, items, lists, length),
+        partial(lists_frame, items, lists, length),
         partial(ours, method),
         budget=budget,
     )

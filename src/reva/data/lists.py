@@ -79,12 +79,13 @@ class Lists:
                 else RevaError("Every list is empty.")
             )
         kept = self._without_repeats(entries, kept)
-        kept = kept[_list_order(entries.judge[kept], entries.rank[kept])]
-        self.items, (self.item,) = drop_unused(entries.items, entries.item[kept])
-        self.judges, (self.judge,) = drop_unused(entries.judges, entries.judge[kept])
-        self._row = None if entries.row is None else entries.row[kept]
-        self.lengths: Ints = np.bincount(self.judge)
-        self.starts: Ints = np.cumsum(self.lengths) - self.lengths
+        order = _list_order(_some(entries.judge, kept), _some(entries.rank, kept))
+        kept = order if len(kept) == len(entries.item) else kept[order]
+        self.items, (self.item,) = drop_unused(entries.items, entries.item.take(kept))
+        self.judges, (self.judge,) = drop_unused(entries.judges, entries.judge.take(kept))
+        self._row = None if entries.row is None else entries.row.take(kept)
+        self.starts: Ints = np.searchsorted(self.judge, np.arange(len(self.judges), dtype=self.judge.dtype))
+        self.lengths: Ints = np.diff(self.starts, append=len(kept))
         owners = entries.judge[kept[self.starts]]
         self.weight: Floats = np.ones(len(owners)) if entries.weight is None else entries.weight[owners]
         self.position = self._positions(entries.rank[kept])
@@ -94,7 +95,8 @@ class Lists:
             self.rating = np.where(self._in_full(np.isfinite(ratings)), ratings, self.rating)
 
     def _without_repeats(self, entries: Entries, kept: Ints) -> Ints:
-        keys = entries.judge[kept].astype(np.int64) * len(entries.items) + entries.item[kept]
+        narrowest = np.int32 if len(entries.judges) * len(entries.items) < 2**31 else np.int64  # It sorts faster.
+        keys = _some(entries.judge, kept).astype(narrowest) * len(entries.items) + _some(entries.item, kept)
         if np.diff(np.sort(keys)).all():
             return kept
         last = np.sort(len(keys) - 1 - np.unique(keys[::-1], return_index=True)[1])
@@ -113,9 +115,11 @@ class Lists:
     def _positions(self, ranks: Floats) -> Floats:
         begins = np.append(True, ranks[1:] != ranks[:-1])
         begins[self.starts] = True
-        firsts = np.flatnonzero(begins)
-        tied = np.diff(firsts, append=len(ranks))
-        return np.asarray(np.repeat(firsts + (tied + 1) / 2, tied) - self.starts[self.judge])
+        positions = np.arange(1.0, len(ranks) + 1)
+        if not begins.all():
+            tied = np.diff(np.flatnonzero(begins), append=len(ranks))
+            positions = np.repeat(positions[begins] + (tied - 1) / 2, tied)
+        return np.asarray(positions - np.repeat(self.starts, self.lengths))
 
     def _in_full(self, holds: Flags) -> Flags:
         """For each entry, whether something holds throughout its list."""
@@ -146,11 +150,13 @@ class Lists:
         return self.weight if (self.weight % 1 == 0).all() else np.ones(len(self))
 
     def counts(self) -> Ints:
-        return np.bincount(self.item, self._copies[self.judge], self.size).astype(np.int64)
+        return np.bincount(self.item, np.repeat(self._copies, self.lengths), self.size).astype(np.int64)
 
     def total(self, values: Floats) -> Floats:
         """Each item's weighted sum of its entries' values."""
-        return np.bincount(self.item, self.weight[self.judge] * values, self.size).astype(float, copy=False)
+        return np.bincount(self.item, np.repeat(self.weight, self.lengths) * values, self.size).astype(
+            float, copy=False
+        )
 
     def groups(self) -> Ints:
         """Who is linked to whom by lists that have any weight."""
@@ -184,6 +190,11 @@ class Lists:
     def _entries(self, part: Ints) -> Entries:
         item, judge, rank = self.item[part], self.judge[part], self.position[part]
         return Entries(self.items, self.judges, item, judge, rank, self._layout, self.notes, self.weight)
+
+
+def _some(values: Any, kept: Ints) -> Any:
+    """The values at ascending positions, with no copy where those are all."""
+    return values if len(kept) == len(values) else values[kept]
 
 
 def _list_order(judge: Ints, rank: Floats) -> Ints:
