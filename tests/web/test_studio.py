@@ -11,7 +11,7 @@ import polars as pl
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
-from web.people import text_of
+from web.people import make_event, score_url, signed_in, text_of
 from web.support import DESKTOP, PHONE, check_page
 
 import reva
@@ -169,7 +169,7 @@ def slow_job(client):
     return lambda: client.post(page.url, fields)
 
 
-def test_heavy_jobs_are_capped_run_meekly_and_can_be_stopped(organiser, monkeypatch):
+def test_heavy_jobs_are_capped_let_judges_go_first_and_can_be_stopped(organiser, monkeypatch):
     start = slow_job(organiser)
     monkeypatch.setattr(runner, "MOST_OPEN", 3)
     pages = [start().url for _ in range(3)]
@@ -179,6 +179,10 @@ def test_heavy_jobs_are_capped_run_meekly_and_can_be_stopped(organiser, monkeypa
     while any(os.getpriority(os.PRIO_PROCESS, worker._process.pid) < 10 for worker in workers):
         time.sleep(0.02)
     assert sum("Waiting for other jobs" in organiser.get(page).text for page in pages) == 1
+    event = make_event()
+    judge = signed_in(event.judges.first())
+    assert judge.post(score_url(judge.get("/judge/")), {"mark0": 7}).status_code == 302
+    assert all("data-live" in organiser.get(page).text for page in pages)  # so the judge did not wait for them
     organiser.post(f"/analyse/{DataSet.objects.get().pk}/delete/")
     assert all(worker._process.wait(30) for worker in workers) and not Job.objects.exists()
 

@@ -20,6 +20,7 @@ from reva.studies.simulation.sample import measured
 from reva.studies.workers import cores, spread
 
 MOST_SAMPLES = 100_000
+_MOST_COPIED_SCORES = 100_000_000  # each worker holds a copy of a file's scores, at 32 bytes each
 
 
 def simulate(
@@ -62,6 +63,8 @@ def simulate(
     if samples > MOST_SAMPLES:
         raise RevaError(f"samples may be at most {MOST_SAMPLES:,}.")
     processes = cores() if workers is None else min(whole_number("workers", workers, least=1), 4 * cores())
+    if isinstance(population, Scores) and workers is None:
+        processes = min(processes, 1 + _MOST_COPIED_SCORES // len(population.score))
     source = source_of(population, truth)
     sizes = {"items": items, "judges": judges, "load": load, "reviews": reviews, "top": top, "rounds": rounds}
     design = design_of(experiment, source, sizes | {"dealings": dealings, "methods": methods})

@@ -139,10 +139,10 @@ def _call_kept(number: int) -> Any:
 
 
 def _serve() -> None:
-    answers = os.fdopen(os.dup(1), "wb", buffering=1 << 16)
+    requests, answers = os.fdopen(0, "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not get among the answers
-    while sys.stdin.buffer.peek(1):
-        function, arguments = pickle.load(sys.stdin.buffer)
+    while requests.peek(1):
+        function, arguments = pickle.load(requests)
         try:
             answer = function(*arguments)
         except RevaError as error:

@@ -15,6 +15,7 @@ from reva.studies.simulation.pool import Pool, Reviews
 
 Drawn = TypeVar("Drawn")
 
+GENERATE_INSTEAD = "Ask for a smaller panel, or generate judges like these with --like (Population.like)."
 _WITNESSES = 4, 20  # the fewest scores that make an item's truth: in a small file, and in a large one
 _ATTEMPTS = 40
 
@@ -112,7 +113,7 @@ class Archive:
                 return drawn
         raise RevaError(
             f"These scores are too thin to draw {wanted}, with {self.witnesses(items)} scores an item left for its "
-            "truth. Ask for a smaller panel, or generate judges like these with --like (Population.like)."
+            f"truth. {GENERATE_INSTEAD}"
         )
 
 

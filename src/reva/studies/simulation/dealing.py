@@ -9,6 +9,7 @@ import numpy as np
 from reva.arrays import Flags, Ints
 from reva.assignment import STRATEGIES, assign
 from reva.errors import RevaError
+from reva.studies.simulation.archive import GENERATE_INSTEAD
 from reva.studies.simulation.pool import Pool, Reviews
 
 DEALINGS = ("blocks", *STRATEGIES)
@@ -60,7 +61,7 @@ def _given(pool: Pool) -> Flags | None:
     if pool.size * pool.seats > MOST_GAPPED_PAIRS:
         raise RevaError(
             f"From a file with gaps, a panel's items times its judges may be at most {MOST_GAPPED_PAIRS:,}. "
-            "Ask for a smaller panel, or generate judges like these with --like (Population.like)."
+            f"{GENERATE_INSTEAD}"
         )
     return ~np.isnan(pool.score(*np.divmod(np.arange(pool.size * pool.seats), pool.seats))).reshape(pool.size, -1)
 

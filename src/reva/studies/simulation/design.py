@@ -12,7 +12,7 @@ from reva.data.scores import Scores
 from reva.errors import RevaError, counted, listed, suggestion
 from reva.rankers.registry import find_method
 from reva.ranking.rank import whole_number
-from reva.studies.simulation.archive import Archive
+from reva.studies.simulation.archive import GENERATE_INSTEAD, Archive
 from reva.studies.simulation.dealing import DEALINGS, all_together, in_shifts
 from reva.studies.simulation.pool import Source
 from reva.studies.simulation.population import Population
@@ -91,7 +91,7 @@ def design_of(experiment: str, source: Source, asked: Mapping[str, Any]) -> Desi
     design = replace(usual, **given)
     if isinstance(source, Archive):
         design = _within(source, design, given)
-    smaller = {
+    smaller: dict[str, Any] = {
         "top": design.top and min(design.top, max(design.items // 4, 1)),
         "load": tuple(min(load, design.items) for load in design.load),
         "reviews": tuple(min(each, design.judges or each) for each in design.reviews),
@@ -114,7 +114,7 @@ def _within(archive: Archive, design: Design, given: Mapping[str, Any]) -> Desig
         kept = f", and {archive.witnesses(items)} must stay off the panel to tell the truth" * archive.held_out
         raise RevaError(
             f"The scores have {counted(len(archive.judges), 'judge')}{kept}, so a panel cannot have {judges:,}. "
-            "Ask for fewer, or generate judges like these with --like (Population.like)."
+            f"{GENERATE_INSTEAD}"
         )
     return replace(design, items=items, judges=judges)
 

@@ -42,11 +42,11 @@ def finding(design: Design, table: pl.DataFrame, differences: pl.DataFrame) -> s
 def _rivals(rows: pl.DataFrame, differences: pl.DataFrame) -> str:
     if rows.height == 1:
         return ""
-    at = int(differences["kendall"].arg_min() or 0)
-    if differences["kendall"][at] >= -2 * differences["kendall_se"][at]:
+    better = rows[1:].filter(differences["kendall"] < -2 * differences["kendall_se"]).sort("kendall")
+    if better.is_empty():
         return " Nothing else is clearly better."
-    best = rows.row(at + 1, named=True)
-    return f" The fewest is {best['kendall']:.1%}, with {arm_name(best)}."
+    best = better.row(0, named=True)
+    return f" That falls to {best['kendall']:.1%} with {arm_name(best)}."
 
 
 def notes(source: Source, design: Design, samples: pl.DataFrame) -> list[str]:

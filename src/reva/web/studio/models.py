@@ -13,7 +13,7 @@ class DataSet(models.Model):
 
 
 class Job(models.Model):
-    """A task of `work.tasks`, its settings, and at the end either its result or a problem."""
+    """A task of `work`, its settings, and at the end either its result or a problem."""
 
     class Task(models.TextChoices):
         PREVIEW = "preview"

@@ -110,13 +110,15 @@ class ReadingForm(forms.Form):
         return groups
 
     def options(self) -> dict[str, Any]:
-        """What was set. A kind that was only guessed stays open, as another sheet may hold another."""
+        """What was set. The kind stays open while nothing rests on it, as another sheet may hold another."""
         kind = self.cleaned_data.get("kind", "scores")
-        wanted = self._options_of(kind) - {"teams"} - ({"kind"} if kind == self._guess and not self._doubt else set())
-        given = {name: value for name, value in self.cleaned_data.items() if name in wanted}
-        if given.get("sheet", "") != self.initial.get("sheet", ""):  # the columns were the other sheet's
-            given = {name: value for name, value in given.items() if name not in (*COLUMNS, "criteria", "kind")}
-        return {name: value for name, value in given.items() if value or type(value) is float}
+        wanted = self._options_of(kind) - {"teams"}
+        given = {name: v for name, v in self.cleaned_data.items() if name in wanted and (v or type(v) is float)}
+        if given.get("sheet") != self.initial.get("sheet"):  # the columns were the other sheet's
+            return {name: value for name, value in given.items() if name not in (*COLUMNS, "criteria", "kind")}
+        if kind == self._guess and given.keys() <= _ANY_FILE:
+            given.pop("kind", None)
+        return given
 
 
 def _field_of(flag: str) -> str:

@@ -6,7 +6,6 @@ import atexit
 import logging
 import threading
 import time
-from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
@@ -59,15 +58,19 @@ def discard(owner: DataSet | Job) -> None:
 
 
 def warm_up(task: Job.Task) -> None:
-    """Have a worker load the library while the organiser fills in the form."""
+    """Have the next job's worker load what it needs while the organiser fills in the form."""
     with _lock:
-        if _idle or _open:
+        if _open:
             return
-        _rest(worker := Worker())
+        if not _idle:
+            _rest(Worker())
+        worker = next(reversed(_idle))
 
     def load() -> None:
-        with suppress(WorkerLost):
-            worker.call(bounded, SECONDS, MEMORY, "warm_up", None, {"task": task.value})
+        try:
+            worker.call(bounded, SECONDS, MEMORY, task.value, "warm_up", {})
+        except (WorkerLost, RevaError):
+            _retire(worker)
 
     threading.Thread(target=load, daemon=True).start()
 
@@ -106,13 +109,15 @@ def _perform(job: Job) -> Outcome:
         _open[job.pk] = worker
     began, is_lost = time.monotonic(), False
     try:
-        return worker.call(bounded, SECONDS, MEMORY, str(job.task), upload, job.settings)
+        return worker.call(bounded, SECONDS, MEMORY, str(job.task), "run", {"upload": upload, **job.settings})
     except WorkerLost:
         is_lost = True
         if time.monotonic() - began >= SECONDS:
             cause = f"This took longer than the {SECONDS:g} seconds that a job gets here."
         else:
-            cause = f"The work broke off, most likely for needing over {MEMORY / 2**30:.2g} GB of memory."
+            cause = (
+                f"The work broke off, perhaps for needing over {MEMORY / 2**30:.2g} GB of memory: see the server's log."
+            )
         raise RevaError(f"{cause} Try a quicker method or a smaller file, or use the reva command.") from None
     finally:
         with _lock:

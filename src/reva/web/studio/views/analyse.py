@@ -41,7 +41,7 @@ def dataset(request: HttpRequest, dataset: int) -> HttpResponse:
         return _reread(found, {})
     previews, analyses = (found.jobs.filter(task=task).order_by("-pk") for task in ("preview", "analyse"))
     latest = previews.values_list("pk", flat=True).first()
-    context = state_of(previews, latest) if latest else {"problem": "This file has not been read yet."}
+    context: dict[str, Any] = state_of(previews, latest) if latest else {"problem": "This file has not been read yet."}
     context |= {"title": found.name, "dataset": found, "analyses": analyses}
     if latest and (preview := context["job"].result) is not None:
         previewed = context["job"].settings["options"]
@@ -85,7 +85,7 @@ def delete(request: HttpRequest, dataset: int) -> HttpResponse:
 
 
 def analysis(request: HttpRequest, job: int) -> HttpResponse:
-    context: dict[str, Any] = state_of(Job.objects.filter(task=Job.Task.ANALYSE), job)
+    context = state_of(Job.objects.filter(task=Job.Task.ANALYSE), job)
     endings = set(context["job"].files.values_list("role", flat=True))
     context["downloads"] = {ending: label for ending, label in DOWNLOADS.items() if ending in endings}
     return render(request, "studio/analysis.html", context | {"title": context["job"].dataset.name})

@@ -10,8 +10,6 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from reva.errors import RevaError
-
 _NICENESS = 10
 
 
@@ -31,8 +29,8 @@ class Outcome:
     files: dict[str, bytes] = field(default_factory=dict)
 
 
-def bounded(seconds: float, memory: int, task: str, upload: Upload | None, settings: dict[str, Any]) -> Outcome:
-    """Run a function of `tasks`. Past its time, the process ends: in compiled code too, and with its server gone."""
+def bounded(seconds: float, memory: int, task: str, step: str, arguments: dict[str, Any]) -> Outcome:
+    """Call a task's `step`. Past its time, the process ends: in compiled code too, and with its server gone."""
     if sys.platform != "win32":
         os.nice(max(_NICENESS - os.nice(0), 0))
     if sys.platform == "linux":
@@ -43,11 +41,7 @@ def bounded(seconds: float, memory: int, task: str, upload: Upload | None, setti
     with Path(os.devnull).open("w") as nowhere:
         faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
         try:
-            outcome: Outcome = getattr(import_module("reva.web.studio.work.tasks"), task)(upload, **settings)
-        except MemoryError:
-            raise RevaError(
-                f"This needs over the {memory / 2**30:.2g} GB of memory that a job gets here. Use the reva command."
-            ) from None
+            outcome: Outcome = getattr(import_module(f"{__package__}.{task}"), step)(**arguments)
         finally:
             faulthandler.cancel_dump_traceback_later()
     return outcome

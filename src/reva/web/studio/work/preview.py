@@ -17,9 +17,10 @@ from reva.files.tables import table_in
 from reva.files.typed import by_date, criteria_of, grades_of
 from reva.rankers.registry import methods
 from reva.report.terminal import printable
-from reva.web.studio.work.bounds import Upload
+from reva.web.studio.work.bounds import Outcome, Upload
 
 ROWS, SHOWN_COLUMNS, MOST_COLUMNS, CELL = 6, 40, 300, 40
+TINY = Upload("tiny.csv", b"judge,item,score\nj1,P1,1\nj1,P2,3\nj2,P1,2\nj2,P2,3\n", None, 1 << 20)
 
 
 def data_of(upload: Upload, options: dict[str, Any]) -> Data:
@@ -39,7 +40,11 @@ def data_of(upload: Upload, options: dict[str, Any]) -> Data:
     return by_date(data, *dates)
 
 
-def described(upload: Upload, options: dict[str, Any]) -> dict[str, Any]:
+def warm_up() -> None:
+    run(TINY, {})
+
+
+def run(upload: Upload, options: dict[str, Any]) -> Outcome:
     """The first rows and the choices on offer; then either what was read, or the reader's `doubt`."""
     found: dict[str, Any] = {"kind": options.get("kind", "scores"), "layout": None, "columns": [], "sheets": []}
     with suppress(RevaError, fastexcel.FastExcelError):  # reading in full, below, says what is wrong
@@ -47,14 +52,15 @@ def described(upload: Upload, options: dict[str, Any]) -> dict[str, Any]:
     try:
         data = data_of(upload, options)
     except RevaError as error:
-        return found | {"doubt": printable(str(error))}
-    return found | {
+        return Outcome(found | {"doubt": printable(str(error))})
+    found |= {
         "kind": type(data).__name__.lower(),
         "summary": printable(data.summary),
         "notes": [printable(note) for note in data.notes],
         "default": default_method(data),
         "methods": [name for name, method in methods().items() if target_kind(data, method.takes)],
     }
+    return Outcome(found)
 
 
 def _look_inside(upload: Upload, options: dict[str, Any], found: dict[str, Any]) -> None:
