@@ -27,7 +27,8 @@ def decimals_for(values: pl.Series) -> int:
     """Enough decimals to tell values apart across their range."""
     finite = values.filter(values.is_finite()).to_numpy()
     spread = (finite.max() - finite.min() or abs(finite[0])) if len(finite) else 0
-    return min(12, max(0, math.ceil(1.4 - math.log10(spread)), 2 * (spread < 30), spread < 300)) if spread > 1e-12 else 2
+    least = 2 if spread < 30 else 1 if spread < 300 else 0
+    return min(12, max(math.ceil(1.4 - math.log10(spread)), least)) if spread > 1e-12 else 2
 
 
 def percent(chance: float) -> str:
