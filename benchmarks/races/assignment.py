@@ -70,7 +70,13 @@ def contest(seed, entries, judges, tracks=0, **options):
         options["tracks"] = dict(zip(items, rng.choice(tracks, entries, p=popularity / popularity.sum()), strict=True))
         options["judge_tracks"] = {name: number % tracks for number, name in enumerate(panel)}
     loads = dict.fromkeys(panel.tolist(), -(-entries // judges))
-    return dict(items=items.tolist(), judges=loads, scores=scores, top=entries // 10, conflicts=conflicts) | options
+    return {
+        "items": items.tolist(),
+        "judges": loads,
+        "scores": scores,
+        "top": entries // 10,
+        "conflicts": conflicts,
+    } | options
 
 
 def bidding(seed, papers, reviewers):
@@ -86,6 +92,14 @@ def rooms(seed):
     judge = item // 12 * 3 + np.arange(len(item)) % 3
     scores = reva.Scores({"judge": judge, "item": item, "score": np.random.default_rng(seed).random(len(item))})
     return {"items": range(6000), "judges": dict.fromkeys(range(1500), 1), "scores": scores, "top": 60}
+
+
+def cliques(seed):
+    """Bids that, left alone, would make 500 closed rooms."""
+    item = np.repeat(np.arange(2000), 3)
+    liking = 1 + np.random.default_rng(seed).random(len(item))
+    bids = pl.DataFrame({"judge": item // 4 * 3 + np.arange(len(item)) % 3, "item": item, "bid": liking})
+    return {"items": range(2000), "judges": range(1500), "reviews": 3, "bids": bids}
 
 
 def dealer(seed):
@@ -122,6 +136,7 @@ RACES = [
     Race("6,000 x 3,000 x 3, affinities by topic", partial(by_topic, papers=6000, reviewers=3000), matched, budget=10),
     Race("bids, 500 x 600", partial(bidding, papers=500, reviewers=600), dealt, budget=0.5),
     Race("bids, 5,000 x 6,000", partial(bidding, papers=5000, reviewers=6000), dealt, budget=5),
+    Race("bids within 500 cliques, all linked", cliques, dealt, budget=3),
     Race("adaptive round, 120 entries", partial(contest, entries=120, judges=25), dealt, budget=0.05),
     Race("adaptive round, 10,000 entries", partial(contest, entries=10_000, judges=2000), dealt, budget=10),
     Race("adaptive round, 10,000 entries, 5 judges", partial(contest, entries=10_000, judges=5), dealt, budget=10),

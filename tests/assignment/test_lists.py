@@ -133,8 +133,8 @@ CELLS = st.sampled_from(
         "a@b.c",
         ";",
         '"',
+        "",
     ]
-    + [""]
 )
 
 

@@ -187,3 +187,9 @@ def test_a_run_passes_over_conflicts():
     order = reva.Scores({"judge": ["earlier"] * 6, "item": range(6), "score": range(6, 0, -1)})
     plan = assign(range(6), {"a": 3}, scores=order, strategy="layered", conflicts=[("a", 1)], min_reviews=1)
     assert plan.table["item"].to_list() == ["0", "2", "3"]
+
+
+def test_many_cliques_are_linked_with_one_swap_each():
+    bids = [(room * 2 + j, room * 3 + i, 1) for room in range(40) for j in range(2) for i in range(3)]
+    plan = assign(range(120), range(80), reviews=2, bids=bids)
+    assert groups(pairs_of(plan)) == 1 and plan.info["preference"] >= 240 - 2 * 39

@@ -78,7 +78,7 @@ class Aim:
             inside = np.flatnonzero(member[item] != MISSING)
             worth[inside] += contest.worth(member[item[inside]], awaited[inside])
         # Where nothing is at stake, reviews are spread evenly.
-        return worth + 1e-30 / (1.0 + awaited)
+        return np.asarray(worth + 1e-30 / (1.0 + awaited))
 
     def reason(self, item: int) -> str:
         return self._reasons[item]

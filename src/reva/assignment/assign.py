@@ -9,23 +9,22 @@ import numpy as np
 import polars as pl
 
 from reva.arrays import Ints
-from reva.assignment import layered, shortfall
+from reva.assignment import explain, layered, shortfall
 from reva.assignment.aim import Aim, Top, checked_top
 from reva.assignment.connect import Design
 from reva.assignment.inputs import Inputs, checked_scores
 from reva.assignment.plan import Plan
-from reva.assignment.reasons import LINK, floor_reason
 from reva.assignment.roll import Roll
 from reva.assignment.round import Round
 from reva.assignment.slots import item_slots, judge_slots
 from reva.assignment.tracks import TrackMap, Tracks
 from reva.data.names import MISSING
 from reva.data.scores import Scores
-from reva.errors import RevaError, counted, listed, quoted, suggestion
+from reva.errors import RevaError, counted, listed, suggestion
 from reva.progress import task
 from reva.ranking.rank import rank, whole_number
 from reva.solvers.flow_matching import match
-from reva.solvers.flow_pairs import counting, gain_of
+from reva.solvers.flow_pairs import gain_of
 
 STRATEGIES = ("adaptive", "layered", "random")
 
@@ -102,10 +101,9 @@ def assign(
         if strategy == "layered":
             design = _layer(round_, _order(entries, scores, rng), np.argsort(panel.listing_order()), rng)
         else:
-            slots = item_slots(round_, aim.worth if aim else None)
-            design = Design(
-                round_, *match(slots, judge_slots(round_), round_.eligible, rng, round_.gains, round_.capped)
-            )
+            slots = item_slots(round_, aim.worth if aim else None), judge_slots(round_)
+            pairs = match(*slots, round_.eligible, rng, round_.gains, judge_levels_yield=round_.capped)
+            design = Design(round_, *pairs)
             design.connect(round_.gains, rng)
 
     owed = int(np.maximum(floor - design.counts(), 0).sum())
@@ -114,25 +112,31 @@ def assign(
             f"{counted(floor, 'review')} an item cannot be met: {counted(owed, 'review')} short. "
             f"{shortfall.causes(design)} Add judges, raise loads, or ask for fewer reviews."
         )
-    notes = [*inputs.notes, *_notes(design, owed, strategy)]
-    info = {"strategy": strategy, "top": top, "floor": floor, "seed": seed, "reviews": len(design.item), "owed": owed}
-    info["groups"] = design.groups()
+    notes = [*inputs.notes, *explain.notes(design, owed, strategy)]
+    info: dict[str, Any] = {"strategy": strategy, "top": top, "floor": floor, "seed": seed}
+    info |= {"reviews": len(design.item), "owed": owed, "groups": design.groups()}
     if round_.gains is not None:
         info["preference"] = float(gain_of(round_.gains, design.item, design.judge).sum())
     if aim:
-        notes += aim.notes(floor_met=bool((round_.scored >= min_reviews).all()))
-        info |= aim.info(floor_met=bool((round_.scored >= min_reviews).all()))
+        floor_met = bool((round_.scored >= min_reviews).all())
+        notes += aim.notes(floor_met)
+        info |= aim.info(floor_met)
 
-    reason = _reasons(design, aim, "near the judge's other items" if strategy == "layered" else "spread evenly")
-    order = np.lexsort((entries.listing_order()[design.item], panel.listing_order()[design.judge]))
-    table = {"judge": panel.names.gather(design.judge), "item": entries.names.gather(design.item), "reason": reason}
+    table = pl.DataFrame(
+        {
+            "judge": panel.names.gather(design.judge),
+            "item": entries.names.gather(design.item),
+            "reason": explain.reasons(design, aim, strategy),
+        }
+    )
+    as_listed = np.lexsort((entries.listing_order()[design.item], panel.listing_order()[design.judge]))
     addresses = {panel.names[code]: address for address, code in panel.aliases.items()}
-    return Plan(pl.DataFrame(table)[order], tuple(notes), info, addresses)
+    return Plan(table[as_listed], tuple(notes), info, addresses)
 
 
 def _order(entries: Roll, scores: Scores | None, rng: np.random.Generator) -> Ints:
     """The items by the `reva` method, and after them, in a drawn order, those with no score."""
-    ranked = np.zeros(0, np.int64)
+    ranked: Ints = np.zeros(0, np.int64)
     if scores is not None:
         ranked = entries.find(rank(scores, "reva", seed=int(rng.integers(2**31))).table["item"])
     order = np.append(ranked[ranked != MISSING], rng.permutation(len(entries)))
@@ -148,50 +152,3 @@ def _layer(round_: Round, order: Ints, seats: Ints, rng: np.random.Generator) ->
     design = Design(round_, *match(item_slots(round_, even=False), judges, round_.eligible, rng, runs))
     design.connect(runs, rng)
     return design
-
-
-def _reasons(design: Design, aim: Aim | None, otherwise: str) -> pl.Series:
-    round_, item = design.round, design.item
-    earlier = np.empty(len(item), np.int64)
-    earlier[np.lexsort((design.links, item))] = counting(np.bincount(item))[1]
-    for_floor = earlier < round_.owed[item]
-    aimed = aim.reason if aim else lambda _: otherwise
-    floor = floor_reason(round_.floor, round_.exact)
-    reasons = [
-        floor if is_floor else f"{aimed(code)}; {LINK}" if links else aimed(code)
-        for code, is_floor, links in zip(item.tolist(), for_floor.tolist(), design.links.tolist(), strict=True)
-    ]
-    return pl.Series(reasons, dtype=pl.String)
-
-
-def _notes(design: Design, owed: int, strategy: str) -> list[str]:
-    round_, notes = design.round, []
-    unused = round_.loads - design.taken()
-    if owed:
-        short = counted(int((design.counts() < round_.floor).sum()), "item")
-        notes.append(
-            f"Still owed after this round: {counted(owed, 'review')}, to bring {short} to {round_.floor}. "
-            + shortfall.causes(design)
-        )
-    if round_.exact and not round_.owed.any():
-        notes.append(
-            f"Every item already has {counted(round_.floor, 'review')}, in or pending. "
-            "To deal more, raise --reviews, or leave it out and give loads."
-        )
-    if not round_.exact and unused.any():
-        notes.append(
-            f"Nothing more is open to {quoted(round_.judges.filter(unused > 0))}, "
-            f"so {counted(int(unused.sum()), 'review')} of the loads went unused."
-        )
-    work = (round_.waiting + design.taken())[design.taken() > 0]
-    if not round_.capped and len(work) and work.max() > (round_.waiting + design.taken()).min() + 1:
-        taken = design.taken()
-        notes.append(f"The loads run from {taken.min()} to {taken.max()}, as even as the rules and earlier work allow.")
-    if (groups := design.groups()) > 1:
-        notes.append(
-            f"After this round the judges still form {groups:,} groups that share no item, so scores across groups "
-            "cannot be compared well. More reviews, or judges who cross tracks, would link them."
-        )
-    if strategy == "layered" and round_.gains is not None:
-        notes.append("Layers follow the order of the items, so bids and affinities played no part. Conflicts did.")
-    return notes

@@ -97,7 +97,10 @@ class Design:
         spare = spare[_from_each(group[spare], max(int(_TRADES**0.5), _TRADES // len(group)))]
         shuffled = rng.permutation(len(group))
         partner = shuffled[_from_each(group[shuffled], _TRADES // len(spare))]
-        row, column = np.nonzero(group[spare, None] != group[partner])
+        # Among many groups, each looks at its own share of the spares, lest all want the same one.
+        lanes = max(1, min(len(spare), len(np.unique(group)) // 8))
+        in_lane = (np.arange(len(spare)) % lanes)[:, None] == (rng.permutation(len(labels)) % lanes)[group[partner]]
+        row, column = np.nonzero(in_lane & (group[spare, None] != group[partner]))
         spare, partner = spare[row], partner[column]
         fits = self._fits(spare, item[partner], judge[partner])
         spare, partner = spare[fits], partner[fits]
@@ -106,12 +109,13 @@ class Design:
         loss = _gain(gains, i, j) + _gain(gains, other_i, other_j) - _gain(gains, i, other_j) - _gain(gains, other_i, j)
         order = np.lexsort((rng.random(len(loss)), loss, other_j == _NOBODY))
         best = order[np.sort(np.unique(group[partner[order]], return_index=True)[1])]
-        touched: set[int] = set()
+        touched: set[tuple[str, int]] = set()
         merged = np.arange(len(labels))
         for trade in best.tolist():
             mine, theirs = spare[trade], partner[trade]
-            ends = {i[trade], other_i[trade], -2 - j[trade], -2 - other_j[trade] if other_j[trade] >= 0 else _NOBODY}
-            if merged[group[mine]] == merged[group[theirs]] or not touched.isdisjoint(ends - {_NOBODY}):
+            named = [("item", i[trade]), ("item", other_i[trade]), ("judge", j[trade]), ("judge", other_j[trade])]
+            ends = {(side, int(code)) for side, code in named if code != _NOBODY}
+            if merged[group[mine]] == merged[group[theirs]] or not touched.isdisjoint(ends):
                 continue
             touched |= ends
             merged[merged == merged[group[theirs]]] = merged[group[mine]]

@@ -25,8 +25,8 @@ class Contest:
         from reva.solvers.panel import fit_panel
 
         self.members, self.top, self.track = members, top, track
-        sizes = {"items": scores.size, "judges": len(scores.judges)}
-        fit = fit_panel(scores.item, scores.judge, scores.score, scores.weight, groups=scores.groups(), **sizes)
+        reviews = scores.item, scores.judge, scores.score, scores.weight
+        fit = fit_panel(*reviews, items=scores.size, judges=len(scores.judges), groups=scores.groups())
         at = locate(names, scores.items)
         newcomers = int((at == MISSING).sum())
         self._row = np.where(at == MISSING, scores.size + np.cumsum(at == MISSING) - 1, at)

@@ -12,7 +12,7 @@ import polars as pl
 from reva.arrays import Ints
 from reva.assignment.aim import Aim, Top, checked_top
 from reva.assignment.inputs import checked_scores
-from reva.assignment.reasons import LINK, floor_reason
+from reva.assignment.reasons import EVEN, LINK, floor_reason
 from reva.assignment.roll import Roll
 from reva.assignment.tracks import TrackMap, Tracks
 from reva.data.names import MISSING, locate, name_keys
@@ -50,7 +50,7 @@ class Dealer:
         self._item_group = np.full(len(self._items), _NO_GROUP)
         self._judge_group: dict[str, int] = {}
         self.notes: tuple[str, ...] = ()
-        if checked_scores(scores) is not None and scores is not None:
+        if (scores := checked_scores(scores)) is not None:
             self._aim = Aim(self._items, scores, cuts, places)
             at, groups = locate(self._items.names, scores.items), scores.groups()
             self._scored = np.where(at == MISSING, 0, scores.counts()[at])
@@ -73,7 +73,9 @@ class Dealer:
             return None
         item = self._find(names)
         known = item != MISSING
-        scored, group = (np.append(values, none)[item] for values, none in ((self._scored, 0), (self._item_group, -1)))
+        scored, group = (
+            np.append(values, none)[item] for values, none in ((self._scored, 0), (self._item_group, _NO_GROUP))
+        )
         counts = np.maximum([reviews.get(name, 0) for name in names], scored)
         own = self._judge_group.get(judge, self._judge_group.get(" ".join(str(judge).split()).lower(), _NO_GROUP))
         # A review in progress may already be making the link, so it is asked of an item once between fits.
@@ -86,7 +88,7 @@ class Dealer:
 
         if counts[best] < self._floor:
             return names[best], floor_reason(self._floor)
-        reason = self._aim.reason(int(item[best])) if self._aim and known[best] else "spread evenly"
+        reason = self._aim.reason(int(item[best])) if self._aim and known[best] else EVEN
         return names[best], f"{reason}; {LINK}" if links[best] else reason
 
     def _find(self, names: list[str]) -> Ints:

@@ -175,7 +175,7 @@ class Inputs:
         if n * m <= 8 * len(keys) + 1_000_000:
             matrix, seen = np.zeros((n, m)), np.zeros(n * m, bool)
             matrix.ravel()[keys], seen[keys] = value, True
-            different = np.count_nonzero(seen)
+            different = int(np.count_nonzero(seen))
         else:
             last = len(keys) - 1 - np.unique(keys[::-1], return_index=True)[1]
             matrix, different = csr_array((value[last], np.divmod(keys[last], m)), shape=(n, m)), len(last)
@@ -206,7 +206,7 @@ def _load(judge: Any, load: Any, most: int) -> int:
 def _numbered(sides: list[Side], listed: int) -> Ints:
     """Every row's code, with numbers beyond the list for names that are not in it."""
     others: dict[str, int] = {}
-    rows = [_NONE]
+    rows: list[Ints] = [_NONE]
     for side in sides:
         code = side.code.copy()
         if (code == MISSING).any():

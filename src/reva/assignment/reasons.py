@@ -5,6 +5,7 @@ from __future__ import annotations
 from reva.errors import counted
 from reva.report.terminal import percent
 
+EVEN = "spread evenly"
 LINK = "links judges who share no item"
 UNSCORED = "no score yet"
 

@@ -32,7 +32,9 @@ def in_order(mean: Floats, sd: Floats, noise: float) -> Floats:
         np.searchsorted(ordered, mean + width * reach, "right") - np.searchsorted(ordered, mean - width * reach) - 0.5
         for width in (0.5, 1.0, 1.5)
     )
-    return _diminishing(-(crowd / reach)[:, None] * np.sqrt(_variance_after(sd, noise) + typical))
+    # While the ratings are mostly noise, so is the crowding, and an even spread is safer.
+    reliability = mean.var() / (mean.var() + typical)
+    return _diminishing(-((crowd / reach) ** reliability)[:, None] * np.sqrt(_variance_after(sd, noise) + typical))
 
 
 def _variance_after(sd: Floats, noise: float) -> Floats:

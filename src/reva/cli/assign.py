@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     import polars as pl
 
     from reva.assignment import Plan
+    from reva.assignment.pairs import Reader
 
 
 class Layout(StrEnum):
@@ -87,13 +88,12 @@ def command(
         common.say_notes(so_far.notes)
     wishes = {name: read_table(path) for name, path in (("bids", bids), ("affinities", affinities)) if path}
 
-    def roster(path: str | None, role: str, read: Any) -> pl.DataFrame:
+    def roster(path: str | None, role: str, read: Reader) -> pl.DataFrame:
         source: Any = path
         if path is None:
             readers = {"bids": pair_lists.read_bids, "affinities": pair_lists.read_affinities}
             frames = [readers[name](table)[0] for name, table in wishes.items()]
             source = {role: _names_in([*frames, *([] if so_far is None else [so_far.table])], role)}
-        frame: pl.DataFrame
         frame, notes = read(source)
         common.say_notes(notes)
         return frame

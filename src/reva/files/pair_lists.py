@@ -15,7 +15,16 @@ from reva.data.table import Table
 from reva.errors import RevaError, counted
 
 _CONFLICT = -100.0  # HotCRP's number for one
-_BIDS = {"yes": 2, "maybe": 1, "no": -1, "conflict": _CONFLICT, "coi": _CONFLICT, "no response": 0, "no bid": 0}
+_BIDS = {
+    "yes": 2,
+    "maybe": 1,
+    "no": -1,
+    "conflict": _CONFLICT,
+    "coi": _CONFLICT,
+    "x": _CONFLICT,
+    "no response": 0,
+    "no bid": 0,
+}
 _BIDS |= {"very high": 2, "high": 1, "neutral": 0, "low": -1, "very low": -2}  # OpenReview
 _BIDS |= {"eager": 3, "willing": 2, "in a pinch": 1, "not willing": -1, "not entered": 0}  # CMT
 _NO_CONFLICT = {"no", "n", "false", "0", "none", "unconflicted", "pinned unconflicted"}
@@ -61,10 +70,10 @@ def read_bids(source: Any) -> tuple[pl.DataFrame, list[str]]:
     column = _column(table, "bid")
     grades = {word: float(value) for word, value in _BIDS.items()}
     try:
-        bid = np.nan_to_num(table.numbers(column, grades))
+        bid = np.nan_to_num(table.numbers(column, grades if table.frame[column].dtype == pl.String else None))
     except RevaError as error:
         raise RevaError(f"{error} A bid is yes, maybe, no, conflict or a number.") from None
-    conflict = (bid <= _CONFLICT) | _among(table, plain(column), {"x", "conflict", "coi"})
+    conflict = bid <= _CONFLICT
     conflict |= ~_among(table, "conflict", _NO_CONFLICT | BLANKS - {"conflict", "coi", "x"}, otherwise=True)
     return _pairs(table).with_columns(bid=np.where(conflict, 0, bid), conflict=conflict), notes
 

@@ -56,7 +56,7 @@ class Network:
             if phase:
                 # Paths fan out from the side with fewer nodes, or from each in turn, to reach many at once.
                 givers, takers = np.count_nonzero(excess > 0), np.count_nonzero(excess < 0)
-                self._reprice(reduced, excess, forwards=givers * (4 if phase % 2 else 0.25) <= takers)
+                self._reprice(reduced, excess, forwards=bool(givers * (4 if phase % 2 else 0.25) <= takers))
                 reduced = self.reduced(cost)
             self._push(np.flatnonzero(reduced == 0), excess)
             excess = self.excess()

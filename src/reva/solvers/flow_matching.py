@@ -65,8 +65,8 @@ class _Matching:
         self.eligible, self.rng = eligible, rng
         self.n, self.m = n, m = eligible.shape
         self.hub = hub = n + m
-        self.fixed = np.zeros(0, np.int64)
-        self.known = np.zeros(0, np.int64)
+        self.fixed: Ints = np.zeros(0, np.int64)
+        self.known: Ints = np.zeros(0, np.int64)
 
         # Start from the best that the slots allow, as if any judge could take any item.
         total = min(items.width.sum(), judges.width.sum())
@@ -94,10 +94,11 @@ class _Matching:
 
     def fill(self) -> None:
         """Fill the most urgent slots that the allowed pairs can."""
-        network = self.network
+        network, phases = self.network, 6
         while True:
             cost = np.append(self.slot_cost, np.zeros(len(network.flow) - len(self.slot_cost)))
-            settled = network.settle(cost, phases=6)
+            settled = network.settle(cost, phases)
+            phases *= 1 if settled else 3
             item_price, judge_price = np.split(network.price[:-1], [self.n])
             cheap = self.open_items[item_price[self.open_items] < judge_price[self.open_judges].max()]
             found = self._sample(cheap, lambda rows: item_price[rows, None] < judge_price)  # noqa: B023
@@ -121,16 +122,16 @@ class _Matching:
         def underpriced(rows: Ints) -> Flags:
             offer = gain_rows(gains, rows) + network.price[self.n : -1] * (step * unit)
             beyond = offer > (network.price[rows, None] + 0.51) * (step * unit)
-            return beyond & in_tier(rows) if is_split else beyond
+            return np.asarray(beyond & in_tier(rows) if is_split else beyond)
 
         def costs() -> Floats:
             worth = gain_of(gains, network.tail[slots:], network.head[slots:] - self.n)
-            return np.round(np.append(slot_cost, -worth / unit) / step)
+            return np.asarray(np.round(np.append(slot_cost, -worth / unit) / step))
 
         favourites = self._favourites(gains, in_tier)
         self._add(favourites)
-        usual = np.abs(gain_of(gains, *np.divmod(favourites, self.m)))
-        usual = min(float(np.median(usual[usual > 0])), span) if usual.any() else span
+        sizes = np.abs(gain_of(gains, *np.divmod(favourites, self.m)))
+        usual = min(float(np.median(sizes[sizes > 0])), span) if sizes.any() else span
         # A power of two keeps equal bids exactly equal, so that the slots' small costs can break their ties.
         unit = 2 ** np.floor(np.log2(max(usual / _GAIN_STEPS / (slot_cost.max(initial=0) + 1), span / 2.0**40)))
         step = _REFINEMENT ** np.floor(np.log(span / unit / _FIRST_STEPS) / np.log(_REFINEMENT) + 0.5)
@@ -196,7 +197,7 @@ class _Matching:
 
     def _sample(self, items: Ints, wanted: Callable[[Ints], Flags | bool]) -> Ints:
         """New pairs that are `wanted`: all where they are few, else a draw that serves every item and judge."""
-        found = [np.zeros(0, np.int64)]
+        found: list[Ints] = [np.zeros(0, np.int64)]
         for rows in self.eligible.blocks(items):
             row, judge = np.divmod(np.flatnonzero(self._fresh(rows) & wanted(rows)), self.m)
             if not len(row):

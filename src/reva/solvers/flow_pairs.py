@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -12,7 +13,7 @@ from scipy.sparse import csr_array
 from reva.arrays import Flags, Floats, Ints
 
 # Items x judges. A dense one is as large as the input that gave it; in a sparse one, a pair left out is worth 0.
-Gains = Floats | csr_array
+Gains: TypeAlias = Floats | csr_array
 
 _BLOCK = 1 << 16
 
@@ -75,7 +76,7 @@ def cells(keys: Ints, items: Ints, judges: int) -> tuple[Ints, Ints]:
 def gain_rows(gains: Gains, items: Ints) -> Floats:
     """The rows of these items, which are in rising order."""
     rows = slice(items[0], items[-1] + 1) if items[-1] - items[0] == len(items) - 1 else items  # a slice copies nothing
-    return gains[rows] if isinstance(gains, np.ndarray) else np.asarray(gains[rows].toarray())
+    return np.asarray(gains[rows] if isinstance(gains, np.ndarray) else gains[rows].toarray())
 
 
 def gain_of(gains: Gains, item: Ints, judge: Ints) -> Floats:
