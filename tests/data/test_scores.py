@@ -26,6 +26,13 @@ def test_any_frame(make):
     assert cells(reva.Scores(make(CLEAN))) == CELLS
 
 
+@pytest.mark.parametrize("dtype", [object, "string", "category"])
+@pytest.mark.parametrize("blank", [None, float("nan"), pd.NA])
+def test_a_pandas_blank_is_no_name(dtype, blank):
+    frame = pd.DataFrame({"judge": ["p", "q"], "item": pd.Series(["a", blank], dtype=dtype), "score": [1, 2]})
+    assert cells(reva.Scores(frame)) == {("p", "a", 1)}
+
+
 def test_a_pandas_pivot_is_a_grid():
     assert cells(reva.Scores(pd.DataFrame(CLEAN).pivot(index="item", columns="judge", values="score"))) == CELLS
 
@@ -37,7 +44,7 @@ def test_names_are_text():
 
 
 def test_case_and_spaces_make_one_name():
-    frame = {"judge": ["p", "q", "r"], "item": ["Zoë", " zoe\u0308 ", "Zoë"], "score": [1, 2, 3]}
+    frame = {"judge": ["p", "q", "r"], "item": ["Zoë", " \uff5aoe\u0308 ", "Zoë"], "score": [1, 2, 3]}
     assert reva.Scores(frame).items.to_list() == ["Zoë"]
     assert noted(reva.Scores(frame), "merged")
     assert reva.Scores(frame, case_sensitive=True).size == 2

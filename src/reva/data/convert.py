@@ -61,7 +61,7 @@ def convert(data: Data, takes: tuple[type, ...], unlisted: str = "unseen") -> tu
             notes.append("An item missing from a list counts as unseen there. For top-k lists give --unlisted last.")
     if kind is Lists:
         return lists, tuple(notes)
-    how = "with their scores as points" if is_scored else "which the higher wins by their distance"
+    how = "with their scores as points" if is_scored else "which the higher wins; any margin is their distance"
     notes.append(f"Every two items in a list were taken to play a game, {how}.")
     return ListTotals(lists, data, lists.rating if is_scored else None), tuple(notes)
 

@@ -54,12 +54,24 @@ def _series(name: str, values: Any) -> pl.Series:
         return pl.Series(name, np.asarray(values).astype("datetime64[ms]"))
     if getattr(dtype, "storage", None) == "pyarrow":
         return pl.Series(name, values)
-    cells = values.to_numpy(dtype=object, na_value=None) if hasattr(values, "isna") else values
-    cells = cells.tolist() if isinstance(cells, np.ndarray) else list(cells)
+    if hasattr(values, "cat"):  # a pandas categorical, where -1 is a blank
+        return _series(name, values.cat.categories).gather(pl.Series(values.cat.codes.to_numpy()).replace(-1, None))
+    if hasattr(values, "isna"):
+        # pandas has several kinds of blank, and looking for them takes longer than all the rest.
+        clean = _of_one_type(name, np.asarray(values).tolist())
+        if clean is not None and clean.dtype == pl.String:
+            return clean
+        values = values.to_numpy(dtype=object, na_value=None)
+    cells = values.tolist() if isinstance(values, np.ndarray) else values if isinstance(values, list) else list(values)
+    if (series := _of_one_type(name, cells)) is not None:
+        return series
+    return pl.Series(name, [None if cell is None or cell != cell else str(cell) for cell in cells], dtype=pl.String)
+
+
+def _of_one_type(name: str, cells: list[Any]) -> pl.Series | None:
+    """None for a mix, such as 7 beside "7b"."""
     try:
         series = pl.Series(name, cells)
     except (TypeError, OverflowError, pl.exceptions.PolarsError):
-        series = None
-    if series is None or series.dtype == pl.Object:  # mixed types, such as 7 beside "7b"
-        return pl.Series(name, [None if c is None or c != c else str(c) for c in cells], dtype=pl.String)
-    return series
+        return None
+    return None if series.dtype == pl.Object else series

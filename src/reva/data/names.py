@@ -39,7 +39,14 @@ def tidy(names: pl.Series) -> pl.Series:
 
 def name_keys(names: pl.Series, case_sensitive: bool = False) -> pl.Series:
     """What two spellings of one name have in common."""
-    return names if case_sensitive else tidy(names).str.to_lowercase()
+    return names if case_sensitive else _folded(tidy(names))
+
+
+def _folded(names: pl.Series) -> pl.Series:
+    """Lower case, with full-width letters as ordinary ones."""
+    lower = names.str.to_lowercase()
+    is_wide = lower.str.contains(r"[\uff01-\uff5e]")
+    return lower.str.normalize("NFKC").zip_with(is_wide, lower) if is_wide.any() else lower
 
 
 def locate(wanted: pl.Series, names: pl.Series) -> Ints:
@@ -57,7 +64,7 @@ def encode(*columns: pl.Series, case_sensitive: bool = False) -> Encoded:
     """Number the names in one or more columns that share them. The numbers do not depend on row order."""
     spellings, raw = _distinct(columns)
     shown = spellings if case_sensitive else tidy(spellings)
-    keys = shown if case_sensitive else shown.str.to_lowercase()
+    keys = shown if case_sensitive else _folded(shown)
     order = keys.arg_sort().to_numpy()
     order = order[(shown.str.strip_chars() != "").to_numpy()[order]]
     group = keys.gather(order).rle_id().to_numpy()
