@@ -90,6 +90,7 @@ def test_a_grid_with_a_blank_corner_needs_a_sign_of_its_sides():
         ("judge,item,score,rating\np,a,1,2", "could be 'score' and 'rating'"),
         ("judge,item,x,y\np,a,1,2", "--criteria"),
         ("item,score\na,1", "no judge column"),
+        ("rank,item,rating,count,low,high\n1,a,4,3,2,5", "finished ranking"),
         ("paper,Gutachter,Note\na,1,5\na,2,4\nb,1,3\nb,2,1", "no judge column"),
         ("judge,item,score\np,a,3,5", "row 2 has more cells"),
         ("judge,item,score\np,a,A", "--grades"),
@@ -116,6 +117,7 @@ def test_criteria_as_columns_or_rows():
 def test_an_overall_criterion_is_used_alone():
     text = "judge,item,criterion,score\np,a,Overall,1\np,a,Style,4"
     assert cells(read(text)) == {("p", "a", 1)}
+    assert cells(read(text.replace("Overall", "Score"), criteria=["Score"])) == {("p", "a", 1)}
     assert cells(read(text, score="style")) == {("p", "a", 4)}
     with pytest.raises(RevaError, match="Did you mean 'Style'"):
         read(text, criteria=["Stile"])

@@ -6,8 +6,11 @@ import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
+import polars as pl
+
 from reva.data import cells
 from reva.data.columns import ITEM_WORDS, JUDGE_WORDS, hinting_at, named_for, plain, words
+from reva.data.names import MISSING, locate
 from reva.data.table import Table
 from reva.errors import listed, quoted
 
@@ -60,9 +63,11 @@ def find_layout(
     """`score` and `criteria` may name columns or, where a column says which criterion a row is, its values."""
     named = [table.column(name) for name in (judge, item, weight) if name is not None]
     wanted = criteria or ([] if score is None else [score])
-    are_columns = bool(wanted) and all(table.matching(name) for name in wanted)
-    if criterion is not None or not (criteria and are_columns):
-        criterion = table.find("criterion", criterion, besides=named)
+    found = table.find("criterion", criterion, besides=named)
+    if criterion is None and found and criteria and all(map(table.matching, criteria)):
+        are_its_values = (locate(pl.Series(criteria), table.text(found).drop_nulls().unique()) != MISSING).all()
+        found = found if are_its_values else None
+    criterion = found
     if criterion is None and wanted:
         values = [table.column(name) for name in wanted]
     else:
@@ -156,6 +161,10 @@ def _score_column(table: Table, free: list[str], grades: dict[str, float]) -> st
 def _grid(
     table: Table, judge: str | None, item: str | None, free: list[str], grades: dict[str, float], criterion: str | None
 ) -> Layout:
+    if not judge and {"rank", "item", "rating", "count"}.issubset(table.columns):
+        raise table.error(
+            None, "this is a finished ranking, with no judges. `reva compare` takes two or more of those."
+        )
     side = judge or item or table.columns[0]
     free = [name for name in free if name != side]
     summaries = named_for("score", free)

@@ -82,7 +82,8 @@ def _with_blocks_filled(table: Table, layout: Layout) -> Table:
         if 3 * table.frame[column].null_count() < len(table):
             continue
         names = table.text(column)
-        if len(names) and names[0] is not None and names.drop_nulls().is_unique().all():
+        blocks = (names.is_not_null() & names.is_null().shift(-1)).sum()  # one gap alone is a forgotten name
+        if blocks > 1 and names[0] is not None and names.drop_nulls().is_unique().all():
             note = f"{column!r} names each block of rows once, so the blanks below a name were read as that name."
             table = replace(table, frame=table.frame.with_columns(names.forward_fill()), notes=(*table.notes, note))
     return table
