@@ -25,5 +25,6 @@ class NormalUncertainty:
         field = Field(-self.mean if self.lower_is_better else self.mean, self.sd)
         reach = Z90 * np.hypot(self.sd, self.shared_sd)
         rank_low, rank_high = field.rank_range()
-        ranges = {"low": self.mean - reach, "high": self.mean + reach, "rank_low": rank_low, "rank_high": rank_high}
+        ranges: dict[str, Floats | Ints] = {"low": self.mean - reach, "high": self.mean + reach}
+        ranges |= {"rank_low": rank_low, "rank_high": rank_high}
         return ranges if top is None else ranges | {"chance": field.chance(top)}

@@ -54,7 +54,7 @@ class Field:
         if top >= len(self._place):
             return np.ones(len(self._place))
         grid = self._around_cut(top)
-        chance = (self._place < grid[0]).astype(float)
+        chance: Floats = (self._place < grid[0]).astype(float)
         open_ = (self._place + 7 * self._sd > grid[0]) & (self._place - 7 * self._sd < grid[-1])
         places = top - chance[~open_].sum()
         ahead = ndtr((grid[:, None] - self._place[open_]) / self._sd[open_])
@@ -75,7 +75,7 @@ class Field:
         reach = 4 * np.sqrt(self._variance) + 0.99
         possible = np.flatnonzero(np.abs(self._ahead - top) <= reach)
         span = self._points[max(possible[0] - 1, 0) : possible[-1] + 1]
-        return np.interp(np.linspace(0, len(span) - 1, _CUT_POINTS), np.arange(len(span)), span)
+        return np.asarray(np.interp(np.linspace(0, len(span) - 1, _CUT_POINTS), np.arange(len(span)), span))
 
 
 def _room_left(ahead: Floats, places: float) -> Floats:

@@ -61,7 +61,8 @@ def disagreements(scores: Scores, fit: PanelFit, means: Floats, counts: Ints) ->
     """Items whose scores lie further apart than noise explains, both as given and with leniency taken out."""
     given, corrected, total = np.zeros((3, scores.size))
     for start in range(0, len(scores.score), _SLICE):
-        item, judge, score = (column[start : start + _SLICE] for column in (scores.item, scores.judge, scores.score))
+        rows = slice(start, start + _SLICE)
+        item, judge, score = scores.item[rows], scores.judge[rows], scores.score[rows]
         gap = (score - means[item]) / fit.prior_noise
         given += np.bincount(item, gap**2, scores.size)
         gap -= fit.leniency[judge] / fit.prior_noise

@@ -69,7 +69,7 @@ class Design:
         # Of her meetings, how many are with a colleague who also scored another of her items, picked at random.
         again = ((shared * shared).sum(1) - load**2 - meetings) * reciprocal((load - 1).clip(0))
         by_chance = (shared @ (load - 1) - load * (load - 1)) / (self.items - 1) * (load > 1)
-        return np.where(meetings > 0, (again - by_chance) / (meetings - by_chance + 0.1), load > 0)
+        return np.asarray(np.where(meetings > 0, (again - by_chance) / (meetings - by_chance + 0.1), load > 0))
 
 
 def reciprocal(values: Floats) -> Floats:

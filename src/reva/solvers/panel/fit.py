@@ -16,6 +16,7 @@ from reva.solvers.panel.model import Parameters, Posterior, System
 from reva.solvers.panel.solver import Choice, Solver
 
 _TOLERANCE = 0.03  # a round's change in the ratings and their errors, in units of those errors
+_NEGLIGIBLE = 1e-5  # a variance that no one would tell from zero, where the scores have variance 1
 _FULL_STRIDES = 12
 _MOST_ROUNDS = 200
 _ALLOWANCE = 1.06  # for each judge's noise being an estimate too
@@ -117,7 +118,8 @@ def _learn(design: Design, engine: Solver, covariates: Floats) -> tuple[Paramete
             engine.solve(system)
             quality, own = system.quality(posterior.effects)
             now = np.array([quality, np.sqrt(posterior.variance)])
-            settled = bool(((now - before) ** 2 / posterior.variance).sum() < design.items * _TOLERANCE**2)
+            change = (now - before) ** 2 / (posterior.variance + _NEGLIGIBLE)
+            settled = bool(change.sum() < design.items * _TOLERANCE**2)
             if settled or rounds == _MOST_ROUNDS:
                 return parameters, rounds, settled
             stride = min(1, _FULL_STRIDES / rounds)  # shorter late steps end any swinging between two answers
@@ -126,14 +128,17 @@ def _learn(design: Design, engine: Solver, covariates: Floats) -> tuple[Paramete
 
 
 def _own_error(system: System, parameters: Parameters, posterior: Posterior, own: Floats) -> Floats:
-    """The variance of each item's quality about the field's average. Variances and scales are only estimates."""
+    """The variance to give each item's quality, if items' errors are to be treated as independent."""
     design, items = system.design, system.design.items
-    about_average = posterior.variance - (2 * posterior.with_total - posterior.with_total.mean()) / items
+    of_average = posterior.with_total.mean() / items
+    about_average = (posterior.variance - 2 * posterior.with_total / items + of_average).clip(0)
+    # A room's items err together, so the errors of rivals in a few other rooms do not cancel out.
+    rooms = 2 * design.closedness * of_average
+    # The variances and the judges' scales are only estimates.
     shrinkage = (own * (1 - posterior.own_known)) ** 2 * own_doubt(design, posterior)
-    scales = design.weights @ (system.gain**2 * parameters.habits.scale_variance)
-    stretch = (own / system.item_precision) ** 2 * scales
+    scales = (own / system.item_precision) ** 2 * (design.weights @ (system.gain**2 * parameters.habits.scale_variance))
     unseen = parameters.batch * (design.item_count == 0)
-    return np.asarray(_ALLOWANCE * about_average.clip(0) * items / max(items - 1, 1) + shrinkage + stretch + unseen)
+    return np.asarray(_ALLOWANCE * about_average * items / max(items - 1, 1) + rooms + shrinkage + scales + unseen)
 
 
 def _covariates(design: Design, self_selected: bool) -> Floats:

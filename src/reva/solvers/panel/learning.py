@@ -57,7 +57,7 @@ def improved(
     stride: float,
 ) -> Parameters:
     """`own` is the items' own part of `quality`. A `stride` below 1 shortens the step."""
-    items, judges = (max(np.count_nonzero(count), 1) for count in (design.item_count, design.judge_count))
+    items, judges = (int(np.count_nonzero(count)) or 1 for count in (design.item_count, design.judge_count))
     size, (leniency, batch) = max(design.size, 1), posterior.effects
     variances = np.array([old.own, old.leniency, old.batch, old.noise])
 
