@@ -1,9 +1,9 @@
 """Rerun the four experiments of Martinez Torres (2014, chapter 6), and print the tables of docs/experiments.md.
 
-    python benchmarks/thesis.py [--samples N] [--plot OUT.png] SCORES.csv...
+    python benchmarks/thesis.py [--samples N] SCORES.csv...
 
-Each file is a large set of scores, such as MovieLens. A last column is for generated judges. The first method's cell
-is its Kendall error; the others' are the change from that on the same samples. All come with a standard error.
+Each file is a large set of scores, such as MovieLens. A last column is for generated judges. The baseline's cell is its
+Kendall error; a signed one is the change from that on the same samples. All come with a standard error.
 """
 
 from __future__ import annotations
@@ -13,55 +13,42 @@ from pathlib import Path
 
 import reva
 
-SAMPLE_SHARES = {"sample-size": 1, "aggregation": 5, "evaluation": 5, "assignment": 1}  # small panels vary more
+# A table's title, how many times the usual number of samples it takes (small panels vary more), and its settings.
+TABLES = [
+    ("Reviews, method", 1, {"experiment": "sample-size", "reviews": [1, 3, 10]}),
+    ("10 items, 10 judges", 4, {"experiment": "aggregation"}),
+    ("30 items, 10 judges", 4, {"experiment": "evaluation"}),
+    ("The same, with the panel in the truth", 4, {"experiment": "evaluation", "truth": "all"}),
+    ("Dealing, method", 1, {"experiment": "assignment"}),
+]
 
 
 def cells(result: reva.Simulation) -> dict[str, str]:
-    table = result.readable()
-    arm = table.columns[result.info["experiment"] != "sample-size" : table.columns.index("scores")]
-    return {
-        ", ".join(row[name] for name in arm): row["change"] or row["kendall"] for row in table.iter_rows(named=True)
-    }
+    table, experiment = result.readable(), result.info["experiment"]
+    arm = table.columns[experiment != "sample-size" : table.columns.index("scores")]
+    rows = table.iter_rows(named=True)
+    found = {", ".join(row[name] for name in arm): row["change"] or row["kendall"] for row in rows}
+    if experiment == "assignment":
+        found["scores in blocks, of 500"] = f"{result.table.filter(dealing='blocks')['scores'][0]:.0f}"
+    elif experiment != "sample-size":
+        tally = result.differences.filter(method="reva").select("better", "same", "worse").row(0)
+        found["reva better / same / worse"] = " / ".join(f"{count / sum(tally):.0%}" for count in tally)
+        found["scores a panel"] = f"{result.table['scores'][0]:.0f}"
+    return found
 
 
-def tally(result: reva.Simulation, method: str) -> str:
-    row = result.differences.filter(method=method).row(0, named=True)
-    return " / ".join(f"{row[word] / result.info['samples']:.0%}" for word in ("better", "same", "worse"))
-
-
-def print_table(title: str, columns: dict[str, dict[str, str]]) -> None:
-    print(f"\n| {title} | {' | '.join(columns)} |\n|---|{'--:|' * len(columns)}")
-    for label in dict.fromkeys(label for column in columns.values() for label in column):
-        print(f"| {label} | {' | '.join(column.get(label, '') for column in columns.values())} |", flush=True)
-
-
-def main(paths: list[Path], samples: int, plot: Path | None) -> None:
-    populations = {path.stem: reva.read(path) for path in paths} | {"generated": reva.Population()}
-    for experiment, share in SAMPLE_SHARES.items():
-        columns = {}
-        for name, population in populations.items():
-            result = reva.simulate(population, experiment, samples=share * samples)
-            columns[name] = cells(result)
-            if experiment == "sample-size" and plot and len(columns) == 1:
-                result.write(plot)
-            if experiment in ("aggregation", "evaluation"):
-                columns[name]["reva better / same / worse"] = tally(result, "reva")
-                columns[name]["scores a panel"] = f"{result.table['scores'][0]:.0f}"
-            if experiment == "assignment":
-                columns[name]["scores in blocks"] = f"{result.table.filter(dealing='blocks')['scores'][0]:.0f}"
-        print_table(experiment, columns)
-
-    # The thesis's truth is the mean over the whole data set, which includes the panel.
-    own_truth = {}
-    for name in list(populations)[:-1]:
-        result = reva.simulate(populations[name], "evaluation", truth="all", samples=5 * samples)
-        own_truth[name] = cells(result)
-    print_table("evaluation, with the panel in the truth", own_truth)
+def main(paths: list[Path], samples: int) -> None:
+    files = {path.stem: reva.read(path) for path in paths}
+    for title, times, settings in TABLES:
+        populations = files if "truth" in settings else files | {"generated": reva.Population()}
+        columns = [cells(reva.simulate(one, samples=times * samples, **settings)) for one in populations.values()]
+        print(f"\n| {title} | {' | '.join(populations)} |\n|---|{'--:|' * len(columns)}")
+        for label in columns[0]:
+            print(f"| {label} | {' | '.join(column[label] for column in columns)} |", flush=True)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("paths", type=Path, nargs="+")
     parser.add_argument("--samples", type=int, default=200)
-    parser.add_argument("--plot", type=Path, help="save the first file's curve of error against sample size")
     main(**vars(parser.parse_args()))
