@@ -13,8 +13,8 @@ from load import Served, Visitor, entry_on, import_scores
 from race import Race
 
 SIZES = ((120, 25), (1200, 250))
-PAGES = ("", "entries/", "judges/", "conflicts/", "scores/", "log/", "export/event.zip", "export/event.xlsx")
-RANKED_PAGES = ("standings/", "standings/?screen", "judges/1/", "export/report.html")
+PAGES = ("", "entries/", "judges/", "scores/", "log/", "export/event.zip", "export/event.xlsx")
+RANKED_PAGES = ("standings/", "judges/1/", "export/report.html")
 
 People = tuple[Visitor, Visitor]
 _running = ExitStack()

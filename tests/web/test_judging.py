@@ -66,6 +66,7 @@ def test_a_closed_event_takes_no_score_and_says_so():
     url = score_url(client.get("/judge/"))
     lifecycle.set_open(event, False)
     assert "was not saved" in client.post(url, {"mark0": 5}).text
+    assert "was not recorded" in client.post(url + "skip/", {"reason": "conflict"}).text
     assert not marks(event) and not score_url(client.get("/judge/"))
 
 

@@ -14,12 +14,15 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
 from django.test import RequestFactory, override_settings
-from web.people import make_event
+from web.people import make_event, score_all
 from web.support import scratch_database, scratch_url
 from web.wire import REVA, Served, Visitor, entry_on, request
 
 from reva.errors import RevaError
 from reva.web import addresses, backup, server, start
+from reva.web.events import lifecycle, snapshots
+from reva.web.models import Snapshot
+from reva.web.studio.models import File, Piece
 from reva.web.views.links import origin_for_phones
 
 
@@ -43,8 +46,6 @@ def test_a_backup_under_load_and_then_kill_9_lose_no_acknowledged_score(tmp_path
             organiser = Visitor(first.url, first.token)
             tokens, acknowledged = organiser.start_event(entries=1000, judges=4), []
             judges = {name: Visitor(first.url, token) for name, token in tokens.items()}
-            (data / "uploads").mkdir(exist_ok=True)
-            (data / "uploads" / "kept.csv").write_text("kept")
             threads = [Thread(target=judge_until_the_server_dies, args=[*j, acknowledged]) for j in judges.items()]
             for thread in threads:
                 thread.start()
@@ -70,7 +71,7 @@ def test_a_backup_under_load_and_then_kill_9_lose_no_acknowledged_score(tmp_path
             judge = judges["judge-0"]
             organiser.url = judge.url = third.url
             kept = organiser.saved_scores()
-            assert before_backup <= kept and (restored / "uploads" / "kept.csv").read_text() == "kept"
+            assert before_backup <= kept
             judge.ask(entry_on(judge.ask("/judge/"))[0], mark0=3, mark1=3)
             assert len(organiser.saved_scores()) == len(kept) + 1
 
@@ -113,6 +114,18 @@ def test_backup_and_restore_overwrite_nothing(tmp_path):
         backup.restore(tmp_path / "good.zip")
     assert "no database" in reva("backup", "--data", tmp_path / "typo").stderr
     assert file.read_text() == "not a backup" and not (tmp_path / "typo").exists()
+
+
+def test_a_backup_holds_uploads_and_snapshots(tmp_path):
+    event = make_event()
+    score_all(event)
+    boards = snapshots.publish(event).boards
+    Piece.objects.create(file=File.objects.create(role="data", size=256), content=bytes(range(256)))
+    backup.write(tmp_path / "backup.zip")
+    lifecycle.delete(event)
+    File.objects.all().delete()
+    backup.restore(tmp_path / "backup.zip")
+    assert Snapshot.objects.get().boards == boards and bytes(Piece.objects.get().content) == bytes(range(256))
 
 
 @pytest.mark.parametrize("url", ["judging.example", "ftp://judging.example", "https://a.example/sub", "http://a:b"])

@@ -60,7 +60,7 @@ class Visitor:
     def ask(self, path, **form):
         body = urlencode(form | {"csrfmiddlewaretoken": self.cookies["reva_csrf"]}) if form else None
         cookies = "; ".join(map("=".join, self.cookies.items()))
-        response, text = request(self.url, path, body, Cookie=cookies)
+        response, text = request(self.url, path, body, Cookie=cookies, **{"Reva-Next": "1"})  # as the judge's page does
         if response.status >= 400:
             raise RuntimeError(f"{path} answered {response.status}")
         self.cookies |= dict(line.split(";")[0].split("=", 1) for line in response.headers.get_all("Set-Cookie", []))

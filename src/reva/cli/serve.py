@@ -10,7 +10,7 @@ import typer
 from reva.cli.console import say
 
 DataFolder = Annotated[
-    Path, typer.Option("--data", envvar="REVA_DATA", metavar="DIR", help="Folder for the database and uploads.")
+    Path, typer.Option("--data", envvar="REVA_DATA", metavar="DIR", help="Folder for the database and the secret key.")
 ]
 
 

@@ -10,7 +10,6 @@ from itertools import chain
 from pathlib import Path
 
 from django.apps import apps
-from django.conf import settings
 from django.core import serializers
 from django.core.management import call_command
 from django.core.serializers.base import DeserializationError
@@ -25,7 +24,7 @@ RECORDS = "records.jsonl"
 
 
 def write(path: Path) -> int:
-    """Save one moment of the database, and the uploads, to a new file that only its owner can read."""
+    """Save one moment of the database to a new file that only its owner can read."""
     try:
         path.touch(mode=0o600, exist_ok=False)
     except OSError as error:
@@ -48,10 +47,6 @@ def restore(path: Path) -> int:
             Key.objects.all().delete()
             if archive.getinfo(RECORDS).file_size:
                 call_command("loaddata", archive.extract(RECORDS, folder), verbosity=0, skip_checks=True)
-            settings.MEDIA_ROOT.mkdir(mode=0o700, exist_ok=True)
-            for name in archive.namelist():
-                if name.startswith("uploads/"):
-                    Path(archive.extract(name, settings.DATA)).chmod(0o600)
     except (OSError, KeyError, zlib.error, zipfile.BadZipFile, DeserializationError, DatabaseError) as error:
         raise RevaError(f"Cannot restore {path}, which must be a file from reva backup: {error}") from None
     return Event.objects.count()
@@ -64,8 +59,6 @@ def _models() -> list[type[Model]]:
 def _fill(path: Path) -> int:
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive, one_moment():
         with io.TextIOWrapper(archive.open(RECORDS, "w", force_zip64=True), "utf-8") as records:
-            rows = chain.from_iterable(model._default_manager.order_by("pk") for model in _models())
+            rows = chain.from_iterable(model._default_manager.order_by("pk").iterator(100) for model in _models())
             serializers.serialize("jsonl", rows, stream=records)
-        for upload in filter(Path.is_file, settings.MEDIA_ROOT.rglob("*")):
-            archive.write(upload, upload.relative_to(settings.DATA))
         return Event.objects.count()

@@ -148,8 +148,7 @@ class ScoreForm(_EventForm):
 
     def add_fields(self, event: Event) -> None:
         super().add_fields(event)
-        steps = range(event.low, event.high + 1)
-        self.steps = list(map(str, steps)) if len(steps) <= MOST_BUTTONS else None
+        self.has_buttons = event.high - event.low < MOST_BUTTONS
         self.mark_names = [f"mark{position}" for position in range(len(event.criteria))]
         for name, criterion in zip(self.mark_names, event.weights, strict=True):
             self.fields[name] = forms.FloatField(label=criterion, min_value=event.low, max_value=event.high)

@@ -27,7 +27,7 @@ class Event(models.Model):
     release_minutes = models.PositiveIntegerField(default=15)
     is_open = models.BooleanField(default=False)
     is_rehearsal = models.BooleanField(default=False)
-    version = models.PositiveIntegerField(default=0)  # rises with every line of the log
+    version = models.PositiveIntegerField(default=0)  # rises with every line of the log, so with every change
     created = models.DateTimeField(default=timezone.now)
 
     @property
@@ -59,7 +59,7 @@ class Entry(Named):
     url = models.URLField(max_length=500, blank=True)
     withdrawn = models.BooleanField(default=False)
     absent_at = models.DateTimeField(null=True)
-    reviews = models.PositiveIntegerField(default=0)  # kept by `log.recount`, so that dealing need not read the log
+    reviews = models.PositiveIntegerField(default=0)  # kept by `queries.recount`, so that dealing need not read the log
 
 
 class Judge(Named):

@@ -71,9 +71,6 @@ STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_MAX_AGE = 600
 
-MEDIA_ROOT = DATA / "uploads"  # never served; `reva backup` includes it
-FILE_UPLOAD_PERMISSIONS = 0o600
-FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_UPLOAD_BYTES
 
 # A laptop on a venue's network has several names and may change its address. Any is safe: a cookie is tied to the name

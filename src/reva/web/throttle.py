@@ -1,4 +1,4 @@
-"""The rate limit on links. Only wrong ones count, so a hall behind one address can neither trip it nor be locked out."""
+"""The rate limit on links. Only wrong ones count, so a hall behind one address is never locked out."""
 
 from __future__ import annotations
 

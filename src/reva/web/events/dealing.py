@@ -2,44 +2,40 @@
 
 from __future__ import annotations
 
+import json
 from datetime import timedelta
+from functools import cache
 
-from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from reva.web.events import fits, log, roster
+from reva.errors import RevaError
+from reva.web.events import fits, log, queries, roster
 from reva.web.events.transactions import locked
 from reva.web.models import Entry, Judge, Line, Task
 
 BUSY_FOR = timedelta(minutes=3)
-SKIPS = (Line.Kind.BUSY, Line.Kind.ABSENT, Line.Kind.CONFLICT)
 
 
 def next_task(judge: Judge) -> Task | None:
     """The judge's open task. In a continuous event, one is dealt if there is none."""
     event = judge.event
-    if not event.is_open or judge.voided:
+    if not event.is_open:
         return None
-    if (task := _open_task(judge)) or not event.is_continuous:
-        return task
+    if not event.is_continuous:
+        return judge.tasks.filter(state=Task.State.OPEN).order_by("since", "id").first()
     with locked(event):
         judge.refresh_from_db(fields=["voided", "revoked", "load", "tracks"])
-        if judge.voided or judge.revoked or not (event.is_open and event.is_continuous):
-            return None
-        return _deal(judge)
+        return _deal(judge) if event.is_open and event.is_continuous else None
 
 
-def remaining(judge: Judge) -> QuerySet[Entry]:
-    """The entries that this judge may yet be dealt."""
-    entries = Entry.objects.filter(event=judge.event_id, withdrawn=False).order_by()
-    if judge.load is not None and judge.tasks.filter(state=Task.State.DONE).count() >= judge.load:
-        return entries.none()
-    if judge.tracks:
-        entries = entries.filter(
-            pk__in=[pk for pk, tracks in entries.values_list("pk", "tracks") if judge.covers(tracks)]
-        )
-    seen = judge.tasks.filter(state__in=[Task.State.DONE, Task.State.ABSENT])
-    return entries.exclude(pk__in=seen.values("entry")).exclude(pk__in=judge.conflicts.values("entry"))
+def remaining(judge: Judge) -> list[tuple[int, str, str, int, str, bool | None]]:
+    """The entries that this judge may yet be dealt, as `queries.unseen` gives them."""
+    is_spent = judge.load is not None and queries.task_counts(judge).get(Task.State.DONE, 0) >= judge.load
+    if is_spent or judge.voided or judge.revoked:
+        return []
+    rows = queries.unseen(judge, timezone.now() - timedelta(minutes=judge.event.release_minutes))
+    covers = cache(lambda tracks: judge.covers(json.loads(tracks)))
+    return [row for row in rows if covers(row[4])] if judge.tracks else rows
 
 
 def skip(task: Task, kind: Line.Kind, stamp: str) -> None:
@@ -48,8 +44,10 @@ def skip(task: Task, kind: Line.Kind, stamp: str) -> None:
     with locked(event):
         task.refresh_from_db(fields=["state", "round"])
         resent = stamp and Line.objects.filter(judge=judge, entry=entry, kind=kind, stamp=stamp).exists()
-        if resent or not event.is_open:
+        if resent:
             return
+        if not event.is_open:
+            raise RevaError("Judging is closed, so that was not recorded.")
         if kind == Line.Kind.CONFLICT:
             roster.add_conflicts(event, [(judge.pk, entry.pk)], by_organiser=False)
             return
@@ -70,34 +68,24 @@ def take_break(judge: Judge) -> None:
         roster.release(judge.tasks.filter(round=None))
 
 
-def _open_task(judge: Judge) -> Task | None:
-    return judge.tasks.filter(state=Task.State.OPEN).order_by("since", "id").first()
-
-
 def _deal(judge: Judge) -> Task | None:
     event, now = judge.event, timezone.now()
-    long_ago = now - timedelta(minutes=event.release_minutes)
-    current = event.tasks.filter(state__in=[Task.State.OPEN, Task.State.BUSY])
-    taken, resting, postponed, abandoned = set(), set(), set(), []
-    for pk, state, since, who, entry, table in current.values_list(
-        "pk", "state", "since", "judge", "entry", "entry__table"
-    ):
-        if state == Task.State.BUSY:
-            # Without a rest, a busy table would keep the fewest reviews and draw every judge in turn.
-            resting.update([entry] * (since > now - BUSY_FOR))
-            postponed.update([entry] * (who == judge.pk))
-        elif who == judge.pk:  # another tab was quicker
-            return Task.objects.get(pk=pk)
-        elif since < long_ago:
-            abandoned.append(pk)
-        else:
-            taken.add(table or entry)
-    if abandoned:
+    visits = queries.visits(event, Task.State.OPEN, after=now - timedelta(minutes=event.release_minutes))
+    for task_id, who, *_ in visits:
+        if who == judge.pk:
+            return Task.objects.get(pk=task_id)
+    if abandoned := [task_id for task_id, _, _, _, is_recent in visits if not is_recent]:
         roster.release(Task.objects.filter(pk__in=abandoned))
-
-    present = remaining(judge).filter(Q(absent_at=None) | Q(absent_at__lt=long_ago))
-    rows = present.values_list("pk", "name", "table", "reviews")
-    free = {pk: (name, reviews) for pk, name, table, reviews in rows if (table or pk) not in taken}
+    taken = {table or entry for _, _, entry, table, is_recent in visits if is_recent}
+    free = {
+        entry: (name, reviews)
+        for entry, name, table, reviews, _, is_absent in remaining(judge)
+        if not is_absent and (table or entry) not in taken
+    }
+    # Without a rest, a busy table would keep the fewest reviews and draw every judge in turn.
+    busy = queries.visits(event, Task.State.BUSY, after=now - BUSY_FOR)
+    resting = {entry for _, _, entry, _, is_recent in busy if is_recent}
+    postponed = {entry for _, who, entry, _, _ in busy if who == judge.pk}
     rested = free.keys() - resting
     allowed = rested & postponed or rested or free.keys() - postponed
     reviews = dict(free[pk] for pk in allowed)

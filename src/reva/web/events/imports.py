@@ -74,10 +74,7 @@ def scores(event: Event, text: str = "", file: IO[bytes] | None = None) -> str:
 
 
 def _table(text: str, file: IO[bytes] | None, *header: str) -> Table:
-    if file:
-        table = read_table(file, most_bytes=settings.MAX_UPLOAD_BYTES)
-    else:
-        table = _pasted(text.strip("\r\n"), header)
+    table = read_table(file, most_bytes=settings.MAX_UPLOAD_BYTES) if file else _pasted(text.strip("\r\n"), header)
     if len(table) > MOST_ROWS:
         raise table.error(None, f"there are {len(table):,} rows, and one import takes up to {MOST_ROWS:,}.")
     return table

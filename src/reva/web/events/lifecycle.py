@@ -30,6 +30,7 @@ def configure(event: Event, fields: dict[str, Any]) -> None:
                 event, "Changed " + ", ".join(f"{k} from {getattr(event, k)} to {v}" for k, v in changed.items())
             )
             Event.objects.filter(pk=event.pk).update(**changed)
+            event.refresh_from_db()
             fits.forget(event)
 
 

@@ -6,20 +6,12 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from django.db import connection
-
 from reva.errors import RevaError
+from reva.web.events.queries import recount
 from reva.web.events.transactions import locked
 from reva.web.models import Conflict, Entry, Event, Judge, Line, Task
 
 DEALT_FIELDS = ("round", "state", "reason", "since")
-# In SQL because it runs with every score, and the ORM takes longer to build it than it takes to run.
-_RECOUNT = """
-    UPDATE web_entry SET reviews = (
-        SELECT count(*) FROM web_task task JOIN web_judge judge ON judge.id = task.judge_id
-        WHERE task.entry_id = web_entry.id AND task.state = 'done' AND NOT judge.voided AND NOT EXISTS (
-            SELECT 1 FROM web_conflict barred WHERE barred.judge_id = judge.id AND barred.entry_id = task.entry_id))
-"""
 
 
 class Judgment(NamedTuple):
@@ -116,12 +108,6 @@ def mark_present(entry: Entry) -> None:
     missed = entry.tasks.filter(state=Task.State.ABSENT)
     missed.filter(round__state="open", judge__voided=False, judge__revoked=False).update(state=Task.State.OPEN)
     missed.update(state=Task.State.RELEASED)
-
-
-def recount(scope: Entry | Event) -> None:
-    """Bring `Entry.reviews` up to date, for one entry or for all of an event's."""
-    with connection.cursor() as cursor:
-        cursor.execute(_RECOUNT + ("WHERE id = %s" if isinstance(scope, Entry) else "WHERE event_id = %s"), [scope.pk])
 
 
 def judgments(event: Event, **only: Judge | Entry) -> list[Judgment]:

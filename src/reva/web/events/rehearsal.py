@@ -61,10 +61,11 @@ def _play_turns(event: Event) -> int:
     for _ in range(TURNS):
         fits.refit(event)
         random.Random(event.version).shuffle(judges)
-        for judge in judges[: MOST_TURNS // TURNS]:
-            if task := dealing.next_task(judge):
-                log.score(judge, task.entry, _marks(event, judge, task.entry))
-                given += 1
+        # All take a table before any leaves one, as in a hall.
+        for task in list(filter(None, map(dealing.next_task, judges[: MOST_TURNS // TURNS]))):
+            log.score(task.judge, task.entry, _marks(event, task.judge, task.entry))
+            given += 1
+    fits.refit(event)
     return given
 
 

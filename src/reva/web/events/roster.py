@@ -13,7 +13,7 @@ from reva.data.names import name_keys, tidy
 from reva.data.score_layout import TOTAL_WORDS
 from reva.errors import RevaError, counted, listed
 from reva.web import keys
-from reva.web.events import fits, log
+from reva.web.events import fits, log, queries
 from reva.web.events.transactions import locked
 from reva.web.models import Conflict, Entry, Event, Judge, Key, Line, Task
 
@@ -109,7 +109,7 @@ def set_voided(judge: Judge, voided: bool) -> None:
         if Judge.objects.filter(pk=judge.pk, voided=not voided).update(voided=voided):
             log.change(judge.event, "Voided" if voided else "Restored", judge=judge)
             release(judge.tasks.all())
-            log.recount(judge.event)
+            queries.recount(judge.event)
             fits.forget(judge.event)
 
 
@@ -147,7 +147,7 @@ def add_conflicts(event: Event, pairs: Iterable[tuple[int, int]], by_organiser: 
         log.advance(event, len(Line.objects.bulk_create(lines)))
         barred = event.tasks.filter(Exists(Conflict.objects.filter(judge=OuterRef("judge"), entry=OuterRef("entry"))))
         barred.exclude(state=Task.State.DONE).update(state=Task.State.RELEASED)
-        log.recount(event)
+        queries.recount(event)
     return len(new)
 
 
@@ -156,7 +156,7 @@ def remove_conflict(conflict: Conflict) -> None:
     with locked(event):
         conflict.delete()
         log.change(event, "Conflict removed", judge=conflict.judge, entry=conflict.entry)
-        log.recount(conflict.entry)
+        queries.recount(conflict.entry)
 
 
 def tracks_of(members: QuerySet[Member]) -> list[str]:

@@ -41,7 +41,7 @@ def publish(event: Event) -> Snapshot:
         "inputs": {name: csv_text(frame) for name, frame in frames.items()},
         "boards": [now.board(track) for track in ["", *tracks]],
     }
-    writer = Event(pk=event.pk)  # locking rereads its event, and the cached one must stay as it was
+    writer = Event.objects.get(pk=event.pk)  # locking rereads its event, and the cached one must stay as it was
     with locked(writer):
         return writer.snapshots.get_or_create(version=event.version, defaults=frozen)[0]
 

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 from django.db import connection, transaction
 
+from reva.web.events import queries
 from reva.web.models import Event
 
 # Writers queue here because SQLite makes them sleep and retry, which is slow and unfair under load.
@@ -16,9 +17,10 @@ _queue = threading.RLock()
 
 @contextmanager
 def locked(event: Event) -> Iterator[None]:
-    """A transaction that no other writer of this event overlaps. `event` is read afresh."""
+    """A transaction that no other writer of this event overlaps. `event` is brought up to date."""
     with _queue, transaction.atomic():
-        event.refresh_from_db(from_queryset=Event.objects.select_for_update())
+        if queries.lock(event) != event.version:
+            event.refresh_from_db()
         yield
 
 

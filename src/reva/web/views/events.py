@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 
 from reva.errors import RevaError
 from reva.web.access import organiser_only
-from reva.web.events import coverage, lifecycle, rehearsal
+from reva.web.events import coverage, fits, lifecycle, rehearsal
 from reva.web.forms import EventForm
 from reva.web.models import Event, Line
 from reva.web.views.common import attempt, in_event, page_of, posted, show
@@ -36,7 +36,8 @@ def create(request: HttpRequest) -> HttpResponse:
 @in_event
 def overview(request: HttpRequest, event: Event) -> HttpResponse:
     found = rehearsal.winners_found(event) if event.is_rehearsal else None
-    return show(request, event, "overview", "Overview", coverage=coverage.of(event), found=found)
+    advice = fits.dealer(event).notes if event.is_continuous else ()
+    return show(request, event, "overview", "Overview", coverage=coverage.of(event), found=found, advice=advice)
 
 
 @in_event

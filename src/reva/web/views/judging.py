@@ -5,14 +5,13 @@ from __future__ import annotations
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Count
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from reva.web import access, keys
 from reva.web.access import Request, judge_only
-from reva.web.events import dealing, log
+from reva.web.events import dealing, log, queries
 from reva.web.forms import ScoreForm
 from reva.web.models import Judge, Line, Task
 from reva.web.views.common import attempt, posted
@@ -29,7 +28,7 @@ def next_up(request: Request) -> HttpResponse:
     judge = request.judge
     if task := dealing.next_task(judge):
         return _task(request, task, ScoreForm(judge.event))
-    finished = judge.voided or not dealing.remaining(judge).exists()
+    finished = not dealing.remaining(judge)
     return _render(request, "waiting", finished=finished)
 
 
@@ -37,6 +36,8 @@ def next_up(request: Request) -> HttpResponse:
 def entry(request: Request, judge: int, entry: int) -> HttpResponse:
     """Score an entry that this judge was dealt, also after its release, or correct the score."""
     task = _own_task(request, judge, entry)
+    if task.state != Task.State.OPEN and request.judge.conflicts.filter(entry=entry).exists():
+        raise Http404
     line = log.current(request.judge, task.entry) if request.method != "POST" else None
     form = ScoreForm(task.judge.event, **posted(request), initial=line and ScoreForm.initial_for(line.marks, line.note))
 
@@ -44,17 +45,17 @@ def entry(request: Request, judge: int, entry: int) -> HttpResponse:
         log.score(request.judge, task.entry, *form.judgment, stamp=_stamp(request))
         return f"Saved your score for {task.entry.name}."
 
-    return redirect("judge") if attempt(request, form, record) else _task(request, task, form)
+    return _onwards(request) if attempt(request, form, record) else _task(request, task, form)
 
 
 @judge_only
 @require_POST
 def skip(request: Request, judge: int, entry: int) -> HttpResponse:
-    task = _own_task(request, judge, entry, barred_too=True)
+    task = _own_task(request, judge, entry)
     if (reason := request.POST.get("reason")) in SKIPPED:
         dealing.skip(task, Line.Kind(reason), _stamp(request))
         messages.info(request, SKIPPED[Line.Kind(reason)].format(task.entry.name))
-    return redirect("judge")
+    return _onwards(request)
 
 
 @judge_only
@@ -77,12 +78,14 @@ def sign_out(request: Request) -> HttpResponse:
     return access.sign_out(request, redirect("sign-in"), access.JUDGE_COOKIE)
 
 
-def _own_task(request: Request, judge: int, entry: int, barred_too: bool = False) -> Task:
+def _onwards(request: Request) -> HttpResponse:
+    """The page's script asks for the next page in the same answer, which saves a round trip on a poor network."""
+    return next_up(request) if "Reva-Next" in request.headers else redirect("judge")
+
+
+def _own_task(request: Request, judge: int, entry: int) -> Task:
     """The address names the judge, so that a tab left open on a shared phone cannot score as the next person."""
-    tasks = request.judge.tasks.select_related("entry")
-    if not barred_too:
-        tasks = tasks.exclude(entry__in=request.judge.conflicts.values("entry"))
-    return get_object_or_404(tasks, judge=judge, entry=entry)
+    return get_object_or_404(request.judge.tasks.select_related("entry"), judge=judge, entry=entry)
 
 
 def _stamp(request: Request) -> str:
@@ -90,16 +93,16 @@ def _stamp(request: Request) -> str:
 
 
 def _task(request: Request, task: Task, form: ScoreForm) -> HttpResponse:
-    return _render(request, "task", task=task, form=form, stamp=keys.new_token(), title=task.entry.name)
+    return _render(request, "task", form.is_bound, task=task, form=form, stamp=keys.new_token(), title=task.entry.name)
 
 
-def _render(request: Request, template: str, **context: Any) -> HttpResponse:
+def _render(request: Request, template: str, refused: bool = False, **context: Any) -> HttpResponse:
     judge = request.judge
     context = {"judge": judge, "event": judge.event, "title": judge.event.name} | _progress(judge) | context
-    return render(request, f"web/judging/{template}.html", context, status=400 if request.method == "POST" else 200)
+    return render(request, f"web/judging/{template}.html", context, status=400 if refused else 200)
 
 
 def _progress(judge: Judge) -> dict[str, int | None]:
-    counts = dict(judge.tasks.values_list("state").annotate(Count("id")))
+    counts = queries.task_counts(judge)
     done = counts.get(Task.State.DONE, 0)
     return {"done": done, "due": judge.load if judge.event.is_continuous else done + counts.get(Task.State.OPEN, 0)}

@@ -60,5 +60,7 @@ def _board(
     request: HttpRequest, event: Event, template: str, tab: str, board: standings.Board, **context: Any
 ) -> HttpResponse:
     if "screen" in request.GET:
-        return show(request, event, "screen", tab, board=board, page=board["rows"][:SCREEN_ROWS], **context)
+        return show(
+            request, event, "screen", tab, board=board, page=board["rows"][: max(SCREEN_ROWS, board["top"])], **context
+        )
     return show(request, event, template, tab, board=board, page=page_of(request, board["rows"]), **context)

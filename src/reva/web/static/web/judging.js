@@ -53,7 +53,7 @@ function say(text, kind) {
 async function deliver(url, body) {
   for (let attempt = 1; ; attempt++) {
     try {
-      const response = await fetchWithin(10, url, { method: "POST", body: body() });
+      const response = await fetchWithin(10, url, { method: "POST", headers: { "Reva-Next": "1" }, body: body() });
       const page = await pageOf(response);
       if (response.status < 500 && page.querySelector("body[data-max-upload]")) return { response, page };
     } catch {
@@ -87,7 +87,7 @@ async function send(form, submitter) {
   // The answer is the next page already; fetching it again could fail.
   document.querySelector("main").replaceWith(page.querySelector("main"));
   document.title = page.title;
-  history.replaceState(null, "", response.url);
+  history.replaceState(null, "", document.querySelector("[data-home]").dataset.home);
   scrollTo(0, 0);
   document.querySelector("h1").focus({ preventScroll: true });
   restore();
