@@ -73,8 +73,8 @@ def notes(source: Source, design: Design, samples: pl.DataFrame) -> list[str]:
 
 
 _ASSUMED = (
-    "The figures hold for judges with this bias and noise. Set your own with --bias and --noise, "
-    "or learn them from a past event's scores with --like."
+    "The figures hold for judges with this bias and noise. --bias and --noise set them, "
+    "and --like estimates them from a past event's scores."
 )
 
 

@@ -49,10 +49,10 @@ def _list(result: dict[str, Any], verdict: dict[str, Any]) -> dict[str, Any]:
 def _grid(result: dict[str, Any], round_: int) -> dict[str, Any]:
     scores = [score for step in result["steps"] for _, _, score in step["added"]]
     low, span = min(scores), max(scores) - min(scores) or 1
-    decimals = 0 if span > 30 else 1
+    decimals = 0 if span > 12 else 1
     cells = {
         (item, judge): {
-            "text": f"{round(score, decimals):g}",
+            "text": f"{round(score, decimals):zg}",
             "shade": min(int((score - low) / span * SHADES), SHADES - 1),
             "is_earlier": number < round_,
         }

@@ -101,7 +101,9 @@ def _field(option: Option) -> forms.Field:
     if option.choices and option.expects == " or ".join(option.choices):
         return choice(label, option.choices, f"Default: {usual}", option.help)
     widget = forms.TextInput({"placeholder": "Automatic" if option.default is None else usual})
-    return forms.CharField(label=label, help_text=option.help, required=False, max_length=500, widget=widget)
+    return forms.CharField(
+        label=label, help_text=option.help.replace("`", ""), required=False, max_length=500, widget=widget
+    )
 
 
 def _size(label: str, least: int, most: int, usual: int) -> forms.IntegerField:

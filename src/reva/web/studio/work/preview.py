@@ -9,7 +9,7 @@ import fastexcel
 import polars as pl
 
 from reva.data.convert import Data, default_method, target_kind
-from reva.errors import RevaError
+from reva.errors import RevaError, counted
 from reva.files.massey import is_massey
 from reva.files.read import is_preflib, kind_of, read, recognised
 from reva.files.sources import load
@@ -84,7 +84,7 @@ def _look_inside(upload: Upload, options: dict[str, Any], found: dict[str, Any])
         "columns": [name for name in table.columns if "\0" not in name][:MOST_COLUMNS],
         "header": [_cell(name) for name in head.columns],
         "rows": [[_cell(value) for value in row] for row in head.iter_rows()],
-        "size": [len(table), table.frame.width],
+        "size": f"{counted(len(table), 'row')} and {counted(table.frame.width, 'column')}",
     }
 
 
