@@ -10,7 +10,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import Exists, OuterRef, QuerySet
 
 from reva.data.names import name_keys, tidy
-from reva.data.score_layout import TOTAL_WORDS
+from reva.data.score_columns import TOTAL_WORDS
 from reva.errors import RevaError, counted, listed
 from reva.web import keys
 from reva.web.events import fits, log, queries
