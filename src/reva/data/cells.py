@@ -45,7 +45,7 @@ def is_number(cell: str) -> bool:
 
 def numbers(column: pl.Series, grades: Mapping[str, float] | None = None, decimal_comma: bool = False) -> Floats:
     """A column as floats, NaN where blank. `decimal_comma` settles `1,234` where no other cell does."""
-    if column.dtype.is_numeric() and not grades:
+    if (column.dtype.is_numeric() or column.dtype == pl.Boolean) and not grades:
         values = column.cast(pl.Float64)
     else:
         column = column.cast(pl.String)
@@ -80,7 +80,7 @@ def _parse(cells: list[str], grades: Mapping[str, float], decimal_comma: bool) -
         text = simplified(cell)
         if text in graded or text in BLANKS:
             values[cell] = graded.get(text, np.nan)
-        elif match := _LABELLED.fullmatch(text):
+        elif (match := _LABELLED.fullmatch(text)) and not re.search(r"\d[¹²³⁰⁴-⁹]", cell):  # a footnote is no digit
             digits[cell] = re.sub("[ ']", "", match["number"])
             own_scale = match["scale"] or (match["percent"] and "100")
             scale = scale or own_scale
@@ -97,6 +97,8 @@ def _parse(cells: list[str], grades: Mapping[str, float], decimal_comma: bool) -
             values[cell] = float(number.replace(",", "."))
         except ValueError:
             raise CellError(cell, NOT_A_NUMBER) from None
+        if scale == "100" and 0 < values[cell] < 1 and not re.search("[%/f]", cell):
+            raise CellError(cell, "is a fraction, but other cells are out of 100. Use one scale")
     return values
 
 

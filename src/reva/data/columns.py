@@ -30,6 +30,7 @@ SYNONYMS: dict[str, tuple[str, ...]] = {
         _each(ITEM_WORDS, "", "s") + " entries",
         _each(ITEM_WORDS, "name", "title"),
         "team teamname applicant contestant competitor player model system alternative stimulus document docid",
+        "teamid teamno teamnumber",
         "title",
     ),
     "score": (
@@ -49,7 +50,7 @@ SYNONYMS: dict[str, tuple[str, ...]] = {
     "bid": ("bid bids preference pref",),
     "affinity": ("affinity affinityscore similarity", "score match value weight"),
     "a": (
-        "hometeam hometeamname teamhome",
+        "hometeam hometeamname teamhome homeneutral",
         "teama team1 playera player1 modela itema item1 sidea side1 homeplayer",
         "home host a left white",
         "modelx hometeamid team1id player1id",
@@ -80,6 +81,7 @@ SYNONYMS: dict[str, tuple[str, ...]] = {
     "draw": ("draw tie drawn tied isdraw istie",),
     "venue": ("homeaway wloc", "venue location loc"),
     "date": ("date gamedate matchdate", "datetime timestamp", "time"),
+    "status": ("status matchstatus gamestatus",),
     "neutral": ("neutral neutralsite neutralvenue",),
 }
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
+
 from reva.data.game_totals import GameTotals
 from reva.data.games import Games
 from reva.data.head_to_head import HeadToHead
@@ -68,7 +70,8 @@ def convert(data: Data, takes: tuple[type, ...], unlisted: str = "unseen") -> tu
 
 def _as_lists(scores: Scores) -> Lists:
     """The ratings are the scores, mirrored where lower is better and raised where negative, to serve as points."""
-    points = scores.score.round(12)  # Pooled criteria that are equal must tie.
+    size = np.abs(scores.score).max()  # Rounding makes pooled criteria that are equal tie.
+    points = scores.score.round(12 - int(np.log10(size)) if 1e-200 < size < 1 else 12)
     if scores.lower_is_better:
         points = points.max() + points.min() - points
     points = points - min(points.min(), 0)

@@ -34,7 +34,7 @@ def grade_values(grades: Grades | None, lower_is_better: bool) -> dict[str, floa
 
 
 def _names(names: Iterable[str] | str) -> list[str]:
-    return [names] if isinstance(names, str) else [str(name) for name in names]
+    return [str(name) for name in names] if isinstance(names, Iterable) and not isinstance(names, str) else [str(names)]
 
 
 def _finite(given: Mapping[str, float], what: str) -> dict[str, float]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from typing import Any
 
 import numpy as np
@@ -23,6 +23,10 @@ def as_frame(frame: Any) -> pl.DataFrame:
         way_out = " reva.read opens a file." if isinstance(frame, str) or hasattr(frame, "open") else ""
         raise RevaError(f"Expected a data frame or a dict of columns, not {type(frame).__name__}.{way_out}")
     given = list(frame.items())
+    if given and all(isinstance(values, Mapping) for _, values in given):  # as pandas' to_dict() gives
+        rows = list(dict.fromkeys(row for _, values in given for row in values))
+        labels = [] if all(isinstance(row, int) for row in rows) else [(None, rows)]
+        given = labels + [(name, [values.get(row) for row in rows]) for name, values in given]
     columns = [_series(name, values) for name, (_, values) in zip(distinct([n for n, _ in given]), given, strict=True)]
     if len({len(column) for column in columns}) > 1:
         raise RevaError(f"The columns differ in length: {listed([f'{c.name} has {len(c)}' for c in columns])}.")
@@ -45,9 +49,13 @@ def distinct(headers: list[Any]) -> list[str]:
 def _series(name: str, values: Any) -> pl.Series:
     if isinstance(values, pl.Series):
         return values.alias(name)
-    if isinstance(values, str | bytes) or not hasattr(values, "__iter__") or getattr(values, "ndim", 1) != 1:
+    if (
+        isinstance(values, str | bytes | Mapping | Set)
+        or not hasattr(values, "__iter__")
+        or getattr(values, "ndim", 1) != 1
+    ):
         raise RevaError(f"Column {name!r} must be a list of values, not {type(values).__name__}.")
-    dtype = getattr(values, "dtype", None)
+    dtype = None if isinstance(values, np.ma.MaskedArray) else getattr(values, "dtype", None)
     if isinstance(dtype, np.dtype) and dtype.kind in "biuf":
         return pl.Series(name, np.asarray(values))
     if isinstance(dtype, np.dtype) and dtype.kind == "M":
@@ -65,13 +73,22 @@ def _series(name: str, values: Any) -> pl.Series:
     cells = values.tolist() if isinstance(values, np.ndarray) else values if isinstance(values, list) else list(values)
     if (series := _of_one_type(name, cells)) is not None:
         return series
-    return pl.Series(name, [None if cell is None or cell != cell else str(cell) for cell in cells], dtype=pl.String)
+    return pl.Series(name, [cell_text(cell) for cell in cells], dtype=pl.String)
+
+
+def cell_text(cell: Any) -> str | None:
+    """Any value as text; None for every kind of blank. A whole number stored as a float loses its `.0`."""
+    if cell is None or type(cell).__name__ in ("NAType", "NaTType"):
+        return None
+    if isinstance(cell, float | np.floating):
+        return None if cell != cell else str(cell).removesuffix(".0")
+    return str(cell).encode(errors="replace").decode()
 
 
 def _of_one_type(name: str, cells: list[Any]) -> pl.Series | None:
     """None for a mix, such as 7 beside "7b"."""
     try:
         series = pl.Series(name, cells)
-    except (TypeError, OverflowError, pl.exceptions.PolarsError):
+    except (TypeError, ValueError, AttributeError, OverflowError, pl.exceptions.PolarsError):
         return None
     return None if series.dtype == pl.Object else series

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 
 from reva.data import columns
 from reva.data.table import Table
@@ -106,6 +107,15 @@ def find_game_columns(table: Table, given: Mapping[str, str | None]) -> GameColu
                 "Name the points with --score-a and --score-b, or give --winner or --result.",
             )
         points = winner = None
+        home, away = (b, a) if swapped else (a, b)
+        is_away_first = _host(home) > 0 and table.columns.index(away) < table.columns.index(home)
+        if is_away_first and table.head(100).text(result).str.contains(r"^\d+\s*[-:\u2013]\s*\d").any():
+            if not named_sides:
+                raise table.error(
+                    None,
+                    f"the first number in {result!r} could belong to {away!r} or to {home!r}. Name its side with --a.",
+                )
+            swapped = False
     neutral = find("neutral", a, b)
     host = _host(a) or -_host(b) or (0 if a_won or not neutral else -1 if swapped else 1)
     return GameColumns(a, b, a_won, swapped, host, points, winner, result, find("date"), neutral, find("weight"))
@@ -128,6 +138,10 @@ def _points(
         raise table.error(None, f"column {first!r} cannot hold both sides' points. Give --score-a and --score-b.")
     if first is not None and second is not None:
         return first, second
+    following = dict(pairwise(table.columns))
+    beside = [following.get(side, "") for side in sides]
+    if first is None and second is None and len(columns.named_for("own_score", beside)) == 2:  # Home, PTS, Away, PTS
+        return beside[0], beside[1]
     if second is None and (first is None or (roles[0] == "own_score" and given["score_a"] is None)):
         return None
     raise table.missing("score_b" if second is None else "score_a")

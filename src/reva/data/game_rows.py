@@ -6,9 +6,11 @@ from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
+import polars as pl
 
 from reva.arrays import Flags, Floats, Ints
 from reva.data import cells
+from reva.data.columns import named_for
 from reva.data.game_columns import find_game_columns
 from reva.data.names import MISSING, encode
 from reva.data.outcomes import read_outcomes
@@ -16,6 +18,7 @@ from reva.data.table import Table
 from reva.errors import counted
 
 _VENUES = {"h": 1, "home": 1, "a": -1, "away": -1, "@": -1, "n": 0, "neutral": 0}
+_NOT_PLAYED = r"(?i)^(status_)?(scheduled|postponed|cancell?ed|abandoned|upcoming|not (started|played))$"
 
 
 class GameRows:
@@ -24,10 +27,10 @@ class GameRows:
     def __init__(
         self, table: Table, given: Mapping[str, str | None], day_first: bool | None, low_wins: bool, exact_names: bool
     ) -> None:
-        self.table, self.day_first, self._low_wins = table, day_first, low_wins
         self.found = found = find_game_columns(table, given)
-        if table.overlong:
-            raise table.error(None, f"row {table.overlong[0]} has more cells than the header. Quote names with commas.")
+        table.check_widths()
+        table = table.without(table.repeats_header(*table.columns), "that repeated the header")
+        self.table, self.day_first, self._low_wins = table, day_first, low_wins
         encoded = encode(table.values(found.a), table.values(found.b), case_sensitive=exact_names)
         self.names, (self.a, self.b) = encoded.names, encoded.codes
         self.notes = table.notes + encoded.notes
@@ -84,21 +87,37 @@ class GameRows:
                 self.notes += (f"Skipped {counted(int(rows.sum()), 'game')} {why} ({self.table.where(rows)}).",)
 
         skip(np.isnan(self.result), "with no result, as not yet played")
+        for status in named_for("status", self.table.columns)[:1]:
+            is_off = self.table.text(status).str.contains(_NOT_PLAYED).fill_null(False).to_numpy()
+            skip(is_off, f"that {status!r} marks as not played")
         skip((self.a == MISSING) | (self.b == MISSING), "with a missing name")
         skip(self.a == self.b, "in which a team plays itself")
         if self.points is not None:
             skip(np.isnan(self.points[0]), "with a winner but no points")
-        if self.found.by_opponent and self._is_mirrored(usable):
-            skip(self.a > self.b, "already listed from the other side")
+        if self.found.by_opponent and (mirrored := self._mirrored(usable)).any():
+            if self.found.date or 2 * mirrored.sum() == usable.sum():
+                skip(mirrored, "already listed from the other side")
+            else:
+                self.notes += (
+                    f"Some games may be listed from both sides ({self.table.where(mirrored)}). With no date to tell, "
+                    "each row was counted.",
+                )
         if not usable.any():
             raise self.table.error(None, " ".join(["there is no game to rate.", *self.notes]))
         return np.flatnonzero(usable)
 
-    def _is_mirrored(self, usable: Flags) -> bool:
+    def _mirrored(self, usable: Flags) -> Flags:
+        """One row of each two that tell of the same game from its two sides."""
         points = np.stack([self.result, 1 - self.result]) if self.points is None else self.points
-        games = np.stack([self.a, self.b, *points])[:, usable]
-        mirror = games[[1, 0, 3, 2]]
-        return np.array_equal(games[:, np.lexsort(games)], mirror[:, np.lexsort(mirror)])
+        turned = self.a > self.b
+        games = np.stack([self.a, self.b, *points])
+        frame = pl.DataFrame(np.where(turned, games[[1, 0, 3, 2]], games).T, orient="row")
+        if self.found.date:
+            frame = frame.with_columns(day=self.table.text(self.found.date))
+        own, other = (pl.col(side).cast(pl.Int32) for side in ("turned", "straight"))
+        paired = (own.cum_sum() <= other.sum()).over(frame.columns)
+        frame = frame.with_columns(turned=turned & usable, straight=~turned & usable)
+        return frame.select(paired & pl.col("turned")).to_series().to_numpy()
 
 
 def row_weights(table: Table, column: str | None, used: Ints) -> Floats:

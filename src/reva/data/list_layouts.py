@@ -1,11 +1,10 @@
-"""The ways in which a table or a Python sequence holds ranked lists, each read into the same entries."""
+"""The ways in which a table holds ranked lists, each read into the same entries."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Set
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -13,9 +12,10 @@ import polars as pl
 from reva.arrays import Floats, Ints
 from reva.data import columns
 from reva.data.game_rows import row_weights
-from reva.data.names import MISSING, as_text, encode, name_keys
+from reva.data.names import MISSING, Encoded, encode, name_keys
+from reva.data.score_columns import counts_rows, spare_numbers
 from reva.data.table import Table
-from reva.errors import RevaError, counted, quoted
+from reva.errors import counted, quoted
 
 _ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
 _REMARKS = ("note", "notes", "remark", "remarks", "comment", "comments")
@@ -41,29 +41,56 @@ class Entries:
 
 
 def from_table(table: Table, given: Mapping[str, str | None], exact_names: bool) -> Entries:
-    if given["judge"] or given["item"] or has_ranks(table):
+    named = [role for role, column in given.items() if column is not None]
+    if has_ranks(table, named) or {"judge", "item"} <= set(named) or (given["rank"] and {"judge", "item"} & set(named)):
         return _from_rows(table, given, exact_names)
     if choices := _choices(table):
         return _from_ballots(table, choices, given["weight"], exact_names)
+    if side := given["judge"] or given["item"]:
+        return _from_grid(table, table.column(side), side == given["judge"], exact_names)
     rank = table.find("rank", given["rank"])
     texts = [column for column in table.columns if not table.is_numeric(column)]
     if len(texts) == 1 and len(table.columns) > 1 and table.columns != [rank, *texts]:
-        return _from_grid(table, texts[0], exact_names)
+        return _from_grid(table, texts[0], bool(columns.named_for("judge", texts)), exact_names)
     if rank is None and (table.find("judge") or table.find("item")):
         raise table.missing("rank")
-    return _from_columns(table, rank, exact_names)
+    return _from_columns(table, rank or next(iter(_counters(table) if texts else ()), None), exact_names)
 
 
-def has_ranks(table: Table) -> bool:
-    """Whether the header is that of one row a judge, item and rank."""
-    return all(columns.named_for(role, table.columns) for role in ("rank", "judge", "item"))
+def has_ranks(table: Table, given: Collection[str] = ()) -> bool:
+    """Whether the header is that of one row a judge, item and rank. `given` are roles that the user named."""
+    return all(role in given or columns.named_for(role, table.columns) for role in ("rank", "judge", "item"))
+
+
+def _counters(table: Table) -> list[str]:
+    return [column for column in table.columns[:1] if counts_rows(table, column)]
+
+
+def _ranks(table: Table, column: str) -> Floats:
+    """Also as `2nd`, `2nd choice`, or `T2` and `=2` for a tie."""
+    if table.frame[column].dtype == pl.String:
+        bare = table.frame[column].str.replace(r"^\s*(?:[T=#]-?)?(\d+)(?:(?:st|nd|rd|th)\b\D*|=)?$", "$1")
+        table = replace(table, frame=table.frame.with_columns(bare))
+    return table.numbers(column)
+
+
+def _places(table: Table, names: Collection[str], exact_names: bool) -> Encoded:
+    """Columns of names, where a dash or `N/A` fills an empty place."""
+    encoded = encode(*map(table.values, names), case_sensitive=exact_names)
+    is_filler = encoded.names.str.contains(r"(?i)^([-\u2013\u2014]+|#?n/a)$")
+    if not is_filler.any():
+        return encoded
+    empty = np.append(is_filler.to_numpy(), True)
+    note = f"Read {quoted(encoded.names.filter(is_filler))} as an empty place, not as a name."
+    codes = tuple(np.where(empty[column], MISSING, column) for column in encoded.codes)
+    return Encoded(encoded.names, codes, (*encoded.notes, note))
 
 
 def has_columns_of_names(table: Table) -> bool:
     """Whether columns are ballots' choices, or each holds names that it does not repeat and that others share."""
     if _choices(table):
         return True
-    lists = _filled_columns(table, columns.named_for("rank", table.columns))
+    lists = _filled_columns(table, columns.named_for("rank", table.columns) + _counters(table))
     if len(lists) < 2 or columns.named_for("score", lists) or any(map(table.is_numeric, lists)):
         return False
     names = [name_keys(table.text(column).drop_nulls()) for column in lists]
@@ -85,7 +112,7 @@ def _from_rows(table: Table, given: Mapping[str, str | None], exact_names: bool)
     judge = table.require("judge", given["judge"], besides=[rank, given["item"]])
     item = table.require("item", given["item"], besides=[rank, judge])
     judges, items = (encode(table.values(column), case_sensitive=exact_names) for column in (judge, item))
-    ranks, notes = table.numbers(rank), judges.notes + items.notes
+    ranks, notes = _ranks(table, rank), judges.notes + items.notes
     unusable = np.isnan(ranks) | (judges.codes[0] == MISSING) | (items.codes[0] == MISSING)
     if unusable.any():
         skipped = counted(int(unusable.sum()), "row")
@@ -106,8 +133,8 @@ def _from_columns(table: Table, rank: str | None, exact_names: bool) -> Entries:
     lists = _filled_columns(table, [rank])
     if not lists:
         raise table.error(None, "there is no column of names.")
-    encoded = encode(*map(table.values, lists), case_sensitive=exact_names)
-    ranks = table.numbers(rank) if rank else np.arange(len(table), dtype=float)
+    encoded = _places(table, lists, exact_names)
+    ranks = _ranks(table, rank) if rank else np.arange(len(table), dtype=float)
     if (unranked := np.isnan(ranks) & (np.max(encoded.codes, axis=0) != MISSING)).any():
         raise table.error(int(unranked.argmax()), f"the rank in column {rank!r} is blank.")
     judge, rows = np.divmod(np.arange(len(lists) * len(table)), max(len(table), 1))
@@ -116,21 +143,28 @@ def _from_columns(table: Table, rank: str | None, exact_names: bool) -> Entries:
     return Entries(encoded.names, pl.Series(lists), item, judge, ranks[rows], layout, encoded.notes, row=rows)
 
 
-def _from_grid(table: Table, item: str, exact_names: bool) -> Entries:
-    lists = [column for column in table.columns if column != item]
-    encoded = encode(table.values(item), case_sensitive=exact_names)
+def _from_grid(table: Table, side: str, rows_are_lists: bool, exact_names: bool) -> Entries:
+    others = [column for column in table.columns if column != side]
+    ranked = spare_numbers(table, others, {})
+    if not ranked or (len(ranked) == 1 and len(others) > 1):
+        raise table.missing("rank")
+    encoded = encode(table.values(side), case_sensitive=exact_names)
     if (nameless := encoded.codes[0] == MISSING).any():
-        raise table.error(int(nameless.argmax()), f"the name in column {item!r} is blank.")
-    judge, rows = np.divmod(np.arange(len(lists) * len(table)), max(len(table), 1))
-    ranks = np.concatenate([table.numbers(column) for column in lists])
-    layout = f"items from {item!r}, one column of ranks a list ({quoted(lists)}; lower is better)"
-    return Entries(
-        encoded.names, pl.Series(lists), encoded.codes[0][rows], judge, ranks, layout, encoded.notes, row=rows
-    )
+        raise table.error(int(nameless.argmax()), f"the name in column {side!r} is blank.")
+    notes = encoded.notes
+    if skipped := [column for column in others if column not in ranked]:
+        notes += (f"These columns were not read as ranks: {quoted(skipped, 12)}.",)
+    across, rows = np.divmod(np.arange(len(ranked) * len(table)), max(len(table), 1))
+    ranks, down = np.concatenate([_ranks(table, column) for column in ranked]), encoded.codes[0][rows]
+    if rows_are_lists:
+        layout = f"lists from {side!r}, one column of ranks an item ({quoted(ranked)}; lower is better)"
+        return Entries(pl.Series(ranked), encoded.names, across, down, ranks, layout, notes, row=rows)
+    layout = f"items from {side!r}, one column of ranks a list ({quoted(ranked)}; lower is better)"
+    return Entries(encoded.names, pl.Series(ranked), down, across, ranks, layout, notes, row=rows)
 
 
 def _from_ballots(table: Table, choices: Mapping[str, int], weighted: str | None, exact_names: bool) -> Entries:
-    encoded = encode(*map(table.values, choices), case_sensitive=exact_names)
+    encoded = _places(table, choices, exact_names)
     every = np.arange(len(table))
     weight = row_weights(table, table.find("weight", weighted), every)
     rows, ranks = np.tile(every, len(choices)), np.repeat(list(choices.values()), len(table)).astype(float)
@@ -151,46 +185,3 @@ def _choices(table: Table) -> dict[str, int]:
         if (match := _CHOICE.fullmatch(name)) and not table.is_numeric(column):
             places[column] = int(match[1] or match[2])
     return places if len(places) > 1 else {}
-
-
-def from_sequences(lists: Iterable[Any] | Mapping[str, Any], exact_names: bool) -> Entries:
-    if isinstance(lists, str) or not isinstance(lists, Iterable):
-        raise RevaError("Lists.of takes several lists, as in Lists.of([['x', 'y'], ['y', 'x']]).")
-    named = dict(lists) if isinstance(lists, Mapping) else {f"list {n}": one for n, one in enumerate(lists, 1)}
-    if not named:
-        raise RevaError("There is no list to merge.")
-    names, ranks, ratings = zip(*(_one_list(str(label), one) for label, one in named.items()), strict=True)
-    encoded = encode(pl.concat(names), case_sensitive=exact_names)
-    judges, (item,) = pl.Series([str(label) for label in named]), encoded.codes
-    judge = np.repeat(np.arange(len(names)), [len(part) for part in names])
-    if (blank := item == MISSING).any():
-        raise RevaError(f"There is a missing name in {judges[int(judge[blank.argmax()])]}.")
-    rank, rating = np.concatenate(ranks), np.concatenate(ratings)
-    return Entries(encoded.names, judges, item, judge, rank, "best first", encoded.notes, rating=rating)
-
-
-def _one_list(label: str, one: Any) -> tuple[pl.Series, Floats, Floats]:
-    """Names, ranks and ratings (NaN where there are none) of a Ranking, a mapping to ratings, or a sequence."""
-    if hasattr(one, "table") and hasattr(one, "order"):
-        table = one.table
-        ratings = np.full(len(table), np.nan)
-        if "rating" in table.columns:
-            ratings = table["rating"].cast(pl.Float64).to_numpy() * (-1 if one.info.get("lower_is_better") else 1)
-        return table["item"].cast(pl.String), table["rank"].cast(pl.Float64).to_numpy(), ratings
-    if isinstance(one, str | bytes | Set) or not isinstance(one, Iterable):
-        raise RevaError(f"{label!r} must be a sequence of names, best first, or a Ranking, not {one!r:.60}.")
-    if isinstance(one, Mapping):
-        ratings = Table.of({label: list(one.values())}).numbers(label)
-        return _names(one), -ratings, ratings
-    places = [place if isinstance(place, Set | list | tuple) else (place,) for place in one]
-    ranks = np.repeat(np.arange(len(places), dtype=float), [len(place) for place in places])
-    return _names(name for place in places for name in place), ranks, np.full(len(ranks), np.nan)
-
-
-def _names(names: Iterable[Any]) -> pl.Series:
-    texts = [name if name is None or type(name) is str else _name(name) for name in names]
-    return pl.Series(texts, dtype=pl.String)
-
-
-def _name(name: Any) -> str | None:
-    return as_text(pl.Series([name]))[0] if isinstance(name, float) else str(name)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import Any, Self
 
@@ -10,8 +10,10 @@ import numpy as np
 
 from reva.arrays import Flags, Floats, Ints
 from reva.data import list_layouts
+from reva.data.columns import named_for
 from reva.data.groups import components
 from reva.data.list_layouts import Entries
+from reva.data.list_sequences import from_sequences
 from reva.data.names import MISSING, drop_unused
 from reva.data.table import Table
 from reva.errors import RevaError, counted
@@ -40,6 +42,7 @@ class Lists:
         case_sensitive: bool = False,
     ) -> None:
         table = Table.of(frame)
+        table.check_widths()
         given = {"judge": judge, "item": item, "rank": rank, "weight": weight}
         entries = list_layouts.from_table(table, given, case_sensitive)
         self._load(replace(entries, notes=table.notes + entries.notes), table)
@@ -47,7 +50,7 @@ class Lists:
     @classmethod
     def of(cls, lists: Iterable[Any] | Mapping[str, Any], *, case_sensitive: bool = False) -> Self:
         """Lists from sequences of names, best first. A set is a tie. A Ranking or a mapping keeps its ratings."""
-        return cls.from_entries(list_layouts.from_sequences(lists, case_sensitive))
+        return cls.from_entries(from_sequences(lists, case_sensitive))
 
     @classmethod
     def from_table(cls, table: Table, **options: Any) -> Self:
@@ -60,9 +63,9 @@ class Lists:
         return lists
 
     @staticmethod
-    def fits(table: Table) -> bool:
-        """Whether the header is that of one row a judge, item and rank."""
-        return list_layouts.has_ranks(table)
+    def fits(table: Table, given: Collection[str] = ()) -> bool:
+        """Whether a row is a judge, an item and a rank, with no score. `given` are roles that the user named."""
+        return list_layouts.has_ranks(table, given) and not named_for("score", table.columns)
 
     @staticmethod
     def fits_columns(table: Table) -> bool:

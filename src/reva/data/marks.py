@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from reva.arrays import Flags, Floats, Ints, positions_of
+from reva.data.columns import plain
 from reva.data.names import MISSING, encode
 from reva.data.score_layout import GRADES_HINT, Layout
 from reva.data.table import Table
@@ -62,6 +63,8 @@ def gather(
     columns = (table.numbers(name, grades, way_out="" if grades else GRADES_HINT) for name in layout.values)
     headers = dict(zip(table.columns, table.header or table.columns, strict=True))
     headings = pl.Series([headers[name] or name for name in layout.values], dtype=pl.String)
+    if (asked := headings.str.extract(r"^(.+) \[.+\]$")).n_unique() == 1 and not asked.has_nulls():
+        headings = headings.str.extract(r"^.+ \[(.+)\]$")  # a form's grid repeats its question before each name
     judges = encode(*[table.values(name) for name in layout.judges] or [headings], case_sensitive=case_sensitive)
     items = encode(table.values(layout.item) if layout.item else headings, case_sensitive=case_sensitive)
 
@@ -122,6 +125,9 @@ def one_score_each(marks: Marks, table: Table) -> tuple[Marks, list[str]]:
             f"{counted(len(earlier.score), 'earlier score')} did not ({table.where(earlier.rows)}), "
             f"such as {listed(examples)}."
         )
+        parts = [name for name in table.columns if plain(name) in ("category", "question", "metric")]
+        if parts and marks.criterion is None:
+            notes[-1] += f" If those are criteria, pass --criterion {parts[0]!r}."
         marks = marks.take(~repeated)
     if marks.criterion is None or marks.share is None:
         return marks, notes

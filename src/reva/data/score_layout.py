@@ -3,23 +3,21 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Literal
 
 import polars as pl
 
-from reva.data import cells
 from reva.data.columns import ITEM_WORDS, JUDGE_WORDS, hinting_at, named_for, plain, words
 from reva.data.names import MISSING, locate
+from reva.data.score_columns import TOTAL_WORDS as TOTAL_WORDS
+from reva.data.score_columns import plain_columns, spare_numbers
 from reva.data.table import Table
-from reva.errors import listed, quoted
+from reva.errors import RevaError, listed, quoted
 
-_TOTALS = "total totals grandtotal subtotal sum average averages avg mean median count stdev stddev std sd"
-TOTAL_WORDS = frozenset(_TOTALS.split())
-_BOOKKEEPING = "id no number table booth room round year rank place position date time timestamp version reviews"
-_NOT_SCORES = TOTAL_WORDS | {*_BOOKKEEPING.split(), "overall", "final", "variance", "minimum", "maximum", "budget"}
 GRADES_HINT = " For letter grades or words, list them from best to worst, as in --grades A,B,C,D."
-_LABELS = ("title", "track", "criterion", "weight", "confidence")
+_SAMPLE = 2000
 
 
 @dataclass(frozen=True)
@@ -74,6 +72,7 @@ def find_layout(
         values = [table.column(score)] if score is not None and table.matching(score) else []
     taken = [*named, *values, *filter(None, [criterion])]
 
+    is_told = judge is not None or item is not None
     pairs = {} if judge or values else _numbered_pairs(table)
     if not pairs:
         judge = _name_column(table, "judge", judge, taken)
@@ -88,45 +87,41 @@ def find_layout(
         return Layout("criteria", tuple(values or [_score_column(table, free, grades)]), (judge,), item, criterion)
     if values:
         raise table.missing("item" if judge else "judge")
+    if not is_told:
+        _check_grid_is_plain(table, judge, item, free, criterion)
     return replace(_grid(table, judge, item, free, grades, criterion), criterion=criterion)
 
 
-def spare_numbers(table: Table, names: list[str], grades: dict[str, float]) -> list[str]:
-    """The columns that could hold scores: numbers, but not a total, an ID or the like."""
-    labels = {name for role in _LABELS for name in named_for(role, names)}
-    extremes = [name for name in names if plain(name) in ("min", "max")]
-    labels.update(extremes if len(extremes) > 1 else ())  # Max alone may be a judge
-    return [name for name in names if name not in labels and not _is_bookkeeping(name) and _holds(table, name, grades)]
-
-
-def _is_bookkeeping(header: str) -> bool:
-    """`Total`, `Average score`, `Table #` or `Team ID`."""
-    parts = words(header)
-    stem = "".join(part for part in parts if part not in ("score", "rating", "points", "no", "number", "of"))
-    return stem in _NOT_SCORES or parts[-1:] == ("id",)
-
-
-def _holds(table: Table, column: str, grades: dict[str, float]) -> bool:
-    if table.is_numeric(column):
-        return True
-    known = set(map(cells.simplified, grades))
-    return bool(known) and any(cells.simplified(cell) in known for cell in table.text(column).drop_nulls().head(20))
-
-
 def _name_column(table: Table, role: str, given: str | None, taken: list[str | None] | list[str]) -> str | None:
-    if found := table.find(role, given, besides=taken):
-        # An entry's contact address is no judge: in a grid each occurs once.
-        is_contact = given is None and plain(found).startswith("email") and table.frame[found].is_unique().all()
-        return None if is_contact and not table.find("score") else found
     free = [name for name in table.columns if name not in taken]
+    found = table.find(role, given, besides=taken)
+    if found and (given is not None or role != "judge" or _names_judges(table, found, free)):
+        return found
     return table.only(role, [name for name in hinting_at(role, free) if _holds_names(table, name)])
 
 
+def _names_judges(table: Table, found: str, free: list[str]) -> bool:
+    if plain(found).startswith("email"):
+        addresses = table.text(found)
+        # An entry's contact address is no judge: in a grid of entries each occurs once.
+        is_contact = addresses.is_unique().all() and not table.find("score") and not named_for("date", free[:1])
+        return not is_contact and not (addresses == "anonymous").all()
+    if plain(found).endswith(("id", "no", "number")):  # perhaps only the first, second and third of each entry
+        for other in hinting_at("judge", [name for name in free if plain(name).endswith(("name", "email"))]):
+            sample = table.head(_SAMPLE)
+            if sample.text(other).drop_nulls().str.to_lowercase().n_unique() >= 1.5 * sample.text(found).n_unique():
+                table.only("judge", [found, other])
+    return True
+
+
 def _holds_names(table: Table, column: str) -> bool:
-    is_remark = bool({"comment", "comments", "notes", "feedback"}.intersection(words(column)))
     is_numbered = any(word.isdigit() or len(word) == 1 for word in words(column)[-1:])
     is_filled = 2 * table.frame[column].null_count() < len(table)
-    return is_filled and not is_remark and not is_numbered and not table.is_numeric(column)
+    return is_filled and not _is_remark(column) and not is_numbered and not table.is_numeric(column)
+
+
+def _is_remark(header: str) -> bool:
+    return bool({"comment", "comments", "notes", "feedback", "remarks"}.intersection(words(header)))
 
 
 def _numbered_pairs(table: Table) -> dict[str, str]:
@@ -144,9 +139,18 @@ def _numbered_pairs(table: Table) -> dict[str, str]:
 
 def _score_column(table: Table, free: list[str], grades: dict[str, float]) -> str:
     if found := table.find("score", besides=set(table.columns) - set(free)):
+        if _is_all_zero(table, found) and (parts := spare_numbers(table, [n for n in free if n != found], grades)):
+            raise table.error(
+                None,
+                f"{found!r} is 0 in every row, as a formula that was never worked out would be. "
+                f'Choose the score with --score, or combine criteria with --criteria "{",".join(parts[:12])}".',
+            )
         return found
-    candidates = spare_numbers(table, free, grades)
-    candidates = hinting_at("score", candidates) or candidates
+    numbers = spare_numbers(table, free, grades)
+    overall = [name for name in free if "overall" in name.casefold()]
+    in_words = [name for name in plain_columns(free) if name not in numbers and _look_like_grades(table, [name])]
+    candidates = [name for name in overall if name in numbers] or numbers + in_words
+    candidates = candidates or [name for name in overall if not _is_remark(name)]
     if len(candidates) > 1:
         raise table.error(
             None,
@@ -156,6 +160,40 @@ def _score_column(table: Table, free: list[str], grades: dict[str, float]) -> st
     if not candidates:
         raise table.missing("score")
     return candidates[0]
+
+
+def _is_all_zero(table: Table, column: str) -> bool:
+    first = table.values(column).head(1).cast(pl.String).str.contains(r"^0(\.0*)?\s*(/.*)?$").all(ignore_nulls=False)
+    return bool(first) and table.frame[column].n_unique() == 1
+
+
+def _check_grid_is_plain(
+    table: Table, judge: str | None, item: str | None, free: list[str], criterion: str | None
+) -> None:
+    """With no flag to go by, refuse a grid that could be read the other way round, or as a row a review."""
+    if not (side := judge or item):
+        return
+    sample = table.head(_SAMPLE)
+    names = sample.text(side).drop_nulls()
+    opposite = ITEM_WORDS + " team" if judge else JUDGE_WORDS
+    if hinting_at("item" if judge else "judge", [side]) or _mostly(names.head(20).to_list(), opposite):
+        raise _which_way(table, side)
+    if criterion is None and not names.is_unique().all():
+        asked = hinting_at("item", free) if judge else []
+        for other in plain_columns(free):
+            if _holds_names(table, other) or asked == [other]:
+                pairs = pl.DataFrame({"side": sample.text(side), "other": sample.text(other)}).drop_nulls()
+                if pairs.n_unique() > names.n_unique():
+                    raise table.missing("item" if judge else "judge")
+
+
+def _which_way(table: Table, side: str) -> RevaError:
+    rows = listed(table.text(side).drop_nulls().head(3))
+    return table.error(
+        None,
+        f"this looks like a grid, but nothing says which side is the judges. If the rows ({rows}) "
+        f"are the items, pass --item {side!r}; if they are the judges, --judge {side!r}.",
+    )
 
 
 def _grid(
@@ -177,15 +215,20 @@ def _grid(
             table.numbers(free[-1], way_out=GRADES_HINT)
         raise table.missing("item" if judge else "judge")
 
+    if [plain(name) for name in summaries] == ["mark"] and free.index(summaries[0]) < free.index(values[-1]):
+        values = [name for name in free if name in (*values, *summaries)]  # among the judges, Mark is one
+    typed = dict(zip(table.columns, table.header or table.columns, strict=True))
+    if len(twice := [name for name, uses in Counter(typed[name] for name in values).items() if uses > 1]) > 1:
+        raise table.error(
+            None,
+            f"{quoted(twice)} each head several columns, as under a header of two rows. Give every column one name of "
+            "its own, or write a row a review, with a column for the judge and one for each criterion.",
+        )
     if not judge and not item:
         row_names = table.text(side).drop_nulls().head(20).to_list()
         rows_are_items = _mostly(values, JUDGE_WORDS) or _mostly(row_names, ITEM_WORDS + " team")
         if rows_are_items == (_mostly(row_names, JUDGE_WORDS) or _mostly(values, ITEM_WORDS + " team")):
-            raise table.error(
-                None,
-                f"this looks like a grid, but nothing says which side is the judges. If the rows ({listed(row_names[:3])}) "
-                f"are the items, pass --item {side!r}; if they are the judges, --judge {side!r}.",
-            )
+            raise _which_way(table, side)
         item = side if rows_are_items else None
     skipped = [name for name in free if name not in values and not named_for("title", [name])]
     notes = (f"These columns of the grid were not read as scores: {quoted(skipped, 12)}.",) if skipped else ()
@@ -195,7 +238,8 @@ def _grid(
 
 
 def _look_like_grades(table: Table, names: list[str]) -> bool:
-    return all(table.text(name).drop_nulls().str.contains("^[A-Fa-f][+-]?$").all() for name in names[-2:])
+    columns = [table.head(_SAMPLE).frame[name].drop_nulls() for name in names[-2:]]
+    return all(c.dtype == pl.String and len(c) and c.str.contains(r"^\s*[A-Fa-f][+-]?\s*$").all() for c in columns)
 
 
 def _mostly(names: list[str], telling: str) -> bool:

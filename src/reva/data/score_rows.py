@@ -8,39 +8,34 @@ import numpy as np
 import polars as pl
 
 from reva.arrays import Flags
-from reva.data.score_layout import TOTAL_WORDS, Layout, spare_numbers
+from reva.data.score_columns import TOTAL_WORDS, spare_numbers
+from reva.data.score_layout import Layout
 from reva.data.table import Table
-from reva.errors import counted, quoted
+from reva.errors import quoted
 
-_TOTAL = rf"(?i)^\s*(?:grand |overall )?(?:{'|'.join(sorted(TOTAL_WORDS))})(?: scores?| ratings?)?[\s:.]*$"
+_TOTAL = (
+    r"(?i)^\s*(?:(?:grand|overall|weighted|column|judge'?s?'?) )?"
+    rf"(?:{'|'.join(sorted(TOTAL_WORDS))}|std?\.? dev|standard deviation)(?: scores?| ratings?)?[\s:.]*$"
+)
 
 
 def review_rows(table: Table, layout: Layout) -> Table:
     """The table's real reviews, each with its names, and notes on what that took."""
-    if table.overlong:
-        raise table.error(
-            None,
-            f"row {table.overlong[0]} has more cells than the header, so they may be under the wrong columns. "
-            "Put quotes round any cell that holds the separator, or name the extra column.",
-        )
-    table = _without(table, _repeated_headers(table, layout), "that repeated the header")
-    table = _without(table, _totals(table, layout), "of totals or averages, which are not reviews")
+    table.check_widths()
+    table = table.without(_repeated_headers(table, layout), "that repeated the header")
+    table = table.without(_totals(table, layout), "of totals or averages, which are not reviews")
     table = _with_blocks_filled(table, layout)
     return _without_formula_zeros(table, layout)
 
 
-def _without(table: Table, unwanted: Flags, kind: str) -> Table:
-    if not unwanted.any():
-        return table
-    note = f"Left out {counted(int(unwanted.sum()), 'row')} {kind} ({table.where(unwanted)})."
-    return replace(table.take(~unwanted), notes=(*table.notes, note))
-
-
 def _repeated_headers(table: Table, layout: Layout) -> Flags:
-    column = table.frame[layout.values[0]]
-    if column.dtype != pl.String or layout.across != "criteria":
-        return np.zeros(len(table), dtype=bool)
-    return (column == column.name).fill_null(False).to_numpy()
+    if layout.across == "criteria":
+        return table.repeats_header(layout.values[0])
+    repeats = table.repeats_header(*layout.names, *layout.values)
+    others = table.repeats_header(*layout.names) & ~repeats & table.frame[layout.names[0]].is_not_null().to_numpy()
+    if others.any():
+        raise table.error(int(others.argmax()), "a second table starts here, with other columns. Join the two.")
+    return repeats
 
 
 def _says_total(table: Table, column: str) -> Flags:
@@ -52,7 +47,10 @@ def _says_total(table: Table, column: str) -> Flags:
 
 def _totals(table: Table, layout: Layout) -> Flags:
     if layout.across in ("judges", "items"):
-        return _says_total(table, layout.names[0])
+        names = table.text(layout.names[0]).str.to_lowercase().fill_null("")
+        extremes = names.str.contains("^(min|max)(imum)?$").to_numpy()  # Max alone may be a judge
+        is_margin = (names == "all").to_numpy() & ("All" in table.columns)  # as pandas writes it
+        return np.asarray(_says_total(table, layout.names[0]) | (extremes & (extremes.sum() > 1)) | is_margin)
     totals = _says_total(table, layout.judges[0])
     assert layout.item is not None
     as_item = _says_total(table, layout.item)
@@ -107,4 +105,4 @@ def _without_formula_zeros(table: Table, layout: Layout) -> Table:
             "from those, it may count a blank as 0; --criteria combines them without doing so."
         )
         table = replace(table, notes=(*table.notes, note))
-    return _without(table, is_zero & (blanks == len(parts)), f"where {layout.values[0]!r} is 0 and all else is blank")
+    return table.without(is_zero & (blanks == len(parts)), f"where {layout.values[0]!r} is 0 and all else is blank")

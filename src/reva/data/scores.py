@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from reva.arrays import Floats, Ints
-from reva.data.columns import named_for
+from reva.data.columns import named_for, plain, words
 from reva.data.criteria import Criteria, Grades, criterion_weights, grade_values
 from reva.data.groups import components
 from reva.data.mark_weights import with_confidence, with_criteria
@@ -66,6 +66,9 @@ class Scores:
         )
         if score is not None and shares and layout.criterion is None:
             raise RevaError("Give either one score column or several criteria, not both.")
+        is_grid = layout.across in ("judges", "items")
+        if is_grid and not lower_is_better and all({"rank", "ranking"} & set(words(name)) for name in layout.values):
+            raise table.error(None, "these columns seem to hold ranks. Pass --kind lists, or --lower-is-better.")
         table = review_rows(table, layout)
         marks, notes = gather(table, layout, list(shares.values()), values, case_sensitive)
         columns = layout.describe()
@@ -91,9 +94,9 @@ class Scores:
             notes.append(f"Every score counts equally. To weigh them by confidence, pass --weight {confidence[0]!r}.")
 
         self.lower_is_better = bool(lower_is_better)
-        self._columns = columns
+        self._columns, self._used = columns, set(filter(None, used))
         self._title = _title_column(table, title, used) if layout.item else None
-        self._table = replace(table, frame=table.frame.drop(set(filter(None, used)) - {self._title}))
+        self._table = replace(table, frame=table.frame.drop(self._used - {self._title}))
         self._reading_notes = (*table.notes, *layout.notes, *notes, *_unscored(marks), *_strays(marks, table))
         self._fill(marks)
 
@@ -159,6 +162,8 @@ class Scores:
 
     def split(self, column: str) -> dict[str, Scores]:
         """One set of scores for each value of a column. An item may be in several."""
+        if any(plain(name) == plain(column) for name in self._used) and not self._table.matching(column):
+            raise self._table.error(None, f"{column!r} was read as names or scores, so it cannot also name groups.")
         column = self._table.column(column)
         labels = replace(self._table, frame=self._table.frame.select(column)).take(self._marks.rows)
         return {name: self._subset(self._marks.take(chosen)) for name, chosen in labels.partition(column).items()}
@@ -170,7 +175,7 @@ class Scores:
 
     def _subset(self, marks: Marks) -> Scores:
         part = object.__new__(Scores)
-        for name in ("lower_is_better", "_columns", "_title", "_table", "_reading_notes"):
+        for name in ("lower_is_better", "_columns", "_used", "_title", "_table", "_reading_notes"):
             setattr(part, name, getattr(self, name))
         part._fill(marks)
         return part

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from reva.arrays import Floats, Ints
-from reva.data.list_layouts import from_sequences
+from reva.data.list_sequences import from_sequences, plain_series
 from reva.data.names import MISSING, encode
 from reva.errors import RevaError, quoted
 
@@ -40,11 +40,7 @@ class Standing:
             group = table[given.within] if given.within else None
             place = table["rank"].cast(float).to_numpy()
             return cls(label, table["item"], place, rating, bool(given.info.get("lower_is_better")), group)
-        if hasattr(given, "index") and hasattr(given, "to_dict") and getattr(given, "ndim", 0) == 1:  # pandas
-            if given.index.has_duplicates and given.dtype.kind in "fiu":
-                raise RevaError(f"A name is in {label} twice. Give each item one place.")
-            is_rated = given.dtype.kind == "f" or (given.dtype.kind in "iu" and given.index.dtype.kind not in "iu")
-            given = given.to_dict() if is_rated else given.tolist()
+        given = plain_series(given, label)
         if isinstance(given, Set | bytes) or not isinstance(given, Iterable):
             raise RevaError(
                 f"Cannot take this {type(given).__name__} as {label}. Give a Ranking, a list of names with the best "

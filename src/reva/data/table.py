@@ -13,7 +13,7 @@ from reva.arrays import Flags, Floats, Ints, positions_of
 from reva.data import cells, columns, dates
 from reva.data.frames import as_frame
 from reva.data.names import as_text, encode, tidy
-from reva.errors import RevaError, listed, quoted, suggestion
+from reva.errors import RevaError, counted, listed, quoted, suggestion
 
 Parsed = TypeVar("Parsed")
 
@@ -48,6 +48,37 @@ class Table:
     def take(self, chosen: Flags | Ints) -> Table:
         positions = positions_of(chosen)
         return replace(self, frame=self.frame[positions], rows=self.row_numbers(positions))
+
+    def head(self, count: int) -> Table:
+        return self.take(np.arange(min(count, len(self))))
+
+    def without(self, unwanted: Flags, kind: str) -> Table:
+        """The table less some rows, with a note that says of what `kind` they were."""
+        if not unwanted.any():
+            return self
+        note = f"Left out {counted(int(unwanted.sum()), 'row')} {kind} ({self.where(unwanted)})."
+        return replace(self.take(~unwanted), notes=(*self.notes, note))
+
+    def repeats_header(self, *names: str) -> Flags:
+        """The rows in which each of these columns holds its own header, as where files were pasted together."""
+        typed = dict(zip(self.columns, self.header or self.columns, strict=True))
+        repeats = np.zeros(len(self), dtype=bool)
+        for at, name in enumerate(names):
+            if self.frame[name].dtype != pl.String:
+                return np.zeros(len(self), dtype=bool)
+            same = self.frame[name].eq_missing(typed[name]).to_numpy()
+            repeats = repeats & same if at else same
+            if not repeats.any():
+                break
+        return repeats
+
+    def check_widths(self) -> None:
+        if self.overlong:
+            raise self.error(
+                None,
+                f"row {self.overlong[0]} has more cells than the header, so they may be under the wrong columns. "
+                "Put quotes round any cell that holds the separator, or name the extra column.",
+            )
 
     def headerless(self) -> Table:
         """The same file, with the row that was taken for a header put back as data."""

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import re
+
 import numpy as np
 import polars as pl
 
+from reva.arrays import Ints
 from reva.data.cells import is_number
 from reva.data.columns import roles_named
 from reva.data.frames import distinct
@@ -13,6 +16,7 @@ from reva.errors import RevaError
 from reva.files.delimited import Cells
 
 _SEARCHED_ROWS = 30
+_REMARK = re.compile(r"(?i)\s*((notes?|source|legend|key|scale)\s*:|\w+ed (by|on|at|from)\b|[\w ]+:\s*$)")
 Row = tuple[str | None, ...]
 
 
@@ -25,9 +29,12 @@ def find_table(cells: Cells, source: str) -> Table:
     top = grid[rows[:_SEARCHED_ROWS]].rows()
     start = _first_row(top)
     has_header = _is_header(top[start])
-    notes = (f"Skipped what is above row {rows[start] + 1}, where the table starts.",) if start else ()
+    notes: tuple[str, ...] = (f"Skipped what is above row {rows[start] + 1}, where the table starts.",) if start else ()
 
     header_row, rows = rows[start], rows[start + has_header :]
+    if footer := _footer_length(grid, rows):
+        notes += (f"Skipped the remarks from row {rows[-footer] + 1} on, below the table.",)
+        rows = rows[:-footer]
     body = grid.slice(int(rows[0])) if len(rows) and rows[-1] - rows[0] + 1 == len(rows) else grid[rows]
     body = body.head(len(rows))
     overlong: tuple[int, ...] = ()
@@ -47,11 +54,24 @@ def _filled(row: Row) -> list[str]:
     return [cell for cell in row if cell is not None]
 
 
+def _footer_length(grid: pl.DataFrame, rows: Ints) -> int:
+    """How many of the last rows are remarks: they follow a blank row, and one opens as remarks do."""
+    last = rows[-_SEARCHED_ROWS:]
+    for gap in np.flatnonzero(np.diff(last) > 1):
+        block = [_filled(row) for row in grid[last[gap + 1 :]].rows()]
+        is_remark = [_REMARK.match(row[0]) is not None for row in block]
+        if any(is_remark) and all(said or len(row) == 1 for said, row in zip(is_remark, block, strict=True)):
+            return len(block)
+    return 0
+
+
 def _first_row(top: list[Row]) -> int:
     """The header is the row with most usual names, or failing that the first that is about as full as the rest."""
     widths = [len(_filled(row)) for row in top]
     usual = sorted(widths)[len(widths) // 2] if len(widths) > 4 else max(widths)
-    is_remark = [_filled(row)[0].startswith(("# ", "```")) and widths[at] < usual for at, row in enumerate(top)]
+    is_remark = [
+        bool(re.match(r"# |```|.*:\s*$", _filled(row)[0])) and widths[at] < usual for at, row in enumerate(top)
+    ]
     needed = max(min(2, usual), usual - 1 if usual < 8 else 0.75 * usual)
     first_full = next(at for at, width in enumerate(widths) if width >= needed and not is_remark[at])
 

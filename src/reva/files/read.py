@@ -44,6 +44,7 @@ def read(
     """
     if kind is not None and kind not in KINDS:
         raise RevaError(f"kind must be scores, games or lists, not {kind!r}.")
+    options = {name: value for name, value in options.items() if value is not None}
     with task("Reading"):
         content = load(source, name, most_bytes)
         if is_preflib(content):
@@ -94,7 +95,7 @@ def kind_of(table: Table, options: dict[str, Any]) -> str:
         return possible[0]
     if "games" in possible and Games.fits(table):
         return "games"
-    if "lists" in possible and (Lists.fits(table) or Lists.fits_columns(table)):
+    if "lists" in possible and (Lists.fits(table, options) or Lists.fits_columns(table)):
         return "lists"
     return possible[0]
 

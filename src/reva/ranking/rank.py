@@ -52,6 +52,8 @@ def rank(
     if within is None:
         return _rank(data, chosen, settings, top, unlisted)
 
+    if not isinstance(within, str):
+        raise RevaError(f"within must be the name of one column, not {within!r}.")
     parts, rankings = data.split(within), {}
     with task("Ranking each group", len(parts)) as advance:
         for name, part in parts.items():

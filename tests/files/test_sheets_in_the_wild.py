@@ -1,0 +1,118 @@
+"""Sheets and frames that are easy to misread: each gives the right result, or a message that names the way out."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import reva
+
+
+def read(text, **options):
+    return reva.read(text.replace("|", "\n").encode(), **options)
+
+
+def means(scores):
+    return dict(reva.rank(scores, "mean").table.select("item", "rating").rows())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Proposal,Amount requested,Reviewer 1,Reviewer 2|A,50000,3,5|B,120000,2,2|C,900,1,1",
+        "Project,Ann,Bo,Weighted total,Final rank,Avg. mark|A,3,5,8,1,4|B,2,2,4,2,2|C,1,1,2,3,1",
+        "Paper,Score 1,Confidence 1,Score 2,Confidence 2|A,3,1,5,1|B,2,5,2,5|C,1,5,1,5",
+        "S/N,Project,Ann,Bo|1,A,3,5|2,B,2,2|3,C,1,1",
+        "Project,Mark,Ann,Bo|A,6,3,3|B,2,2,2|C,1,1,1",
+        "Project,Ann,Bo,Summe|A,3,5,8|B,2,2,4|C,1,1,2|Summe,6,8,14",
+        "Project,Ann,Bo|A,3,5|B,2,2|C,1,1|Max,3,5|Min,1,1|Judge average,2,2.7|Std dev,1,2",
+        "Project,Ann,Bo|A,3,5|B,2,2|C,1,1||Scores run to 5|Prepared by the office, 3 March",
+        "Project,Ann,Bo|A,3,5||Project,Ann,Bo|B,2,2|C,1,1",
+        "Timestamp,Email Address,Rate [A],Rate [B],Rate [C]|t1,a@x,3,2,1|t2,b@x,5,2,1",
+        "Email,Who is the judge?,Project,Overall|anonymous,p,A,3|anonymous,q,A,5|anonymous,p,B,2|anonymous,p,C,1",
+        "Paper,Reviewer,Q2 (Overall - Value),Q3 (Confidence - Value)|A,p,4,1|B,p,2,3|C,p,1,5",
+        "reviewer,candidate,position,rating|p,A,Clerk,4|p,B,Clerk,2|p,C,Clerk,1",
+        "Judge,Team #,Score|p,A,4|p,B,2|p,C,1",
+        "judge,item,score|p,A,4|p,B,2|p,C,1||Note: 1 is poor, 5 is great, blanks are conflicts",
+        "Event:,Spring|Day:,Monday||Reviewer,Paper,Wert|p,A,4|p,B,2|p,C,1",
+    ],
+)
+def test_only_scores_are_read_as_scores(text):
+    assert means(read(text)) == {"A": 4, "B": 2, "C": 1}
+
+
+@pytest.mark.parametrize(
+    ("text", "way_out"),
+    [
+        ("Judge,Wine,Aroma,Taste|p,x,3,1|q,y,1,2|q,x,1,3|r,x,1,4", "--item"),
+        ("Project,Mentor,Impact,Design|A,p,3,2|A,q,1,2|B,p,4,4|C,q,1,1", "--judge"),
+        ("Project/Judge,Ann,Bo|A,3,4|B,2,5", "which side"),
+        ("Judges,Ann,Bo|Project A,3,4|Project B,2,5", "which side"),
+        (",Ann,,Bo,|Project,Impact,Design,Impact,Design|A,3,4,2,1|B,2,1,5,2", "two rows"),
+        ("Project,1,2,3|A,3,4,1|B,2,1,1||Project,4,5,6|C,3,4,1", "second table"),
+        ("Paper,Rank Ann,Rank Bo|A,1,2|B,2,1", "--kind lists"),
+        ("Paper,Reviewer,Q2 (Overall),Q3 (Confidence)|1,p,Accept,2|2,p,Reject,3", "--grades"),
+        ("Paper,Reviewer,Merit,Exp|1,p,A,1|2,p,D,3", "--score"),
+        ("Score,Judge,Team,Impact,Design|0 / 0,p,A,3,2|0 / 0,p,B,1,2", "--criteria"),
+        ("Paper,Reviewer #,Reviewer Name,Score|A,1,p,3|A,2,q,4|B,1,r,2|B,2,p,1", "--judge"),
+        ("judge,item,score|p,A,80%|p,B,0.9", "one scale"),
+        ("judge,item,score|p,A,4²|p,B,3", "not a number"),
+        ("away,home,score|A,B,3-1|B,C,0-2", "--a"),
+        ("judge,item,rank|p,A,1|p,B,2,5", "more cells"),
+    ],
+)
+def test_doubts_are_errors(text, way_out):
+    with pytest.raises(reva.RevaError, match=way_out):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("Visitor/Neutral,PTS,Home/Neutral,PTS|A,3,B,1|C,0,B,2", {}),
+        ("away,home,score|A,B,3-1|C,B,0-2", {"a": "away"}),
+        ("home,away,home_score,away_score,status|A,B,3,1,FT|B,C,2,0,FT|C,A,0,0,Postponed", {}),
+        ("date,team,opponent,points,opp_points|d1,A,B,3,1|d1,B,A,1,3|d2,C,B,0,2", {}),
+        ("a,b,score_a,score_b|A,B,3,1|a,b,score_a,score_b|B,C,2,0", {}),
+    ],
+)
+def test_each_game_counts_once_and_the_right_way_round(text, options):
+    table = reva.rank(read(text, **options), "massey").table
+    assert table["item"].to_list() == ["A", "B", "C"]
+    assert table["rating"].to_list() == pytest.approx([2, 0, -2])
+    assert table["count"].sum() == 4
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("judge,item,rank|p,A,1st|p,B,2nd|p,C,3rd|q,A,T1|q,B,=2|q,C,3", {}),
+        ("poll,team,rank|p,A,1|p,B,2|p,C,3|q,A,1|q,B,2|q,C,3", {"judge": "poll"}),
+        ("#,AP,Coaches|1,A,A|2,B,B|3,C,C", {}),
+        ("Judge,A,B,C|p,1,2,3|q,1,2,3", {"kind": "lists"}),
+        ("Name,p,q,Total|A,1,1,2|B,2,2,4|C,3,3,6", {"kind": "lists", "item": "Name"}),
+        ("1st choice,2nd choice,3rd choice,4th choice|A,B,C,-|A,B,C,N/A", {}),
+    ],
+)
+def test_layouts_of_lists(text, options):
+    assert reva.rank(read(text, **options)).table.select("item", "rating").rows() == [("A", 4), ("B", 2), ("C", 0)]
+
+
+def test_frames_of_odd_types():
+    frame = pd.DataFrame({"judge": ["p", "p", "q", "q"], "item": ["A", "B", "A", "B"], "score": [3, 1, 5, 3]})
+    clean = {"A": 4, "B": 2}
+    assert means(reva.Scores(frame.to_dict())) == clean
+    assert means(reva.Scores(frame.pivot_table("score", "item", "judge", margins=True))) == clean
+    columns = frame.to_dict("list")
+    assert means(reva.Scores(columns | {"score": np.ma.array([4, 2, 4, 99], mask=[0, 0, 0, 1])})) == clean
+    assert means(reva.Scores(columns | {"item": ["A", pd.NA, "A", "B"]})) == {"A": 4, "B": 3}
+    assert means(reva.Scores(columns | {"item": [7.0, "B", 7, "B"]})) == {"7": 4, "B": 2}
+    assert means(reva.Scores(columns | {"score": [True, False, True, True]})) == {"A": 1, "B": 0.5}
+    assert reva.rank(reva.Scores(columns | {"score": [1e-15, 2e-15, 3e-15, 5e-15]}), "borda").order == ["B", "A"]
+
+
+def test_lists_of_takes_rated_series_and_refuses_lookalikes():
+    assert reva.rank(reva.Lists.of([pd.Series({"x": 3.0, "y": 5.0})])).order == ["y", "x"]
+    grouped = reva.rank(read("judge,item,score,track|p,A,1,t|p,B,2,u"), "mean", within="track")
+    for wrong in (grouped, grouped.table, [("x", 0.9), ("y", 0.5)]):
+        with pytest.raises(reva.RevaError):
+            reva.Lists.of([wrong])
