@@ -9,6 +9,7 @@ import numpy as np
 from reva.arrays import Floats, Ints
 
 _DENSE_CELLS = 20_000
+_MOST_SORTED = 200_000
 _MOST_PAIRS = 5_000_000
 
 
@@ -19,6 +20,7 @@ class Design:
         self.item, self.judge, self.weight = item, judge, weight
         self.items, self.judges, self.size = items, judges, len(score)
         self.centre, self.unit, standard = _standardised(score)
+        self.coarseness = _coarseness(standard)
         marks = standard if weight is None else weight * standard
         self.marks = self._matrix(marks)
         self.marks_by_judge = self.marks.T
@@ -82,6 +84,14 @@ def _sums(group: Ints, values: Floats, size: int) -> Floats:
     sums = np.zeros(size)
     np.add.at(sums, group, values)
     return sums
+
+
+def _coarseness(standard: Floats) -> float:
+    """The chance that two scores are equal: a fifth or more on five points. A prior, which a crowd can skip."""
+    if not 0 < len(standard) <= _MOST_SORTED:
+        return 0.0
+    shares = np.unique(standard.round(9), return_counts=True)[1] / len(standard)
+    return float(shares @ shares)
 
 
 def _standardised(score: Floats) -> tuple[float, float, Floats]:

@@ -11,7 +11,7 @@ from reva.solvers.panel.design import Design, reciprocal
 from reva.solvers.panel.model import Habits, Parameters, Posterior
 
 _SCALE_SPREAD = 0.15**2
-_NOISE_SPREAD = 0.25  # as if each judge had 8 more scores of the usual noise
+_NOISE_SPREAD = 0.3  # as if each judge had about 7 more scores of the usual noise
 _SPREAD_WEIGHT = 30  # well-known judges needed before the panel's own spreads count for half
 _SCALE_ON_NOISE = 0.3  # who uses more of the scale is noisier in points, and the other way round
 _NOISE_ON_SCALE = 0.5
@@ -22,11 +22,9 @@ _LEAST_SCALE = 0.05  # above zero, so that a better score never counts against a
 _FEW_REVIEWS, _MANY_REVIEWS = 6, 50
 
 
-def usual_habits(judges: int) -> Habits:
-    ones = np.ones(judges)
-    return Habits(
-        ones, _SCALE_SPREAD * ones, 0 * ones, ones, np.zeros(judges, dtype=bool), _SCALE_SPREAD, _NOISE_SPREAD
-    )
+def usual_habits(design: Design) -> Habits:
+    ones = np.ones(design.judges)
+    return Habits(ones, _SCALE_SPREAD * ones, 0 * ones, ones, ones < 0, _SCALE_SPREAD, _noise_spread(design))
 
 
 @dataclass(frozen=True)
@@ -94,7 +92,7 @@ def improved_habits(design: Design, old: Parameters, posterior: Posterior, sums:
         np.exp(log_noise - log_noise @ design.load),
         (evidence < -2 * np.sqrt(information)) & (sound < 0.02),
         _spread(sound * departure, sound * (1 - damping), _SCALE_SPREAD),
-        _spread(np.log(noise / expected), free / (free + pseudo), _NOISE_SPREAD),
+        _spread(np.log(noise / expected), free / (free + pseudo), _noise_spread(design)),
     )
 
 
@@ -111,6 +109,11 @@ def evened(design: Design, parameters: Parameters) -> Habits | None:
     usual = (habits.noise + (habits.scale - 1) ** 2 * parameters.own / parameters.noise) @ design.load
     noise = habits.noise**kept * usual ** (1 - kept)
     return replace(habits, scale=1 + kept * (habits.scale - 1), offset=kept * habits.offset, noise=noise)
+
+
+def _noise_spread(design: Design) -> float:
+    """On a short scale, a judge's residuals tell more of rounding and of the scale's ends than of her."""
+    return _NOISE_SPREAD * max(1 - (design.coarseness / 0.27) ** 2, 0.25)
 
 
 def _spread(departures: Floats, known: Floats, usual: float) -> float:

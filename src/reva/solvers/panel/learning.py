@@ -38,13 +38,13 @@ _NOISE = 0.45
 _LENIENCY = Prior(0.25, 0.6)  # over the noise variance
 # The batch variance over the items' own. Judges are seldom kept in closed rooms unless the items were sorted too.
 _BATCH_IF_MIXED = Prior(0.04, 1.5)
-_BATCH_IN_ROOMS = Prior(2.0, 0.5)
+_BATCH_IN_ROOMS = Prior(2.5, 1.5)
 
 
 def starting_point(design: Design, covariates: int) -> Parameters:
     batch = _batch_prior(design, _OWN.median).median
     leniency = _LENIENCY.median * _NOISE
-    return Parameters(np.zeros(covariates), _OWN.median, batch, leniency, _NOISE, usual_habits(design.judges))
+    return Parameters(np.zeros(covariates), _OWN.median, batch, leniency, _NOISE, usual_habits(design))
 
 
 def improved(
