@@ -8,7 +8,7 @@ really gave, and the truth is the mean of all other judges. Without files, the p
 
 cut      Regret is the share of the best shortlist's lead over an average one that a pick gives away. A review's worth
          is the number of reviews that random dealing and averaging need for the same regret, over the number spent.
-order    The share of pairs in the wrong order, with no cut. Both ways of dealing are ranked by `calibrated`.
+order    The share of pairs in the wrong order, with no cut. The change is against random dealing, calibrated.
 honesty  How often the items that were given a chance belong in the cut.
 """
 
@@ -137,15 +137,15 @@ def cut(sources: dict[str, Source], repeats: int) -> None:
 
 
 def order(sources: dict[str, Source], repeats: int) -> None:
-    print("| Panel | Pairs reversed: random | adaptive | Change |\n|---|--:|--:|--:|")
+    print("| Panel | Random, averaged | Random, calibrated | Adaptive | Change |\n|---|--:|--:|--:|--:|")
     for name, source in sources.items():
-        runs = [
-            [panel.disorder(by_reva(panel, seed, None, way)["rating"].to_numpy()) for way in ("random", "adaptive")]
-            for seed, panel, _ in panels(source, repeats)
-        ]
-        even, ours = np.mean(runs, axis=0)
-        error = np.diff(runs).std() / np.sqrt(repeats) / even
-        print(f"| {name} | {even:.3f} | {ours:.3f} | {ours / even - 1:+.1%} ± {error:.1%} |", flush=True)
+        runs = []
+        for seed, panel, _ in panels(source, repeats):
+            dealt, aimed = (by_reva(panel, seed, None, strategy) for strategy in ("random", "adaptive"))
+            runs.append([panel.disorder(by.to_numpy()) for by in (dealt["mean"], dealt["rating"], aimed["rating"])])
+        plain, even, ours = np.mean(runs, axis=0)
+        error = np.diff(runs)[:, -1].std() / np.sqrt(repeats) / even
+        print(f"| {name} | {plain:.3f} | {even:.3f} | {ours:.3f} | {ours / even - 1:+.1%} ± {error:.1%} |", flush=True)
 
 
 def honesty(sources: dict[str, Source], repeats: int) -> None:

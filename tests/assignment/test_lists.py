@@ -59,6 +59,7 @@ def test_entries(text, expected):
         ("first,last,email\nJudge,One,j1@example.org\n", [("Judge One", None, [], "j1@example.org")]),
         ("email\nj1@example.org\n", [("j1@example.org", None, [], "j1@example.org")]),
         ("j1\nj2 <j2@example.org>\n", [("j1", None, [], None), ("j2", None, [], "j2@example.org")]),
+        ("judge,load\nj1,4\nTotal,4\n", [("j1", 4, [], None)]),
         ("j1,4\nj2,0\n", [("j1", 4, [], None), ("j2", 0, [], None)]),
         (
             "j1,a@example.org\nj2,b@example.org\n",

@@ -18,8 +18,9 @@ def at_cut(mean: Floats, sd: Floats, noise: float, top: int, foresight: float) -
     """
     if top >= len(mean):
         return np.zeros((len(mean), HORIZON))
-    cut = np.sort(mean)[-top - 1 :][:2].mean()
-    movement = foresight * np.sqrt(sd[:, None] ** 2 - _variance_after(sd, noise)).clip(1e-12)
+    movement = np.sqrt((sd[:, None] ** 2 - _variance_after(sd, noise)).clip(1e-24))
+    cut = _coming_cut(mean, movement[:, 2], top)
+    movement = foresight * movement
     z = np.abs(mean - cut)[:, None] / movement
     return _diminishing(movement * (np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi) - z * ndtr(-z)))
 
@@ -35,6 +36,19 @@ def in_order(mean: Floats, sd: Floats, noise: float) -> Floats:
     # While the ratings are mostly noise, so is the crowding, and an even spread is safer.
     reliability = mean.var() / (mean.var() + typical)
     return _diminishing(-((crowd / reach) ** reliability)[:, None] * np.sqrt(_variance_after(sd, noise) + typical))
+
+
+def _coming_cut(mean: Floats, movement: Floats, top: int) -> float:
+    """Where the cut is expected once the ratings have moved: the level that `top` of them will exceed."""
+    last_out, last_in = np.sort(mean)[-top - 1 :][:2]
+    low, high = last_out - 6 * movement.max(), last_in + 6 * movement.max()
+    for _ in range(20):
+        cut = (low + high) / 2
+        surplus = ndtr((mean - cut) / movement).sum() - top
+        if abs(surplus) < 1e-3:
+            break
+        low, high = (cut, high) if surplus > 0 else (low, cut)
+    return float(cut)
 
 
 def _variance_after(sd: Floats, noise: float) -> Floats:

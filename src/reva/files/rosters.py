@@ -39,6 +39,8 @@ def read_entries(source: Any) -> tuple[pl.DataFrame, list[str]]:
         refuse_spills(table)
     table = _without_drafts(table, notes)
     names = _cells(table, item)
+    if url is None and _ends_in_total(table, names, notes):
+        table, names = table.take(np.arange(len(table) - 1)), names[:-1]
     if None in names:
         raise table.error(names.index(None), f"{item!r} is blank, so the entry has no name.")
     title = next(iter(named_for("title", [name for name in table.columns if name != item])), None)
@@ -60,6 +62,8 @@ def read_judges(source: Any) -> tuple[pl.DataFrame, list[str]]:
         table = _labelled(table.headerless(), notes)
         email, names = "email", _cells(table, "judge")
     refuse_spills(table)
+    if _ends_in_total(table, names, notes):
+        table, names = table.take(np.arange(len(table) - 1)), names[:-1]
     emails = _optional(table, email)
     for row, address in enumerate(emails):
         if address and not re.match(EMAIL, address):
@@ -103,6 +107,13 @@ def _without_drafts(table: Table, notes: list[str]) -> Table:
             notes.append(f"Left out {counted(int(left_out.sum()), 'row')} marked {word!r} ({table.where(left_out)}).")
             table = table.take(~left_out)
     return table
+
+
+def _ends_in_total(table: Table, names: Cells, notes: list[str]) -> bool:
+    is_total = len(names) > 1 and table.frame.width > 1 and plain(names[-1] or "") in ("total", "grandtotal", "sum")
+    if is_total:
+        notes.append(f"Left out the last row, {names[-1]!r}, as a row of totals.")
+    return is_total
 
 
 def _tracks(table: Table, every: str = "") -> list[list[str]]:
