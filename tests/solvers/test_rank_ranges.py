@@ -2,8 +2,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.special import ndtr
 
 from reva.rankers.uncertainty import NormalUncertainty
+from reva.solvers.rank_ranges import normal_below
 
 
 def sampled_ranks(mean, sd, draws=20_000):
@@ -29,6 +31,11 @@ def test_certain_ratings_give_certain_ranks_and_share_a_tied_place():
     assert found["rank_low"].tolist() == [1, 2, 2, 4]
     assert found["rank_high"].tolist() == [1, 3, 3, 4]
     assert found["chance"] == pytest.approx([1, 0.5, 0.5, 0], abs=1e-4)
+
+
+def test_the_normal_table_matches_scipy():
+    z = np.linspace(-10, 10, 9973)
+    assert normal_below(z) == pytest.approx(ndtr(z), abs=2e-6)
 
 
 def test_one_item_is_first():

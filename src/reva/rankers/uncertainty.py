@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from reva.arrays import Floats, Ints
+from reva.solvers.rank_ranges import Z90, Field
 
 
 @dataclass(frozen=True)
@@ -20,8 +21,6 @@ class NormalUncertainty:
 
     def columns(self, top: int | None) -> dict[str, Floats | Ints]:
         """90% `low`, `high`, `rank_low` and `rank_high`; with `top`, also the `chance` of a place in it."""
-        from reva.solvers.rank_ranges import Z90, Field
-
         field = Field(-self.mean if self.lower_is_better else self.mean, self.sd)
         reach = Z90 * np.hypot(self.sd, self.shared_sd)
         rank_low, rank_high = field.rank_range()

@@ -6,16 +6,29 @@ with a mean and a variance that depend on t alone. One sort gives both at every 
 
 from __future__ import annotations
 
+from math import erfc
+
 import numpy as np
-from scipy.special import ndtr
 
 from reva.arrays import Floats, Ints
 
 Z90 = 1.6448536269514722
 
+_REACH, _STEPS = 8, 128
+_TABLE = np.array([erfc(-z / 2**0.5) / 2 for z in np.linspace(-_REACH, _REACH, 2 * _REACH * _STEPS + 1).tolist()])
+_RISE = np.append(np.diff(_TABLE), 0)
+
+
+def normal_below(z: Floats | float) -> Floats:
+    """The normal distribution function, within 2e-6. Importing scipy's would take a fifth of a small command's time."""
+    position = (np.clip(z, -_REACH, _REACH) + _REACH) * _STEPS
+    row = position.astype(np.intp)
+    return np.asarray(_TABLE[row] + _RISE[row] * (position - row))
+
+
 # Each normal curve is cut into slices, with cuts at 0 and at Z90, so that an item's own share there is exact.
 _CUTS = Z90 / 4 * np.arange(-8, 9)
-_BELOW = np.r_[0, ndtr(_CUTS), 1]
+_BELOW = np.r_[0, normal_below(_CUTS), 1]
 _MASS = np.diff(_BELOW)
 _CENTRES = -np.diff(np.r_[0, np.exp(-(_CUTS**2) / 2) / np.sqrt(2 * np.pi), 0]) / _MASS
 _VARIANCE_STEP = np.diff(_BELOW * (1 - _BELOW))
@@ -57,7 +70,7 @@ class Field:
         chance: Floats = (self._place < grid[0]).astype(float)
         open_ = (self._place + 7 * self._sd > grid[0]) & (self._place - 7 * self._sd < grid[-1])
         places = top - chance[~open_].sum()
-        ahead = ndtr((grid[:, None] - self._place[open_]) / self._sd[open_])
+        ahead = normal_below((grid[:, None] - self._place[open_]) / self._sd[open_])
         fits = _room_left(ahead, places)
         between = (np.diff(ahead, axis=0) * (fits[1:] + fits[:-1])).sum(0) / 2
         chance[open_] = _summing_to(ahead[0] * fits[0] + between + (1 - ahead[-1]) * fits[-1], places)
@@ -67,7 +80,7 @@ class Field:
         """The mean and variance of each item's rank, were it z deviations worse than rated."""
         at = np.empty_like(by_place)
         at[by_place] = np.searchsorted(self._points, (self._place + z * self._sd)[by_place])  # near-sorted keys: faster
-        own = ndtr(z)
+        own = normal_below(z)
         return 1 + self._ahead[at] - own, (self._variance[at] - own * (1 - own)).clip(0)
 
     def _around_cut(self, top: int) -> Floats:
@@ -85,7 +98,7 @@ def _room_left(ahead: Floats, places: float) -> Floats:
         return np.asarray(np.exp(behind.sum(1, keepdims=True) - behind))
     toss = ahead * (1 - ahead)
     rivals, variance = ahead.sum(1, keepdims=True) - ahead, toss.sum(1, keepdims=True) - toss
-    return np.asarray(ndtr((places - 0.5 - rivals) / np.sqrt(variance.clip(1e-12))))
+    return np.asarray(normal_below((places - 0.5 - rivals) / np.sqrt(variance.clip(1e-12))))
 
 
 def _summing_to(chance: Floats, total: float) -> Floats:

@@ -15,11 +15,11 @@ _NOISE_SPREAD = 0.3  # as if each judge had about 7 more scores of the usual noi
 _SPREAD_WEIGHT = 30  # well-known judges needed before the panel's own spreads count for half
 _SCALE_ON_NOISE = 0.3  # who uses more of the scale is noisier in points, and the other way round
 _NOISE_ON_SCALE = 0.5
-_TILT_SPREAD = 0.3**2
+_TILT_SPREAD = 0.3**2  # of the slope of scale on leniency
 _ASTRAY = np.array([[0.0], [-1.0]])  # the scales of a judge who scores at random, and of one who scores backwards
 _ASTRAY_ODDS = np.array([[0.003], [0.001]])
-_LEAST_SCALE = 0.05  # above zero, so that a better score never counts against an item
-_FEW_REVIEWS, _MANY_REVIEWS = 6, 50
+_LEAST_SCALE = 0.05  # above zero, so that no judge's scores are turned round
+_FEW_REVIEWS, _MANY_REVIEWS = 6, 50  # habits count in full up to the first, and about half at the second
 
 
 def usual_habits(design: Design) -> Habits:
@@ -72,11 +72,13 @@ def improved_habits(design: Design, old: Parameters, posterior: Posterior, sums:
     usual = usual + leniency * tilt / (leniency**2 @ (damping * information) + 1 / _TILT_SPREAD)
     surprise = evidence - usual * information
     departure = habits.scale_spread * damping * surprise
+    # The log-likelihood of her being an ordinary judge, to set against her being astray.
     fits = usual * (evidence - usual * information / 2) + (departure * surprise + np.log(damping)) / 2
     odds = _ASTRAY_ODDS * np.exp(np.minimum(_ASTRAY * (evidence - _ASTRAY * information / 2) - fits, 300))
     sound = 1 / (1 + odds.sum(0))
     scale = np.maximum(sound * (usual + departure), _LEAST_SCALE)
 
+    # Noise: what her scale leaves unexplained, less the others' own error, shrunk towards the panel's.
     free = np.maximum(design.judge_count - 2 + damping, 0) * (1 - sway)
     squares = others.misfit(habits.scale) * (1 - sway) ** 2 / old.noise
     pseudo, expected = 2 / habits.noise_spread, (usual + departure).clip(0.3) ** _NOISE_ON_SCALE
@@ -86,13 +88,13 @@ def improved_habits(design: Design, old: Parameters, posterior: Posterior, sums:
     log_noise = np.log(habits.noise) + stride * np.log(noise / habits.noise)
     scale /= scale @ design.load or 1
     return Habits(
-        scale,
-        habits.scale_spread * damping,
-        (1 - scale) * sums.mean_value,
-        np.exp(log_noise - log_noise @ design.load),
-        (evidence < -2 * np.sqrt(information)) & (sound < 0.02),
-        _spread(sound * departure, sound * (1 - damping), _SCALE_SPREAD),
-        _spread(np.log(noise / expected), free / (free + pseudo), _noise_spread(design)),
+        scale=scale,
+        scale_variance=habits.scale_spread * damping,
+        offset=(1 - scale) * sums.mean_value,
+        noise=np.exp(log_noise - log_noise @ design.load),
+        contrary=(evidence < -2 * np.sqrt(information)) & (sound < 0.02),
+        scale_spread=_spread(sound * departure, sound * (1 - damping), _SCALE_SPREAD),
+        noise_spread=_spread(np.log(noise / expected), free / (free + pseudo), _noise_spread(design)),
     )
 
 

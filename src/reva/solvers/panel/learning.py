@@ -36,7 +36,7 @@ class Prior:
 _OWN = Prior(0.35, 1.5)
 _NOISE = 0.45
 _LENIENCY = Prior(0.25, 0.6)  # over the noise variance
-# The batch variance over the items' own. Judges are seldom kept in closed rooms unless the items were sorted too.
+# The batch variance over the items' own. Closed rooms often hold tracks or divisions of unequal strength.
 _BATCH_IF_MIXED = Prior(0.04, 1.5)
 _BATCH_IN_ROOMS = Prior(2.5, 1.5)
 
