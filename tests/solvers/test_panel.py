@@ -126,6 +126,13 @@ def test_learns_the_variances_and_covers_the_truth():
     assert np.mean(np.abs(found.quality - truth) < 1.645 * found.quality_sd) == pytest.approx(0.9, abs=0.025)
 
 
+def test_precise_judges_may_still_differ_widely():
+    rng = np.random.default_rng(1)
+    item, judge = dealt(rng, 60, 8)
+    found = fit(item, judge, scored(rng, item, judge, leniency=2, noise=0.05)[1])
+    assert found.prior_leniency_sd == pytest.approx(found.leniency.std(ddof=1), rel=0.1)
+
+
 @pytest.mark.parametrize("count", [8, 300])
 def test_a_strong_room_is_not_read_as_lenient_judges(count):
     rng = np.random.default_rng(2)

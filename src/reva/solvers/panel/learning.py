@@ -18,7 +18,10 @@ from reva.solvers.panel.model import Parameters, Posterior
 
 @dataclass(frozen=True)
 class Prior:
-    """A log-normal belief about a variance: its median, and the deviation of its logarithm."""
+    """A log-normal belief about a variance: its median, and the deviation of its logarithm.
+
+    It lets go of a variance that proves far larger, as the leniency of precise judges may.
+    """
 
     median: float
     doubt: float
@@ -28,13 +31,15 @@ class Prior:
 
     def step(self, variance: float, effects: Floats, free: float, stride: float) -> float:
         """A Newton step in the logarithm. At rest, the effects' squares are `free` times their variance."""
-        squares, free, stiffness = float(effects @ effects) / variance, max(free, 0), 2 / self.doubt**2
-        slope = squares - free - stiffness * log(variance / self.median)
+        squares, free, excess = float(effects @ effects) / variance, max(free, 0), log(variance / self.median)
+        stiffness = 2 / self.doubt**2 / (1 + (max(excess, 0) / (3.5 * self.doubt)) ** 4)
+        slope = squares - free - stiffness * excess
         return variance * exp(stride * max(slope / (max(squares, free) + stiffness), -2))
 
 
 _OWN = Prior(0.35, 1.5)
 _NOISE = 0.45
+_POPULARITY = 0.15  # where people choose: the rise in quality with the log of the count, give or take as much
 _LENIENCY = Prior(0.25, 0.6)  # over the noise variance
 # The batch variance over the items' own. Closed rooms often hold tracks or divisions of unequal strength.
 _BATCH_IF_MIXED = Prior(0.04, 1.5)
@@ -66,7 +71,8 @@ def improved(
     used = np.array([posterior.own_known.sum(), *(1 - posterior.effect_variance / variances[1:3, None]).sum(1)])
     free = np.append(used, design.size - used.sum()) - level / level.sum()
     level[2] = 0  # the batches are balanced, so they take up none of a change in it
-    curvature = np.append(1 / level.sum(), covariates[1:] ** 2 @ posterior.own_known / old.own + 1)
+    pull = covariates @ own / old.own + np.append(0, (_POPULARITY - old.trend[1:]) / _POPULARITY**2)
+    curvature = np.append(1 / level.sum(), covariates[1:] ** 2 @ posterior.own_known / old.own + _POPULARITY**-2)
 
     sums, scale = Sums.of(design, quality), old.habits.scale
     offset = design.judge_total - (scale * sums.mean_value + leniency) * design.judge_weight
@@ -77,7 +83,7 @@ def improved(
 
     own_variance = _OWN.step(old.own, own, free[0], stride)
     return Parameters(
-        trend=old.trend + stride * (covariates @ own) / old.own / curvature,
+        trend=old.trend + stride * pull / curvature,
         own=own_variance,
         batch=_batch_prior(design, own_variance).step(old.batch, batch, free[2], stride),
         leniency=_LENIENCY.times(noise).step(old.leniency, leniency - old.habits.offset, free[1], stride),
