@@ -31,6 +31,13 @@ def means(scores):
         "Email,Who is the judge?,Project,Overall|anonymous,p,A,3|anonymous,q,A,5|anonymous,p,B,2|anonymous,p,C,1",
         "Paper,Reviewer,Q2 (Overall - Value),Q3 (Confidence - Value)|A,p,4,1|B,p,2,3|C,p,1,5",
         "reviewer,candidate,position,rating|p,A,Clerk,4|p,B,Clerk,2|p,C,Clerk,1",
+        "Project,Judges,,|,Ann,Bo,Cy|A,3,4,5|B,2,2,2|C,1,1,1",
+        "Project,Ann,Bo|Max points,10,10|A,3,5|B,2,recused|C,1,1",
+        "Proposal,Lead reviewer,Ann,Bo|A,Ann,3,5|B,Bo,2,2|C,Bo,1,1",
+        "Paper,Reviewer,Score,Reviewer,Score|A,p,3,q,5|B,q,2,,|C,p,1,r,1",
+        "Paper,Reviewer,Score,Reviewer.1,Score.1|A,p,3,q,5|B,q,2,,|C,p,1,r,1",
+        "Paper,Reviewer A,Score A,Reviewer B,Score B,Total|A,11,3,12,5,8|B,12,2,,,2|C,11,1,13,1,2",
+        "Paper,Primary reviewer,Primary score,Secondary reviewer,Secondary score|A,p,3,q,5|B,q,2,,|C,p,1,r,1",
         "Judge,Team #,Score|p,A,4|p,B,2|p,C,1",
         "judge,item,score|p,A,4|p,B,2|p,C,1||Note: 1 is poor, 5 is great, blanks are conflicts",
         "Event:,Spring|Day:,Monday||Reviewer,Paper,Wert|p,A,4|p,B,2|p,C,1",
@@ -54,6 +61,9 @@ def test_only_scores_are_read_as_scores(text):
         ("Paper,Reviewer,Merit,Exp|1,p,A,1|2,p,D,3", "--score"),
         ("Score,Judge,Team,Impact,Design|0 / 0,p,A,3,2|0 / 0,p,B,1,2", "--criteria"),
         ("Paper,Reviewer #,Reviewer Name,Score|A,1,p,3|A,2,q,4|B,1,r,2|B,2,p,1", "--judge"),
+        ("ID,Title,Reviewer,Score|1,Same,p,3|1,Same,q,3|2,Same,r,2|3,Other,q,2", "--item"),
+        ("a,b,result|x,y,1|y,z,-1", "neither side"),
+        ("Team,Opponent,Result,Score|A,B,L,3-1|B,C,W,2-0", "disagree"),
         ("judge,item,score|p,A,80%|p,B,0.9", "one scale"),
         ("judge,item,score|p,A,4²|p,B,3", "not a number"),
         ("away,home,score|A,B,3-1|B,C,0-2", "--a"),
@@ -72,6 +82,7 @@ def test_doubts_are_errors(text, way_out):
         ("away,home,score|A,B,3-1|C,B,0-2", {"a": "away"}),
         ("home,away,home_score,away_score,status|A,B,3,1,FT|B,C,2,0,FT|C,A,0,0,Postponed", {}),
         ("date,team,opponent,points,opp_points|d1,A,B,3,1|d1,B,A,1,3|d2,C,B,0,2", {}),
+        ("team,opponent,home,points,opp_points|A,B,1,3,1|B,C,0,2,0", {}),
         ("a,b,score_a,score_b|A,B,3,1|a,b,score_a,score_b|B,C,2,0", {}),
     ],
 )
@@ -87,6 +98,7 @@ def test_each_game_counts_once_and_the_right_way_round(text, options):
     [
         ("judge,item,rank|p,A,1st|p,B,2nd|p,C,3rd|q,A,T1|q,B,=2|q,C,3", {}),
         ("poll,team,rank|p,A,1|p,B,2|p,C,3|q,A,1|q,B,2|q,C,3", {"judge": "poll"}),
+        ("judge,item,rank|p,A,1|p,B,2|p,C,3|q,A,1|q,B,2|q,C,3", {"lower_is_better": True}),
         ("#,AP,Coaches|1,A,A|2,B,B|3,C,C", {}),
         ("Judge,A,B,C|p,1,2,3|q,1,2,3", {"kind": "lists"}),
         ("Name,p,q,Total|A,1,1,2|B,2,2,4|C,3,3,6", {"kind": "lists", "item": "Name"}),
@@ -95,6 +107,11 @@ def test_each_game_counts_once_and_the_right_way_round(text, options):
 )
 def test_layouts_of_lists(text, options):
     assert reva.rank(read(text, **options)).table.select("item", "rating").rows() == [("A", 4), ("B", 2), ("C", 0)]
+
+
+@pytest.mark.parametrize("text", ["item_a,item_b,choice|A,B,A|C,B,B", "Home,Away,Result|A,B,Home Win|C,B,Away win"])
+def test_winners_in_words(text):
+    assert read(text).result.tolist() == [1, 0]
 
 
 def test_frames_of_odd_types():
@@ -108,6 +125,13 @@ def test_frames_of_odd_types():
     assert means(reva.Scores(columns | {"item": [7.0, "B", 7, "B"]})) == {"7": 4, "B": 2}
     assert means(reva.Scores(columns | {"score": [True, False, True, True]})) == {"A": 1, "B": 0.5}
     assert reva.rank(reva.Scores(columns | {"score": [1e-15, 2e-15, 3e-15, 5e-15]}), "borda").order == ["B", "A"]
+
+
+def test_what_is_no_path_is_refused():
+    with pytest.raises(reva.RevaError, match="contents"):
+        reva.read("judge,item,score\np,A,1")
+    with pytest.raises(reva.RevaError, match="path"):
+        reva.rank(read("judge,item,score|p,A,1"), "mean").write(None)
 
 
 def test_lists_of_takes_rated_series_and_refuses_lookalikes():

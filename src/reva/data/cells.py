@@ -12,7 +12,7 @@ import polars as pl
 from reva.arrays import Flags, Floats
 
 _BLANKS = "|-|--|---|.|?|x|na|n/a|n.a.|#n/a|<na>|nan|null|none|tbd|tba|pending|coi|conflict|abstain|absent|#div/0!"
-BLANKS = frozenset(_BLANKS.split("|"))
+BLANKS = frozenset(_BLANKS.split("|")) | {"n.a", "recused", "abstained", "no score", "not scored"}
 _LARGEST = 1e100  # so that squares and their sums stay finite
 NOT_A_NUMBER = "is not a number"
 _YES, _NO = {"true", "t", "yes", "y", "1", "1.0", "x"}, {"false", "f", "no", "n", "0", "0.0"}

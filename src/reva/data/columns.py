@@ -53,13 +53,13 @@ SYNONYMS: dict[str, tuple[str, ...]] = {
         "hometeam hometeamname teamhome homeneutral",
         "teama team1 playera player1 modela itema item1 sidea side1 homeplayer",
         "home host a left white",
-        "modelx hometeamid team1id player1id",
+        "modelx homeid hometeamid team1id player1id",
     ),
     "b": (
         "awayteam awayteamname teamaway visitingteam visitorteam roadteam",
         "teamb team2 playerb player2 modelb itemb item2 sideb side2 awayplayer",
         "away visitor visitors visit guest visitorneutral b right black",
-        "modely awayteamid team2id player2id",
+        "modely awayid awayteamid team2id player2id",
         "opponent opp",
     ),
     "score_a": (
@@ -73,7 +73,7 @@ SYNONYMS: dict[str, tuple[str, ...]] = {
     ),
     "own_score": ("pointsfor goalsfor pf gf teamscore", "score points pts goals"),
     "opponent_score": (_each("opponent opp", "score", "points", "pts", "goals") + " pointsagainst goalsagainst pa ga",),
-    "winner": ("winner winnername winningteam wteam", "winnerid wteamid"),
+    "winner": ("winner winnername winningteam wteam", "winnerid wteamid", "choice chosen preferred"),
     "loser": ("loser losername losingteam lteam", "loserid lteamid"),
     "winner_score": (_each("winner winning w", "score", "points", "pts", "goals") + " ptsw",),
     "loser_score": (_each("loser losing l", "score", "points", "pts", "goals") + " ptsl",),
@@ -81,6 +81,7 @@ SYNONYMS: dict[str, tuple[str, ...]] = {
     "draw": ("draw tie drawn tied isdraw istie",),
     "venue": ("homeaway wloc", "venue location loc"),
     "date": ("date gamedate matchdate", "datetime timestamp", "time"),
+    "at_home": ("home ishome athome",),
     "status": ("status matchstatus gamestatus",),
     "neutral": ("neutral neutralsite neutralvenue",),
 }

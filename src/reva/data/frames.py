@@ -49,11 +49,8 @@ def distinct(headers: list[Any]) -> list[str]:
 def _series(name: str, values: Any) -> pl.Series:
     if isinstance(values, pl.Series):
         return values.alias(name)
-    if (
-        isinstance(values, str | bytes | Mapping | Set)
-        or not hasattr(values, "__iter__")
-        or getattr(values, "ndim", 1) != 1
-    ):
+    is_sequence = hasattr(values, "__iter__") and not isinstance(values, str | bytes | Mapping | Set)
+    if not is_sequence or getattr(values, "ndim", 1) != 1:
         raise RevaError(f"Column {name!r} must be a list of values, not {type(values).__name__}.")
     dtype = None if isinstance(values, np.ma.MaskedArray) else getattr(values, "dtype", None)
     if isinstance(dtype, np.dtype) and dtype.kind in "biuf":

@@ -107,6 +107,9 @@ def find_game_columns(table: Table, given: Mapping[str, str | None]) -> GameColu
                 "Name the points with --score-a and --score-b, or give --winner or --result.",
             )
         points = winner = None
+        for verdict in columns.named_for("result", set(table.columns) - {result}) if _faces_opponent(b) else ():
+            if table.text(verdict).str.contains("^[WLDT]$").all():  # So that `L, 3-1` cannot pass for a win.
+                winner = verdict
         home, away = (b, a) if swapped else (a, b)
         is_away_first = _host(home) > 0 and table.columns.index(away) < table.columns.index(home)
         if is_away_first and table.head(100).text(result).str.contains(r"^\d+\s*[-:\u2013]\s*\d").any():
@@ -123,9 +126,12 @@ def find_game_columns(table: Table, given: Mapping[str, str | None]) -> GameColu
 
 def _sides(table: Table, given_a: str | None, given_b: str | None) -> tuple[str | None, str | None]:
     a, b = (None if given is None else table.column(given) for given in (given_a, given_b))
-    a, b = a or table.find("a", besides=[b]), b or table.find("b", besides=[a])
+    b = b or table.find("b", besides=[a])
     if a is None and b is not None and _faces_opponent(b):
         a = table.find("item", besides=[b])
+    if given_a is not None and b is None:  # The user's a is the file's second side.
+        b = table.find("a", besides=[a])
+    a = a or table.find("a", besides=[b])
     return a, b
 
 

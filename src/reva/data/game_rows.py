@@ -74,6 +74,8 @@ class GameRows:
             sides = [_VENUES.get(cells.simplified(cell)) for cell in encoded.names]
             if None not in sides:  # Otherwise the column names grounds or towns.
                 home = np.array([*sides, 0], dtype=np.int8)[encoded.codes[0]]
+        if found.by_opponent and (at_home := table.find("at_home", besides=[found.a])):
+            home = np.where(table.flags(at_home), 1, -1).astype(np.int8)
         if found.neutral:
             home[table.flags(found.neutral)] = 0
         return home

@@ -84,7 +84,7 @@ def _verdicts(table: Table, found: GameColumns, column: str, names: pl.Series, a
     (codes,) = encoded.codes
     meanings = _meanings(found)
     typed = [_word(cell) for cell in encoded.names]
-    meant = np.array([*(meanings.get(w, meanings.get(columns.plain(w), -1.0)) for w in typed), np.nan])
+    meant = np.array([*(meanings.get(w, meanings.get(_letters(w), -1.0)) for w in typed), np.nan])
     team = np.append(locate(encoded.names, names), MISSING)
     by_word = meant[codes]
     if (team == MISSING).all():
@@ -118,6 +118,11 @@ def _meanings(found: GameColumns) -> dict[str, float]:
         meanings |= dict.fromkeys([columns.plain(side), *filter(str.isalpha, own)], value)
     del meanings[""]  # Or any cell without a letter would pass for a blank.
     return meanings
+
+
+def _letters(word: str) -> str:
+    """`Model_A` is `modela` and `Home win` is `home`, but -1 is not 1."""
+    return columns.plain(re.sub(r" w[io]ns?$", "", word)) if any(map(str.isalpha, word)) else word
 
 
 def _word(cell: str) -> str:

@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Literal
 
 import polars as pl
 
-from reva.data.columns import ITEM_WORDS, JUDGE_WORDS, hinting_at, named_for, plain, words
+from reva.data.columns import ITEM_WORDS, JUDGE_WORDS, hinting_at, named_for, plain
 from reva.data.names import MISSING, locate
-from reva.data.score_columns import TOTAL_WORDS as TOTAL_WORDS
 from reva.data.score_columns import plain_columns, spare_numbers
+from reva.data.score_names import SAMPLE, holds_names, is_remark, name_column, numbered_pairs
 from reva.data.table import Table
 from reva.errors import RevaError, listed, quoted
 
 GRADES_HINT = " For letter grades or words, list them from best to worst, as in --grades A,B,C,D."
-_SAMPLE = 2000
 
 
 @dataclass(frozen=True)
@@ -73,10 +71,10 @@ def find_layout(
     taken = [*named, *values, *filter(None, [criterion])]
 
     is_told = judge is not None or item is not None
-    pairs = {} if judge or values else _numbered_pairs(table)
+    pairs = {} if judge or values else numbered_pairs(table)
     if not pairs:
-        judge = _name_column(table, "judge", judge, taken)
-    item = _name_column(table, "item", item, [*taken, judge, *pairs, *pairs.values()])
+        judge = name_column(table, "judge", judge, taken)
+    item = name_column(table, "item", item, [*taken, judge, *pairs, *pairs.values()])
     if judge is not None and judge == item:
         raise table.error(None, f"column {judge!r} cannot hold both the judges and the items.")
     if pairs:
@@ -92,51 +90,6 @@ def find_layout(
     return replace(_grid(table, judge, item, free, grades, criterion), criterion=criterion)
 
 
-def _name_column(table: Table, role: str, given: str | None, taken: list[str | None] | list[str]) -> str | None:
-    free = [name for name in table.columns if name not in taken]
-    found = table.find(role, given, besides=taken)
-    if found and (given is not None or role != "judge" or _names_judges(table, found, free)):
-        return found
-    return table.only(role, [name for name in hinting_at(role, free) if _holds_names(table, name)])
-
-
-def _names_judges(table: Table, found: str, free: list[str]) -> bool:
-    if plain(found).startswith("email"):
-        addresses = table.text(found)
-        # An entry's contact address is no judge: in a grid of entries each occurs once.
-        is_contact = addresses.is_unique().all() and not table.find("score") and not named_for("date", free[:1])
-        return not is_contact and not (addresses == "anonymous").all()
-    if plain(found).endswith(("id", "no", "number")):  # perhaps only the first, second and third of each entry
-        for other in hinting_at("judge", [name for name in free if plain(name).endswith(("name", "email"))]):
-            sample = table.head(_SAMPLE)
-            if sample.text(other).drop_nulls().str.to_lowercase().n_unique() >= 1.5 * sample.text(found).n_unique():
-                table.only("judge", [found, other])
-    return True
-
-
-def _holds_names(table: Table, column: str) -> bool:
-    is_numbered = any(word.isdigit() or len(word) == 1 for word in words(column)[-1:])
-    is_filled = 2 * table.frame[column].null_count() < len(table)
-    return is_filled and not _is_remark(column) and not is_numbered and not table.is_numeric(column)
-
-
-def _is_remark(header: str) -> bool:
-    return bool({"comment", "comments", "notes", "feedback", "remarks"}.intersection(words(header)))
-
-
-def _numbered_pairs(table: Table) -> dict[str, str]:
-    """`Reviewer 1, Score 1, Reviewer 2, Score 2`: each column of names with its column of scores."""
-    slots: dict[str, dict[str, str]] = {"judge": {}, "score": {}}
-    for name in table.columns:
-        if match := re.fullmatch(r"(\D+)(\d+)(\D*)", plain(name)):
-            role = "score" if named_for("score", match.groups()) else "judge"
-            if named_for(role, [match[1] + match[3]] if role == "judge" else match.groups()):
-                slots[role][match[2]] = name
-    if len(slots["judge"]) < 2 or slots["judge"].keys() != slots["score"].keys():
-        return {}
-    return {name: slots["score"][number] for number, name in slots["judge"].items()}
-
-
 def _score_column(table: Table, free: list[str], grades: dict[str, float]) -> str:
     if found := table.find("score", besides=set(table.columns) - set(free)):
         if _is_all_zero(table, found) and (parts := spare_numbers(table, [n for n in free if n != found], grades)):
@@ -150,7 +103,7 @@ def _score_column(table: Table, free: list[str], grades: dict[str, float]) -> st
     overall = [name for name in free if "overall" in name.casefold()]
     in_words = [name for name in plain_columns(free) if name not in numbers and _look_like_grades(table, [name])]
     candidates = [name for name in overall if name in numbers] or numbers + in_words
-    candidates = candidates or [name for name in overall if not _is_remark(name)]
+    candidates = candidates or [name for name in overall if not is_remark(name)]
     if len(candidates) > 1:
         raise table.error(
             None,
@@ -173,7 +126,7 @@ def _check_grid_is_plain(
     """With no flag to go by, refuse a grid that could be read the other way round, or as a row a review."""
     if not (side := judge or item):
         return
-    sample = table.head(_SAMPLE)
+    sample = table.head(SAMPLE)
     names = sample.text(side).drop_nulls()
     opposite = ITEM_WORDS + " team" if judge else JUDGE_WORDS
     if hinting_at("item" if judge else "judge", [side]) or _mostly(names.head(20).to_list(), opposite):
@@ -181,7 +134,7 @@ def _check_grid_is_plain(
     if criterion is None and not names.is_unique().all():
         asked = hinting_at("item", free) if judge else []
         for other in plain_columns(free):
-            if _holds_names(table, other) or asked == [other]:
+            if holds_names(table, other) or asked == [other]:
                 pairs = pl.DataFrame({"side": sample.text(side), "other": sample.text(other)}).drop_nulls()
                 if pairs.n_unique() > names.n_unique():
                     raise table.missing("item" if judge else "judge")
@@ -238,7 +191,7 @@ def _grid(
 
 
 def _look_like_grades(table: Table, names: list[str]) -> bool:
-    columns = [table.head(_SAMPLE).frame[name].drop_nulls() for name in names[-2:]]
+    columns = [table.head(SAMPLE).frame[name].drop_nulls() for name in names[-2:]]
     return all(c.dtype == pl.String and len(c) and c.str.contains(r"^\s*[A-Fa-f][+-]?\s*$").all() for c in columns)
 
 

@@ -15,7 +15,8 @@ from reva.errors import quoted
 
 _TOTAL = (
     r"(?i)^\s*(?:(?:grand|overall|weighted|column|judge'?s?'?) )?"
-    rf"(?:{'|'.join(sorted(TOTAL_WORDS))}|std?\.? dev|standard deviation)(?: scores?| ratings?)?[\s:.]*$"
+    rf"(?:{'|'.join(sorted(TOTAL_WORDS))}|std?\.? dev|standard deviation"
+    r"|max(?:imum|\.)? (?:points|scores?|marks?|possible)|out of|weights)(?: scores?| ratings?)?[\s:.]*$"
 )
 
 

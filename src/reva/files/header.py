@@ -16,6 +16,7 @@ from reva.errors import RevaError
 from reva.files.delimited import Cells
 
 _SEARCHED_ROWS = 30
+_PREAMBLE = re.compile(r"# |```|.*:\s*$")
 _REMARK = re.compile(r"(?i)\s*((notes?|source|legend|key|scale)\s*:|\w+ed (by|on|at|from)\b|[\w ]+:\s*$)")
 Row = tuple[str | None, ...]
 
@@ -31,6 +32,9 @@ def find_table(cells: Cells, source: str) -> Table:
     has_header = _is_header(top[start])
     notes: tuple[str, ...] = (f"Skipped what is above row {rows[start] + 1}, where the table starts.",) if start else ()
 
+    if has_header and start + 2 < len(top) and _continues_header(top[start], top[start + 1]):
+        start += 1
+        top[start] = tuple(below or above for above, below in zip(top[start - 1], top[start], strict=True))
     header_row, rows = rows[start], rows[start + has_header :]
     if footer := _footer_length(grid, rows):
         notes += (f"Skipped the remarks from row {rows[-footer] + 1} on, below the table.",)
@@ -54,6 +58,12 @@ def _filled(row: Row) -> list[str]:
     return [cell for cell in row if cell is not None]
 
 
+def _continues_header(above: Row, below: Row) -> bool:
+    """Whether a second row names the columns under a merged heading, as `Ann, Bo, Cy` under `Judges`."""
+    gaps = [low for high, low in zip(above, below, strict=True) if high is None and low is not None]
+    return len(gaps) > 1 and above[0] is not None and below[0] is None and not any(map(is_number, _filled(below)))
+
+
 def _footer_length(grid: pl.DataFrame, rows: Ints) -> int:
     """How many of the last rows are remarks: they follow a blank row, and one opens as remarks do."""
     last = rows[-_SEARCHED_ROWS:]
@@ -69,9 +79,7 @@ def _first_row(top: list[Row]) -> int:
     """The header is the row with most usual names, or failing that the first that is about as full as the rest."""
     widths = [len(_filled(row)) for row in top]
     usual = sorted(widths)[len(widths) // 2] if len(widths) > 4 else max(widths)
-    is_remark = [
-        bool(re.match(r"# |```|.*:\s*$", _filled(row)[0])) and widths[at] < usual for at, row in enumerate(top)
-    ]
+    is_remark = [bool(_PREAMBLE.match(_filled(row)[0])) and widths[at] < usual for at, row in enumerate(top)]
     needed = max(min(2, usual), usual - 1 if usual < 8 else 0.75 * usual)
     first_full = next(at for at, width in enumerate(widths) if width >= needed and not is_remark[at])
 

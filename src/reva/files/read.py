@@ -75,6 +75,8 @@ def recognised(table: Table) -> Table:
 def interpret(table: Table, kind: str | None = None, **options: Any) -> Data:
     """What a table holds, as Scores, Games or Lists."""
     table = recognised(table)
+    if kind != "scores" and not options.keys() & {"score", "criteria"} and Lists.fits(table, options):
+        options.pop("lower_is_better", None)  # as ranks always are
     kind = kind or kind_of(table, options)
     _check_options(options, _keywords(KINDS[kind]), kind)
     if kind == "scores":

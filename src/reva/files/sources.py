@@ -64,6 +64,8 @@ def load(source: Source, name: str | None = None, most_bytes: int = MOST_BYTES) 
     if isinstance(source, str | os.PathLike):
         if source == "-":
             return load(sys.stdin.buffer, name or "standard input", most_bytes)
+        if "\n" in str(source) or "\0" in str(source):
+            raise RevaError("Expected a path, not a file's contents. Pass those as bytes, or in io.StringIO.")
         return _load_path(Path(source).expanduser(), name, most_bytes)
     if not isinstance(source, bytes) and not hasattr(source, "read"):
         raise RevaError(f"Expected a path or an open file, not {type(source).__name__}. Scores(frame) takes a frame.")

@@ -83,6 +83,8 @@ def table_bytes(frame: pl.DataFrame, suffix: str) -> bytes:
 
 
 def checked_suffix(path: Destination, known: tuple[str, ...]) -> str:
+    if not isinstance(path, str | os.PathLike):
+        raise RevaError(f"Expected the path of a file to write, not {type(path).__name__}.")
     suffix = Path(path).suffix.lower()
     if suffix not in known:
         raise RevaError(f"Cannot tell what to write to {path}. The known endings are {listed(known, 20)}.")
