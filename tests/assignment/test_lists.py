@@ -105,6 +105,7 @@ def test_bids_affinities_and_pending():
         (read_entries, "paper,title,track\n1,Cut, Dry,x\n", "row 2 has more cells"),
         (read_judges, "judge,load\nj1,2.5\n", "row 2: a load must be a whole number"),
         (read_judges, "judge,email\nj1,nobody\n", "not an email address"),
+        (read_bids, "judge,bid\nj1,\n", "the item column"),
         (read_conflicts, "judge,item\nj1,\n", "row 2: there is no item"),
         (read_conflicts, "judge,why\nj1,x\n", "the item column"),
     ],

@@ -189,7 +189,7 @@ class _Matching:
         """Each item's best judges, allowing for those whom every item wants."""
         popularity, found = np.asarray(gains.mean(axis=0)), []
         for rows in self.eligible.blocks(self.open_items):
-            most = int(min(2 * np.median(self.needs[rows]) + _SPARE, self.m))
+            most = int(min(4 * np.median(self.needs[rows]) + _SPARE, self.m))
             fresh = self._fresh(rows) & in_tier(rows)
             best = np.argpartition(np.where(fresh, popularity - gain_rows(gains, rows), np.inf), most - 1)[:, :most]
             found.append((rows[:, None] * self.m + best)[np.take_along_axis(fresh, best, 1)])
