@@ -50,7 +50,7 @@ def numbers(column: pl.Series, grades: Mapping[str, float] | None = None, decima
     else:
         column = column.cast(pl.String)
         values = column.cast(pl.Float64, strict=False)
-        if grades or values.null_count() > column.null_count():
+        if (grades and column.null_count() < len(column)) or values.null_count() > column.null_count():
             cells = column.drop_nulls().unique(maintain_order=True).to_list()
             values = column.replace_strict(_parse(cells, grades or {}, decimal_comma), return_dtype=pl.Float64)
     result = values.to_numpy()
