@@ -6,7 +6,7 @@ from web.people import make_event
 from web.support import DESKTOP, PHONE, check_page
 
 from reva.web import keys
-from reva.web.events import log, rehearsal, roster
+from reva.web.events import lifecycle, log, rehearsal, roster
 from reva.web.models import Entry, Event
 
 NAMES = [
@@ -192,6 +192,23 @@ def test_bad_wifi_keeps_what_was_typed_and_records_it_once(judge_page):
     expect(phone.get_by_text("1 scored")).to_be_visible()
     assert [(line.marks, line.note) for line in event.lines.filter(kind="score")] == [([7], "Typed with care")]
     assert phone.evaluate("() => localStorage.length") == 0
+
+
+def test_marks_for_criteria_that_have_since_changed_are_not_recorded(judge_page):
+    event = make_event(criteria=[["Impact", 1], ["Design", 1]])
+    phone = judge_page(event.judges.first())
+    give(phone, 9, 2)
+    phone.get_by_label("Note").fill("Typed with care")
+    lifecycle.configure(event, {"criteria": event.criteria[::-1]})
+    press(phone, "Submit")
+    expect(phone.get_by_text("have just changed")).to_be_visible()
+    phone.reload()
+    expect(phone.get_by_label("Note")).to_have_value("Typed with care")
+    expect(phone.locator(":checked")).to_have_count(0)
+    give(phone, 2, 9)
+    press(phone, "Submit")
+    expect(phone.get_by_text("1 scored")).to_be_visible()
+    assert [line.marks for line in event.lines.filter(kind="score")] == [[2, 9]]
 
 
 def test_scoring_by_keyboard_and_with_a_double_tap(judge_page):

@@ -10,6 +10,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from reva.data.columns import plain
+from reva.web import keys
 from reva.web.events import tables
 from reva.web.models import Event
 
@@ -153,6 +154,14 @@ class ScoreForm(_EventForm):
         for name, criterion in zip(self.mark_names, event.weights, strict=True):
             self.fields[name] = forms.FloatField(label=criterion, min_value=event.low, max_value=event.high)
         self.fields["note"] = forms.CharField(required=False, max_length=5000, widget=forms.Textarea({"rows": 2}))
+        self._rubric = keys.digest(repr((event.low, event.high, *event.weights)))[:12]
+        self.fields["rubric"] = forms.CharField(required=False, initial=self._rubric, widget=forms.HiddenInput)
+
+    def clean(self) -> None:
+        """Marks are sent by position, so those from a page with other criteria would land on the wrong ones."""
+        if self.cleaned_data.get("rubric") not in ("", self._rubric):
+            self.data = {"note": self.data.get("note"), "rubric": self._rubric}  # to be shown again, without marks
+            raise ValidationError("The criteria or the scale have just changed. Reload the page and score again.")
 
     @staticmethod
     def initial_for(marks: list[float], note: str) -> dict[str, str]:

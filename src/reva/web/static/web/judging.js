@@ -16,8 +16,8 @@ const drafts = {
   load: (key) => drafts.use((storage) => JSON.parse(storage.getItem(key))),
   drop: (form) => drafts.use((storage) => storage.removeItem(drafts.key(form))),
   keep(form, sent) {
-    const values = [...new FormData(form)].filter(([name]) => name === "note" || name.startsWith("mark"));
-    const draft = { values, sent, entry: form.dataset.entry, url: form.getAttribute("action") };
+    const values = [...new FormData(form)].filter(([name]) => /^(note|mark)/.test(name));
+    const draft = { values, sent, rubric: form.elements.rubric.value, entry: form.dataset.entry, url: form.getAttribute("action") };
     drafts.use((storage) => storage.setItem(drafts.key(form), JSON.stringify(draft)));
   },
 };
@@ -28,7 +28,8 @@ function restore() {
   for (const key of drafts.use(Object.keys) ?? []) {
     const draft = key.startsWith(drafts.prefix()) && drafts.load(key);
     if (key === own) {
-      for (const [name, value] of draft.values) if (form.elements[name]) form.elements[name].value = value;
+      const fits = draft.rubric === form.elements.rubric.value; // or the marks were for other criteria
+      for (const [name, value] of draft.values) if (fits || name === "note") form.elements[name].value = value;
       if (draft.sent) say("This score was not confirmed as saved. Send it again.", "warning");
     } else if (draft?.sent) {
       remind(key, draft);
