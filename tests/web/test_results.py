@@ -105,3 +105,10 @@ def test_shared_results_name_the_winners_alone_until_sharing_stops(organiser, cl
     assert "judge-" not in shown
     organiser.post(sharing, {"action": "close"})
     assert client.post("/results/", {"token": token}).status_code == 403
+
+
+def test_the_report_bears_the_event_s_name_as_text(organiser):
+    event = make_event(name="<b>Fair</b>")
+    score_all(event)
+    report = organiser.get(f"/events/{event.pk}/export/report.html").text
+    assert "&lt;b&gt;Fair" in report and "<b>Fair" not in report

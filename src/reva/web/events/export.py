@@ -53,7 +53,7 @@ def _report(event: Event) -> bytes:
 
     if (ranking := standings.of(event).ranking()) is None:
         raise RevaError("There is no score to report on yet.")
-    return page(ranking).encode()
+    return page(ranking, title=event.name).encode()
 
 
 FILES: dict[str, Callable[[Event], bytes]] = {
