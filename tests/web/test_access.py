@@ -165,12 +165,19 @@ def test_joining_cannot_take_a_name_survives_a_resend_and_can_be_closed(organise
     )[1]
     assert "That name is taken" in stranger().post("/join/", {"token": token, "name": " JUDGE-1"}).text
     assert stranger().post("/join/", {"token": token, "name": " "}).status_code == 400
-    form = {"token": token, "name": "judge-2", "cookie": keys.new_token()}
+    form = {"token": token, "name": "judge-2", "stamp": keys.new_token()}
     for phone in (stranger(), stranger()):  # the first answer was lost
         assert "judge-2" in phone.post("/join/", form, follow=True).text
     organiser.post(f"/events/{event.pk}/judges/joining/", {"action": "close"})
     assert stranger().post("/join/", {"token": token, "name": "judge-3"}).status_code == 403
     assert event.judges.count() == 2
+
+
+def test_the_next_person_to_use_a_join_form_is_not_taken_for_the_last(client):
+    event = make_event(judges=0)
+    form = {"token": keys.issue(Key.Kind.JOIN, event=event), "stamp": keys.new_token()}
+    for name in ("judge-1", "judge-2"):
+        assert client.post("/join/", form | {"name": name}, follow=True).context["judge"].name == name
 
 
 def test_a_judge_is_not_told_why_an_entry_was_dealt():

@@ -7,8 +7,8 @@ from web.people import make_event, score_all, score_url, signed_in, text_of
 from web.wire import EVENT
 
 from reva.files.write import xlsx_bytes
-from reva.web.events import dealing, log, roster, snapshots, standings
-from reva.web.models import Conflict, Event, Judge, Task
+from reva.web.events import dealing, log, rehearsal, roster, snapshots, standings
+from reva.web.models import Conflict, Entry, Event, Judge, Task
 
 TWO_CRITERIA = [["Impact", 2], ["Design", 1]]
 DEVPOST = """Project Title,Submission Url,Project Status,Opt-In Prizes,Table Number
@@ -83,7 +83,16 @@ def test_judges_loads_and_conflicts(send, organiser):
     assert "Did you mean 'judge-1'" in send(event, "conflicts", action="import", text="judge-2\tP1\njudg-1\tP2")
     assert not Conflict.objects.exists()
     assert "Added 2 conflicts" in send(event, "conflicts", action="import", text="judge,entry\nJUDGE-2,P1\njudge-1,p2")
-    assert "row of totals" in send(event, "judges", action="add", name="Average")
+
+
+@pytest.mark.parametrize("name", ["Average", "Grand total", "max points:", "ИТОГО"])
+@pytest.mark.parametrize(("page", "noun"), [("judges", "judge"), ("entries", "entry")])
+def test_a_name_that_would_read_as_a_total_is_refused_with_one_that_works(send, page, noun, name):
+    event = make_event(entries=1, judges=1)
+    assert f"row of totals. Write '{name} ({noun})'" in send(event, page, action="add", name=name)
+    send(event, page, action="add", name=f"{name} ({noun})")
+    log.score_many(event, {(j.pk, e.pk): ([5], "") for j in event.judges.all() for e in event.entries.all()})
+    assert standings.of(event).ranking().table["count"].sum() == 2
 
 
 def test_every_exclusion_can_be_undone(send):
@@ -125,6 +134,17 @@ def test_importing_paper_scores(send):
     assert "Saved 1 score. Passed over row 3" in send(event, "scores", action="import", text=sheet)
     assert "Saved 0 scores; 1 already recorded" in send(event, "scores", action="import", text=sheet)
     assert [(one.entry.name, one.marks, one.note) for one in log.judgments(event)] == [("P2", [3, 7.5], "Neat")]
+
+
+def test_paper_scores_name_what_they_replace_and_what_does_not_count(send):
+    event = make_event()
+    judge, (first, second) = event.judges.first(), event.entries.all()[:2]
+    log.score(judge, first, [9], "From the phone")
+    roster.add_conflicts(event, [(judge.pk, second.pk)])
+    said = send(event, "scores", action="import", text="judge-1\tP1\t4\njudge-1\tP2\t5")
+    assert "Replaced 1 earlier score: judge-1 on P1 (was 9). Not counted: judge-1 on P2 (conflict)." in said
+    assert log.current(judge, first).note == "From the phone"
+    assert "Not counted: conflict" in send(event, "scores", action="add", judge=judge.pk, entry=second.pk, mark0=6)
 
 
 @pytest.mark.parametrize(
@@ -203,6 +223,14 @@ def test_a_rehearsal_never_touches_the_real_event(send, mode):
     assert len(log.judgments(copy)) >= 9 and not log.judgments(event) and Conflict.objects.count() == 2
     send(copy, "delete")
     assert Event.objects.get() == event
+
+
+def test_a_late_entry_changes_nothing_that_simulated_judges_think_of_the_others():
+    event = make_event(low=0, high=100)
+    pair = event.judges.last().pk, event.entries.last().pk
+    before = rehearsal.Simulated(event).marks(*pair)
+    roster.add(event, Entry, [{"name": "Late"}])
+    assert rehearsal.Simulated(event).marks(*pair) == before
 
 
 def test_deleting_a_real_event_takes_its_name(send):

@@ -70,8 +70,8 @@ def test_a_round_is_dealt_once():
 
 
 def test_a_double_tap_on_join_makes_one_judge():
-    event, cookie = make_event(), keys.new_token()
-    assert len(set(at_once(lambda judge: roster.join(judge.event, "judge-9", cookie), event.judges.all()))) == 1
+    event, stamp = make_event(), keys.new_token()
+    assert len(set(at_once(lambda judge: roster.join(judge.event, "judge-9", stamp), event.judges.all()))) == 1
 
 
 def test_a_reader_sees_one_moment_and_holds_up_no_writer():

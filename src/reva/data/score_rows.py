@@ -13,7 +13,7 @@ from reva.data.score_layout import Layout
 from reva.data.table import Table
 from reva.errors import quoted
 
-_TOTAL = (
+TOTAL_LABEL = (
     r"(?i)^\s*(?:(?:grand|overall|weighted|column|judge'?s?'?) )?"
     rf"(?:{'|'.join(sorted(TOTAL_WORDS))}|std?\.? dev|standard deviation"
     r"|max(?:imum|\.)? (?:points|scores?|marks?|possible)|out of|weights)(?: scores?| ratings?)?[\s:.]*$"
@@ -43,7 +43,7 @@ def _says_total(table: Table, column: str) -> Flags:
     cells = table.frame[column]
     if cells.dtype != pl.String:
         return np.zeros(len(table), dtype=bool)
-    return cells.str.contains(_TOTAL).fill_null(False).to_numpy()
+    return cells.str.contains(TOTAL_LABEL).fill_null(False).to_numpy()
 
 
 def _totals(table: Table, layout: Layout) -> Flags:

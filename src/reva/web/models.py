@@ -38,6 +38,11 @@ class Event(models.Model):
     def is_continuous(self) -> bool:
         return self.mode == self.Mode.CONTINUOUS
 
+    @property
+    def panel(self) -> models.QuerySet[Judge]:
+        """The judges who can be dealt entries."""
+        return self.judges.filter(voided=False, revoked=False)
+
 
 class Named(models.Model):
     name = models.CharField(max_length=300)

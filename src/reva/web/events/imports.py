@@ -14,7 +14,7 @@ from django.conf import settings
 
 from reva.data.columns import roles_named
 from reva.data.table import Table
-from reva.errors import RevaError, counted, suggestion
+from reva.errors import RevaError, counted, listed, suggestion
 from reva.files.pair_lists import read_conflicts, refuse_spills
 from reva.files.rosters import read_entries, read_judges
 from reva.files.tables import read_table
@@ -68,9 +68,27 @@ def scores(event: Event, text: str = "", file: IO[bytes] | None = None) -> str:
         if pair in found:
             raise table.error(position, "an earlier row has the same judge and entry. Keep one of them.")
         found[pair] = (marks[position].tolist(), remarks[position])
-    saved = log.score_many(event, found)
-    unchanged = f"; {len(found) - saved:,} already recorded" * (saved < len(found))
-    return " ".join([f"Saved {counted(saved, 'score')}{unchanged}.", *notes])
+    return " ".join([_record(event, found), *notes])
+
+
+def _record(event: Event, given: dict[tuple[int, int], tuple[list[float], str]]) -> str:
+    """Save scores, and name those that replace another or do not count. A blank note erases none."""
+    before = {pair: old for pair, old in log.by_pair(event).items() if pair in given}
+    kept = {pair: (given[pair][0], given[pair][1] or old.note) for pair, old in before.items()}
+    saved = log.score_many(event, given | kept)
+    replaced = [
+        f"{old.judge} on {old.entry} (was {log.written(old.marks)})"
+        for pair, old in before.items()
+        if old.marks != given[pair][0]
+    ]
+    after = [one for pair, one in log.by_pair(event).items() if pair in given]
+    idle = [f"{one.judge} on {one.entry} ({one.left_out})" for one in after if one.left_out]
+    said = f"Saved {counted(saved, 'score')}" + f"; {len(given) - saved:,} already recorded" * (saved < len(given))
+    if replaced:
+        said += f". Replaced {counted(len(replaced), 'earlier score')}: {listed(replaced, 3)}"
+    if idle:
+        said += f". Not counted: {listed(idle, 3)}"
+    return f"{said}."
 
 
 def _table(text: str, file: IO[bytes] | None, *header: str) -> Table:

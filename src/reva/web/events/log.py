@@ -69,7 +69,7 @@ def score(
 def score_many(event: Event, scores: dict[tuple[int, int], tuple[list[float], str]]) -> int:
     """Record the organiser's marks and notes for (judge id, entry id) pairs at once; return how many were news."""
     with locked(event):
-        known = {(old.judge.pk, old.entry.pk): (old.marks, old.note) for old in judgments(event)}
+        known = {pair: (old.marks, old.note) for pair, old in by_pair(event).items()}
         lines = [
             Line(event=event, kind=Line.Kind.SCORE, judge_id=judge, entry_id=entry, marks=marks, note=note)
             for (judge, entry), (marks, note) in scores.items()
@@ -123,3 +123,11 @@ def judgments(event: Event, **only: Judge | Entry) -> list[Judgment]:
             why = "conflict" if pair in conflicts else "judge voided" if judge.voided else "withdrawn" * entry.withdrawn
             found.append(Judgment(judge, entry, marks, note, at, why))
     return found
+
+
+def by_pair(event: Event) -> dict[tuple[int, int], Judgment]:
+    return {(one.judge.pk, one.entry.pk): one for one in judgments(event)}
+
+
+def written(marks: Sequence[float]) -> str:
+    return " · ".join(f"{mark:g}" for mark in marks)

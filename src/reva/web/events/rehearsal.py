@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import random
 
+import numpy as np
 from django.forms import model_to_dict
 
 from reva.errors import RevaError, counted
+from reva.studies.simulation.population import Population
 from reva.web.events import dealing, fits, lifecycle, log, roster, rounds, standings
 from reva.web.events.transactions import locked, one_moment
 from reva.web.models import Conflict, Entry, Event, Judge, Round, Task
@@ -14,15 +16,34 @@ from reva.web.models import Conflict, Entry, Event, Judge, Round, Task
 STAND_IN_ENTRIES, STAND_IN_JUDGES = 40, 10
 TURNS = 3  # entries a judge, each time that the organiser asks
 MOST_TURNS = 300  # of all judges together, so that a large rehearsal still answers in seconds
-# In units of the spread of true quality.
-BIAS, NOISE, CRITERION_NOISE = 0.6, 0.6, 0.4
+
+
+class Simulated:
+    """The library's generated entries and judges, standing in for an event's own in the order they were added."""
+
+    def __init__(self, event: Event) -> None:
+        self._criteria = len(event.criteria)
+        self._entries, self._judges = (
+            {pk: place for place, pk in enumerate(members.values_list("pk", flat=True))}
+            for members in (event.entries, event.judges)
+        )
+        # The pool is as large as an event can get, so that a late entry or judge changes nobody else.
+        population, rng = Population(scale=(event.low, event.high)), np.random.default_rng(event.pk)
+        self._pool = population.pool(rng, roster.MOST[Entry], roster.MOST[Judge])
+
+    def quality(self, entry: Entry) -> float:
+        return float(self._pool.truth[self._entries[entry.pk]])
+
+    def marks(self, judge: int, entry: int) -> list[float]:
+        (score,) = self._pool.score(np.array([self._entries[entry]]), np.array([self._judges[judge]]))
+        return [float(score)] * self._criteria
 
 
 def copy_of(event: Event) -> Event:
     """The event's settings and lists, and none of its scores or links. An empty list gets stand-ins."""
     with one_moment():
         entries = list(event.entries.filter(withdrawn=False).values("name", "table", "tracks", "url"))
-        judges = list(event.judges.filter(voided=False, revoked=False).values("name", "load", "tracks"))
+        judges = list(event.panel.values("name", "load", "tracks"))
         conflicts = list(Conflict.objects.filter(judge__event=event).values_list("judge__name", "entry__name"))
     settings = model_to_dict(event, exclude=["id", "version", "created", "is_open", "is_rehearsal"])
     copy = Event.objects.create(**settings, is_rehearsal=True)
@@ -52,46 +73,34 @@ def winners_found(event: Event) -> tuple[int, int] | None:
     now = standings.of(event)
     if (ranking := now.ranking()) is None:
         return None
-    best = sorted((entry for entry in now.entries if not entry.withdrawn), key=_quality, reverse=True)[: event.top]
+    entered = [entry for entry in now.entries if not entry.withdrawn]
+    best = sorted(entered, key=Simulated(event).quality, reverse=True)[: event.top]
     return len({entry.name for entry in best}.intersection(ranking.order[: event.top])), len(best)
 
 
 def _play_turns(event: Event) -> int:
-    judges, given = list(event.judges.filter(voided=False, revoked=False)), 0
+    judges, given = list(event.panel), 0
     for _ in range(TURNS):
         fits.refit(event)
         random.Random(event.version).shuffle(judges)
         # All take a table before any leaves one, as in a hall.
-        for task in list(filter(None, map(dealing.next_task, judges[: MOST_TURNS // TURNS]))):
-            log.score(task.judge, task.entry, _marks(event, task.judge, task.entry))
-            given += 1
+        tasks = list(filter(None, map(dealing.next_task, judges[: MOST_TURNS // TURNS])))
+        simulated = Simulated(event)
+        for task in tasks:
+            log.score(task.judge, task.entry, simulated.marks(task.judge_id, task.entry_id))
+        given += len(tasks)
     fits.refit(event)
     return given
 
 
 def _play_round(event: Event) -> int:
-    due = event.tasks.filter(state=Task.State.OPEN).select_related("judge", "entry")
+    due = event.tasks.filter(state=Task.State.OPEN).values_list("judge", "entry")
     if not due.exists():
         if not event.rounds.filter(state=Round.State.PREVIEW).exists():
             rounds.preview(event, rounds.suggested_size(event))
         rounds.deal(event, event.rounds.get(state=Round.State.PREVIEW).pk)
-    given = log.score_many(event, {(t.judge_id, t.entry_id): (_marks(event, t.judge, t.entry), "") for t in due})
+    pairs, simulated = list(due), Simulated(event)
+    given = log.score_many(event, {pair: (simulated.marks(*pair), "") for pair in pairs})
     for round in event.rounds.filter(state=Round.State.OPEN):
         rounds.close(event, round.pk)
     return given
-
-
-def _draw(*subject: object) -> float:
-    """A standard normal that is always the same for one subject."""
-    return random.Random(repr(subject)).gauss(0, 1)
-
-
-def _quality(entry: Entry) -> float:
-    return _draw("quality", entry.pk)
-
-
-def _marks(event: Event, judge: Judge, entry: Entry) -> list[float]:
-    seen = _quality(entry) + BIAS * _draw("bias", judge.pk) + NOISE * _draw(judge.pk, entry.pk)
-    middle, unit = (event.low + event.high) / 2, (event.high - event.low) / 6
-    marks = [middle + unit * (seen + CRITERION_NOISE * _draw(judge.pk, entry.pk, name)) for name in event.weights]
-    return [float(min(max(round(mark), event.low), event.high)) for mark in marks]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
@@ -10,7 +11,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import Exists, OuterRef, QuerySet
 
 from reva.data.names import name_keys, tidy
-from reva.data.score_columns import TOTAL_WORDS
+from reva.data.score_rows import TOTAL_LABEL
 from reva.errors import RevaError, counted, listed
 from reva.web import keys
 from reva.web.events import fits, log, queries
@@ -76,18 +77,22 @@ def edit(member: Member, fields: dict[str, Any]) -> None:
             fits.forget(event)
 
 
-def join(event: Event, name: str, cookie: str) -> Judge:
-    """Add a judge who came by the join code. `cookie` comes from the form, so a resend finds the same judge."""
+def join(event: Event, name: str, stamp: str) -> tuple[Judge, str]:
+    """Add a judge who came by the join code, and give them a cookie.
+
+    The cookie follows from the form's secret `stamp` and the name. So a resend finds the same judge, and the next
+    person to fill in that form on a shared phone does not.
+    """
+    (known_as,) = folded([name])
+    cookie, named = keys.digest(f"{event.pk}:{stamp}:{known_as}"), event.judges.filter(folded=known_as)
     with locked(event):
         if (key := keys.find(Key.Kind.COOKIE, cookie)) and key.judge:
-            return key.judge
-        named = event.judges.filter(folded=folded([name])[0])
+            return key.judge, cookie
         if named.exists():
             raise RevaError("That name is taken. Add an initial, or if it is you, ask the organiser for your link.")
         add(event, Judge, [{"name": name}])
         judge = named.get()
-        keys.issue(Key.Kind.COOKIE, cookie, judge=judge)
-        return judge
+        return judge, keys.issue(Key.Kind.COOKIE, cookie, judge=judge)
 
 
 def set_withdrawn(entry: Entry, withdrawn: bool) -> None:
@@ -191,8 +196,9 @@ class _Spellings:
 
 
 def _checked(member: Member) -> Member:
-    if isinstance(member, Judge) and member.folded.strip(" :.") in TOTAL_WORDS:
-        raise RevaError(f"In the export, a judge named {member.name!r} would read as a row of totals. Add an initial.")
+    if re.search(TOTAL_LABEL, member.name):
+        other = f"{member.name} ({type(member).__name__.lower()})"
+        raise RevaError(f"Scores under the name {member.name!r} could be read as a row of totals. Write {other!r}.")
     try:
         member.clean_fields(exclude=["event", "absent_at", "folded"])
     except ValidationError as error:

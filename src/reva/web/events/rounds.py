@@ -9,7 +9,7 @@ from reva.assignment import assign
 from reva.errors import RevaError, counted
 from reva.web.events import lifecycle, log, roster, tables
 from reva.web.events.transactions import locked, one_moment
-from reva.web.models import Conflict, Event, Judge, Round, Task
+from reva.web.models import Conflict, Event, Round, Task
 
 _TAKEN = (Task.State.OPEN, Task.State.DONE)
 
@@ -19,13 +19,13 @@ def suggested_size(event: Event) -> int:
     owed = sum(
         max(event.min_reviews - n, 0) for n in event.entries.filter(withdrawn=False).values_list("reviews", flat=True)
     )
-    return max(math.ceil(owed / max(len(_panel(event)), 1)), 2)
+    return max(math.ceil(owed / max(event.panel.count(), 1)), 2)
 
 
 def preview(event: Event, each: int, strategy: str = "adaptive") -> None:
     """Plan up to `each` entries a judge. Nothing is locked meanwhile, so judges carry on."""
     with one_moment():
-        judges, aim, frame = _panel(event), tables.aim(event), tables.scores(event)
+        judges, aim, frame = {judge.name: judge for judge in event.panel}, tables.aim(event), tables.scores(event)
         entries = dict(event.entries.filter(withdrawn=False).values_list("name", "pk"))
         tasks = list(event.tasks.values_list("judge__name", "entry__name", "state"))
         conflicts = list(Conflict.objects.filter(judge__event=event).values_list("judge__name", "entry__name"))
@@ -96,13 +96,9 @@ def discard(event: Event, round_id: int) -> str:
     return "Discarded the preview." if deleted else "That preview was already dealt or replaced."
 
 
-def _panel(event: Event) -> dict[str, Judge]:
-    return {judge.name: judge for judge in event.judges.filter(voided=False, revoked=False)}
-
-
 def _still_allowed(event: Event, plan: list[tuple[int, int, str]]) -> list[tuple[int, int, str]]:
     """Hard rules are checked again, as any of them may have changed since the preview."""
-    judges = {judge.pk: judge for judge in _panel(event).values()}
+    judges = event.panel.in_bulk()
     tracks = dict(event.entries.filter(withdrawn=False).values_list("pk", "tracks"))
     barred = set(event.tasks.filter(state__in=_TAKEN).values_list("judge", "entry"))
     taken = Counter(judge for judge, _ in barred)

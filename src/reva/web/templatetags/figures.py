@@ -9,12 +9,10 @@ from functools import lru_cache
 from django import template
 from django.utils.html import format_html, format_html_join
 
+from reva.web.events import log
+
 register = template.Library()
-
-
-@register.filter
-def marks(values: Sequence[float]) -> str:
-    return " · ".join(f"{value:g}" for value in values)
+register.filter("marks", log.written)
 
 
 @register.filter

@@ -34,16 +34,15 @@ def sign_in(request: HttpRequest) -> HttpResponse:
 @public
 def join(request: HttpRequest) -> HttpResponse:
     key = _key(request, Key.Kind.JOIN)
-    cookie, name = request.POST.get("cookie", ""), request.POST.get("name", "")
-    cookie = cookie if len(cookie) == len(keys.new_token()) else keys.new_token()
-    page = {"title": "Join as a judge", "button": "Join", "cookie": cookie, "name": name}
+    stamp, name = request.POST.get("stamp") or keys.new_token(), request.POST.get("name", "")
+    page = {"title": "Join as a judge", "button": "Join", "stamp": stamp, "name": name}
     if key is None or key.event is None:
         return _door(request, page, "Joining is closed. Ask the organiser for a link.")
     judge = access.judge_of(request)
     if judge and judge.event == key.event and judge.folded == roster.folded([name])[0]:
         return redirect("judge")
     try:
-        return access.sign_in(redirect("judge"), roster.join(key.event, name, cookie), cookie)
+        return access.sign_in(redirect("judge"), *roster.join(key.event, name, stamp))
     except RevaError as error:
         page |= {"error": str(error), "token": request.POST["token"]}
         return render(request, "web/door.html", page, status=400)

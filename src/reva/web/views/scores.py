@@ -19,10 +19,12 @@ from reva.web.views.common import attempt, in_event, page_of, posted, show
 @in_event
 def index(request: HttpRequest, event: Event) -> HttpResponse:
     def record(pair: dict[str, Any]) -> str:
-        replaced = log.current(pair["judge"], pair["entry"])
-        log.score(pair["judge"], pair["entry"], *one.judgment, by_organiser=True)
-        was = f" It replaces {', '.join(f'{mark:g}' for mark in replaced.marks)}." if replaced else ""
-        return f"Saved the score of {pair['judge']} for {pair['entry']}.{was}"
+        judge, entry = pair["judge"], pair["entry"]
+        replaced = log.current(judge, entry)
+        log.score(judge, entry, *one.judgment, by_organiser=True)
+        was = f" It replaces {log.written(replaced.marks)}." if replaced else ""
+        why = "".join(saved.left_out for saved in log.judgments(event, judge=judge, entry=entry))
+        return f"Saved the score of {judge} for {entry}.{was}" + f" Not counted: {why}." * bool(why)
 
     many = ImportForm(**posted(request, "import"))
     one = PaperForm(event, **posted(request, "add"), initial=_to_correct(request, event))
