@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reva import RevaError
+from reva import RevaError, assign
 from reva.cli import main
-from reva.files.pair_lists import read_affinities, read_bids, read_pending
-from reva.files.rosters import read_conflicts, read_entries, read_judges
+from reva.files.pair_lists import read_affinities, read_bids, read_conflicts, read_pending
+from reva.files.rosters import read_entries, read_judges
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -45,6 +45,7 @@ def test_devpost():
         ("Name\nMoss\n", [("Moss", "Moss")]),
         ("Moss\n\n Fern \n", [("Moss", "Moss"), ("Fern", "Fern")]),
         ("Moss\nCut, Dry\nFern\nIvy\nOak\n", [(name, name) for name in ("Moss", "Cut, Dry", "Fern", "Ivy", "Oak")]),
+        ("id,name\n1,Moss\nid,name\n2,Fern\n", [("1", "Moss"), ("2", "Fern")]),
         ("1\n2\n", [("1", "1"), ("2", "2")]),
     ],
 )
@@ -59,6 +60,7 @@ def test_entries(text, expected):
         ("first,last,email\nJudge,One,j1@example.org\n", [("Judge One", None, [], "j1@example.org")]),
         ("email\nj1@example.org\n", [("j1@example.org", None, [], "j1@example.org")]),
         ("j1\nj2 <j2@example.org>\n", [("j1", None, [], None), ("j2", None, [], "j2@example.org")]),
+        ("judge,Uploads,Max number of reviews\nj1,9,0\n", [("j1", 0, [], None)]),
         ("judge,load\nj1,4\nTotal,4\n", [("j1", 4, [], None)]),
         ("j1,4\nj2,0\n", [("j1", 4, [], None), ("j2", 0, [], None)]),
         (
@@ -76,6 +78,12 @@ def test_judges(text, expected):
     [
         "Paper,Reviewer\n7,j@example.org\n",
         "j@example.org,7\n",
+        "Declared so far\nj@example.org,7\n",
+        "judge,item,action\nj@example.org,7,recuse\n",
+        "judge,item,action\nj@example.org,7,\n",
+        "judge,item,bid,COI\nj@example.org,7,yes,yes\nj@example.org,8,yes,\n",
+        "judge,conflicts\nj@example.org,7\nk@example.org,\n",
+        "paper,conflicts\n7,j@example.org\n8,none\n",
         "7,j@example.org,-1\n8,j@example.org,0\n",
         "paper,title,first,last,email,conflicttype\n7,Moss,Judge,One,j@example.org,Personal\n",
         "paper,action,email\n7,conflict,j@example.org\n8,primary,j@example.org\n",
@@ -88,7 +96,22 @@ def test_conflicts(text):
     assert rows(read_conflicts, text) == [("j@example.org", "7")]
 
 
+@pytest.mark.parametrize("first", [("Mark", "Echo"), ("Reviewer (1)", "Paper (7)"), ("3", "7")])
+def test_a_first_conflict_that_reads_like_a_header_is_kept(first):
+    assert rows(read_conflicts, ",".join(first) + "\nj2,p2\n") == [first, ("j2", "p2")]
+
+
+def test_conflicts_as_columns_under_usual_names():
+    plan = assign(["p1", "p2"], {"j1": 2}, conflicts={"reviewer": ["j1"], "paper": ["p1"]})
+    assert plan.table["item"].to_list() == ["p2"]
+
+
+def test_a_column_of_conflicts_is_not_passed_over_in_silence():
+    assert "were not read" in read_judges(b"judge,conflicts\nj1,p1\n")[1][0]
+
+
 def test_bids_affinities_and_pending():
+    assert rows(read_bids, "j1,p1,yes\n") == [("j1", "p1", 2, False)]
     bids = rows(read_bids, "Bidder,Submission,Bid\nj,1,Yes\nj,2,maybe\nj,3,no\nj,4,\nj,5,conflict\nj,6,7\n")
     assert [row[2:] for row in bids] == [(2, False), (1, False), (-1, False), (0, False), (0, True), (7, False)]
     assert rows(read_affinities, "p1,j1,0.5\np2,j1,0.25\n") == [("j1", "p1", 0.5), ("j1", "p2", 0.25)]
@@ -107,6 +130,9 @@ def test_bids_affinities_and_pending():
         (read_judges, "judge,email\nj1,nobody\n", "not an email address"),
         (read_bids, "judge,bid\nj1,\n", "the item column"),
         (read_conflicts, "judge,item\nj1,\n", "row 2: there is no item"),
+        (read_conflicts, "j1,p1,1\nj2,p2,1\n", "should hold -1"),
+        (read_conflicts, "j1,p1\nj2,p2,p3\n", "one pair on each row|where the list starts"),
+        (read_conflicts, "j1,p1\nReviewer (2),Paper (3)\n", "where the list starts"),
         (read_conflicts, "judge,why\nj1,x\n", "the item column"),
     ],
 )
@@ -172,6 +198,17 @@ def test_the_command_plans_a_round_and_takes_it_back_as_pending(run, tmp_path):
     again = json.loads(out)["table"]
     assert list(again[0]) == ["judge", "item", "title", "reason"] and "to make the cut" in again[0]["reason"]
     assert not {(row["judge"], row["item"]) for row in again} & set(read_pending(tmp_path / "plan.xlsx")[0].rows())
+
+
+def test_the_command_obeys_conflicts_in_the_lists_and_case(run, tmp_path):
+    (tmp_path / "entries.csv").write_text("item,conflicts\np1,\nP1,J1\np2,\n")
+    (tmp_path / "judges.csv").write_text('judge,conflicts\nj1,"p1, p2"\nJ1,\n')
+    _, out, _ = run("--load 3 --case-sensitive --format json", tmp_path / "entries.csv", tmp_path / "judges.csv")
+    assert {(row["judge"], row["item"]) for row in json.loads(out)["table"]} == {
+        ("j1", "P1"),
+        ("J1", "p1"),
+        ("J1", "p2"),
+    }
 
 
 def test_the_command_needs_only_the_bids(run):

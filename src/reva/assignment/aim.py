@@ -10,7 +10,7 @@ import numpy as np
 
 from reva.arrays import Floats, Ints
 from reva.assignment.contest import Contest
-from reva.assignment.reasons import UNSCORED
+from reva.assignment.reasons import UNSCORED, in_track
 from reva.assignment.roll import Roll
 from reva.assignment.tracks import Tracks
 from reva.data.names import MISSING, locate
@@ -95,9 +95,8 @@ class Aim:
         notes = []
         for contest in self._contests:
             if floor_met and contest.misses is not None and contest.misses < _SETTLED:
-                where = f" in {contest.track}" if contest.track else ""
                 notes.append(
-                    f"More reviews are unlikely to change the shortlist{where}: "
-                    f"{contest.misses:.2f} of its {contest.top:,} are expected not to belong there."
+                    f"More reviews are unlikely to change the shortlist{in_track(contest.track)}: "
+                    f"{contest.misses:.2f} of its {contest.places:,} are expected not to belong there."
                 )
         return notes

@@ -11,20 +11,19 @@ from reva.assignment.reasons import UNSCORED, chance_reason, range_reason
 from reva.data.names import MISSING, locate
 from reva.data.scores import Scores
 from reva.rankers.uncertainty import NormalUncertainty
+from reva.solvers.panel import fit_panel
 
 
 class Contest:
     """`members` are the rivals that may be dealt, and `names` are theirs; the scores may hold others.
 
-    `misses` is how many of the shortlisted are expected not to belong there, where that can be said.
+    `misses` is how many in the shortlist's `places` are expected not to belong there, where that can be said.
     """
 
     def __init__(
         self, scores: Scores, members: Ints, names: pl.Series, top: int | None, track: str | None = None
     ) -> None:
-        from reva.solvers.panel import fit_panel
-
-        self.members, self.top, self.track = members, top, track
+        self.members, self.track, self.places = members, track, min(top or 0, scores.size)
         reviews = scores.item, scores.judge, scores.score, scores.weight
         fit = fit_panel(*reviews, items=scores.size, judges=len(scores.judges), groups=scores.groups())
         at = locate(names, scores.items)

@@ -13,6 +13,7 @@ import polars as pl
 from reva.arrays import Flags, Ints
 from reva.assignment.plan import Plan
 from reva.assignment.roll import Roll, as_names
+from reva.data.columns import named_for
 from reva.data.names import MISSING, encode
 from reva.data.table import Table
 from reva.errors import RevaError
@@ -26,7 +27,7 @@ def as_pairs(given: Any, what: str, read: Reader, notes: list[str], value: str |
         return None
     if isinstance(given, Plan):
         given = given.table
-    is_columns = isinstance(given, Mapping) and {"judge", "item"} <= given.keys()
+    is_columns = isinstance(given, Mapping) and all(named_for(role, map(str, given)) for role in ("judge", "item"))
     if not (is_columns or isinstance(given, str | PathLike | Table) or hasattr(given, "columns")):
         if not (rows := _rows(given, what, value)):
             return None

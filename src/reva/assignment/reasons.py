@@ -15,10 +15,12 @@ def floor_reason(floor: int, exact: bool = False) -> str:
 
 
 def chance_reason(chance: float, track: str | None) -> str:
-    return f"{percent(chance)} to make the cut" + (f" in {track}" if track else "")
+    return f"{percent(chance)} to make the cut{in_track(track)}"
 
 
 def range_reason(low: int, high: int, track: str | None) -> str:
-    return (f"could rank {low} to {high}" if low < high else f"likely to rank {low}") + (
-        f" in {track}" if track else ""
-    )
+    return (f"could rank {low} to {high}" if low < high else f"likely to rank {low}") + in_track(track)
+
+
+def in_track(track: str | None) -> str:
+    return f" in {track}" if track else ""

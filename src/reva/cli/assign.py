@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
     import polars as pl
 
     from reva.assignment import Plan
-    from reva.assignment.pairs import Reader
 
 
 class Layout(StrEnum):
@@ -88,13 +88,19 @@ def command(
         common.say_notes(so_far.notes)
     wishes = {name: read_table(path) for name, path in (("bids", bids), ("affinities", affinities)) if path}
 
-    def roster(path: str | None, role: str, read: Reader) -> pl.DataFrame:
+    barred: list[tuple[str, str]] = []
+    if conflicts is not None:
+        pairs, notes = pair_lists.read_conflicts(conflicts)
+        common.say_notes(notes)
+        barred += pairs.rows()
+
+    def roster(path: str | None, role: str, read: Callable[..., tuple[pl.DataFrame, list[str]]]) -> pl.DataFrame:
         source: Any = path
         if path is None:
             readers = {"bids": pair_lists.read_bids, "affinities": pair_lists.read_affinities}
             frames = [readers[name](table)[0] for name, table in wishes.items()]
-            source = {role: _names_in([*frames, *([] if so_far is None else [so_far.table])], role)}
-        frame, notes = read(source)
+            source = {role: _names_in([*frames, *([] if so_far is None else [so_far.table])], role, reading)}
+        frame, notes = read(source, case_sensitive=reading.case_sensitive, conflicts=barred)
         common.say_notes(notes)
         return frame
 
@@ -109,7 +115,7 @@ def command(
         reviews=reviews,
         min_reviews=min_reviews,
         strategy=strategy,
-        conflicts=conflicts,
+        conflicts=barred,
         pending=pending,
         tracks=dict(items.select("item", "tracks").iter_rows()),
         judge_tracks=dict(panel.select("judge", "tracks").iter_rows()),
@@ -124,12 +130,12 @@ def command(
     _deliver(plan, plan.hotcrp() if layout is Layout.hotcrp else _with_details(plan.table, items), layout, outputs)
 
 
-def _names_in(frames: list[pl.DataFrame], role: str) -> pl.Series:
+def _names_in(frames: list[pl.DataFrame], role: str, reading: Reading) -> pl.Series:
     from reva.data.names import encode
 
     if not frames:
         raise RevaError("Give the entries and the judges, as in: reva assign entries.csv judges.csv --reviews 3")
-    return encode(*(frame[role].cast(str) for frame in frames)).names
+    return encode(*(frame[role].cast(str) for frame in frames), case_sensitive=reading.case_sensitive).names
 
 
 def _with_details(table: pl.DataFrame, items: pl.DataFrame) -> pl.DataFrame:

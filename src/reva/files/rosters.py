@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -11,30 +12,37 @@ import numpy as np
 import polars as pl
 
 from reva.data.cells import BLANKS, is_number, simplified
-from reva.data.columns import named_for, plain, words
+from reva.data.columns import named_for, plain, roles_named, words
 from reva.data.table import Table
 from reva.errors import counted, quoted
 from reva.files.hotcrp_assignment import EMAIL
-from reva.files.pair_lists import as_table, read_conflicts, refuse_spills
-
-__all__ = ["read_conflicts", "read_entries", "read_judges"]
+from reva.files.pair_lists import CONFLICT_HEADERS, as_table, column_called, names_in, refuse_spills
 
 Cells = list[str | None]
+Key = Callable[[str], str]
 _ENTRIES: dict[str, Any] = {"item": pl.String, "title": pl.String, "table": pl.String, "tracks": pl.List(pl.String)}
 _JUDGES: dict[str, Any] = {"judge": pl.String, "load": pl.Int64, "tracks": pl.List(pl.String), "email": pl.String}
 _NOT_ENTERED = {"projectstatus": "draft", "judgingstatus": "don't judge", "status": "withdrawn"}
+_LOAD_HINT = re.compile(
+    r"(?<!up)(?<!down)load|quota|capacity|(max|number|num|limit).*(reviews|papers|entries|projects|assignments)"
+)
 
 
-def read_entries(source: Any) -> tuple[pl.DataFrame, list[str]]:
-    """A row an entry: `item`, `title` (the item where there is none), `table` or null, and a list of `tracks`."""
-    table = as_table(source)
-    notes = list(table.notes)
+def read_entries(
+    source: Any, *, case_sensitive: bool = False, conflicts: list[tuple[str, str]] | None = None
+) -> tuple[pl.DataFrame, list[str]]:
+    """A row an entry: `item`, `title` (the item where there is none), `table` or null, and a list of `tracks`.
+
+    Where the list has a column of conflicts, each (judge, item) is added to `conflicts`.
+    """
+    table = _without_repeated_headers(as_table(source))
+    notes, key = list(table.notes), str if case_sensitive else str.lower
     item = _entry_column(table)
     if item is None:
         names = _bare_names(table.headerless(), "entries", "item", notes)
-        return _merged(table, [(name, name, None, []) for name in names], _ENTRIES, notes), notes
+        return _merged(table, [(name, name, None, []) for name in names], _ENTRIES, key, notes), notes
 
-    url = _named(table, "submissionurl")
+    url = column_called(table, "submissionurl")
     if url is None:  # Devpost's rows run on past the header, a team member at a time
         refuse_spills(table)
     table = _without_drafts(table, notes)
@@ -43,19 +51,26 @@ def read_entries(source: Any) -> tuple[pl.DataFrame, list[str]]:
         table, names = table.take(np.arange(len(table) - 1)), names[:-1]
     if None in names:
         raise table.error(names.index(None), f"{item!r} is blank, so the entry has no name.")
-    title = next(iter(named_for("title", [name for name in table.columns if name != item])), None)
+    others = [name for name in table.columns if name != item]
+    title = next(iter(named_for("title", others)), column_called(table, "name"))
     titles = [text or name for text, name in zip(_cells(table, title), names, strict=True)]
     asked = [name for name in table.columns if {"table", "number"} <= set(words(name))]
     places = _cells(table, next(iter(named_for("table", table.columns) or asked), None))
     numbers = [re.sub(r".*/submissions/(\d+).*|.*/", r"\1", link or "") or None for link in _cells(table, url)]
-    names = _told_apart(names, numbers if url else places, notes)
-    return _merged(table, list(zip(names, titles, places, _tracks(table), strict=True)), _ENTRIES, notes), notes
+    names = _told_apart(names, numbers if url else places, key, notes)
+    _add_conflicts(table, names, "item", conflicts, notes)
+    return _merged(table, list(zip(names, titles, places, _tracks(table), strict=True)), _ENTRIES, key, notes), notes
 
 
-def read_judges(source: Any) -> tuple[pl.DataFrame, list[str]]:
-    """A row a judge: `judge`, `load` or null, a list of `tracks` (empty for any), and `email` or null."""
-    table = as_table(source)
-    notes = list(table.notes)
+def read_judges(
+    source: Any, *, case_sensitive: bool = False, conflicts: list[tuple[str, str]] | None = None
+) -> tuple[pl.DataFrame, list[str]]:
+    """A row a judge: `judge`, `load` or null, a list of `tracks` (empty for any), and `email` or null.
+
+    Where the list has a column of conflicts, each (judge, item) is added to `conflicts`.
+    """
+    table = _without_repeated_headers(as_table(source))
+    notes, key = list(table.notes), str if case_sensitive else str.lower
     email = table.only("email", named_for("email", table.columns))
     names = _judge_names(table, email)
     if names is None:
@@ -71,18 +86,46 @@ def read_judges(source: Any) -> tuple[pl.DataFrame, list[str]]:
     names = [name or address for name, address in zip(names, emails, strict=True)]
     if None in names:
         raise table.error(names.index(None), "the judge has no name.")
+    names = _told_apart(names, emails, key, notes)
+    _add_conflicts(table, names, "judge", conflicts, notes)
+    rows = zip(names, _loads(table, notes), _tracks(table, every="all any"), emails, strict=True)
+    return _merged(table, list(rows), _JUDGES, key, notes), notes
 
-    load = table.only("load", named_for("load", table.columns))
-    loads = table.numbers(load) if load else np.full(len(table), np.nan)
+
+def _without_repeated_headers(table: Table) -> Table:
+    if not table.header or not roles_named(table.columns):
+        return table
+    return table.without(table.repeats_header(*table.columns), "with the header again")
+
+
+def _loads(table: Table, notes: list[str]) -> list[int | None]:
+    column = table.only("load", named_for("load", table.columns))
+    if column is None:
+        hinted = [name for name in table.columns if _LOAD_HINT.search(plain(name)) and table.is_numeric(name)]
+        if len(hinted) > 1:
+            raise table.error(None, f"the load could be {quoted(hinted)}. Give one column the header 'load'.")
+        column = next(iter(hinted), None)
+        notes += [f"Took column {column!r} as each judge's load in this round."] * len(hinted)
+    loads = table.numbers(column) if column else np.full(len(table), np.nan)
     if (bad := (loads < 0) | (loads % 1 > 0) | (loads > 1e9)).any():
         raise table.error(int(np.argmax(bad)), f"a load must be a whole number, 0 or more, not {loads[bad][0]:g}.")
-    whole = [None if np.isnan(value) else int(value) for value in loads]
-    rows = zip(_told_apart(names, emails, notes), whole, _tracks(table, every="all any"), emails, strict=True)
-    return _merged(table, list(rows), _JUDGES, notes), notes
+    return [None if np.isnan(value) else int(value) for value in loads]
 
 
-def _named(table: Table, names: str) -> str | None:
-    return next((column for column in table.columns if plain(column) in names.split()), None)
+def _add_conflicts(
+    table: Table, names: Cells, role: str, conflicts: list[tuple[str, str]] | None, notes: list[str]
+) -> None:
+    column = column_called(table, CONFLICT_HEADERS)
+    pairs = [
+        (str(name), other) if role == "judge" else (other, str(name))
+        for name, cell in zip(names, _cells(table, column), strict=True)
+        for other in names_in(cell)
+    ]
+    if pairs and conflicts is None:
+        notes.append(f"The conflicts in column {column!r} were not read. Give this list as the conflicts too.")
+    elif pairs and conflicts is not None:
+        conflicts += pairs
+        notes.append(f"Read {counted(len(pairs), 'conflict')} from column {column!r}.")
 
 
 def _cells(table: Table, column: str | None) -> Cells:
@@ -96,13 +139,19 @@ def _optional(table: Table, column: str | None) -> Cells:
 def _entry_column(table: Table) -> str | None:
     found = table.only("item", named_for("item", table.columns))
     if found is None or plain(found) == "title":
-        return _named(table, "id no number") or found or _named(table, "name names teams projects papers submissions")
+        return (
+            column_called(table, "id no number")
+            or found
+            or column_called(table, "name names teams projects papers submissions")
+        )
     return found
 
 
 def _without_drafts(table: Table, notes: list[str]) -> Table:
     for name, word in _NOT_ENTERED.items():
-        left_out = np.array([simplified(cell or "") == word for cell in _cells(table, _named(table, name))], bool)
+        left_out = np.array(
+            [simplified(cell or "") == word for cell in _cells(table, column_called(table, name))], bool
+        )
         if left_out.any():
             notes.append(f"Left out {counted(int(left_out.sum()), 'row')} marked {word!r} ({table.where(left_out)}).")
             table = table.take(~left_out)
@@ -130,13 +179,16 @@ def _tracks(table: Table, every: str = "") -> list[list[str]]:
 
 def _judge_names(table: Table, email: str | None) -> Cells | None:
     others = [name for name in table.columns if name != email]
-    if column := table.only("judge", named_for("judge", others)) or _named(table, "name names fullname"):
+    if column := table.only("judge", named_for("judge", others)) or column_called(table, "name names fullname"):
         return _cells(table, column)
-    first, last = _named(table, "first firstname givenname"), _named(table, "last lastname familyname surname")
+    first, last = (
+        column_called(table, "first firstname givenname"),
+        column_called(table, "last lastname familyname surname"),
+    )
     if first and last:
         parts = zip(_cells(table, first), _cells(table, last), strict=True)
         return [" ".join(filter(None, both)) or None for both in parts]
-    return _cells(table, column) if (column := email or _named(table, "id")) else None
+    return _cells(table, column) if (column := email or column_called(table, "id")) else None
 
 
 def _bare_names(table: Table, what: str, header: str, notes: list[str]) -> Cells:
@@ -170,12 +222,12 @@ def _labelled(table: Table, notes: list[str]) -> Table:
     return Table(pl.DataFrame(roles, dict.fromkeys(roles, pl.String)), table.source, table.rows)
 
 
-def _told_apart(names: Cells, marks: Cells, notes: list[str]) -> Cells:
+def _told_apart(names: Cells, marks: Cells, key: Key, notes: list[str]) -> Cells:
     """Namesakes with different marks, such as addresses, are two: add the mark to each one's name."""
     seen: defaultdict[str, set[str]] = defaultdict(set)
     for name, mark in zip(names, marks, strict=True):
-        seen[str(name).lower()].update([mark.lower()] if mark else [])
-    is_shared = [len(seen[str(name).lower()]) > 1 for name in names]
+        seen[key(str(name))].update([mark.lower()] if mark else [])
+    is_shared = [len(seen[key(str(name))]) > 1 for name in names]
     apart = [
         f"{name} ({mark})" if shared and mark else name
         for name, mark, shared in zip(names, marks, is_shared, strict=True)
@@ -186,26 +238,24 @@ def _told_apart(names: Cells, marks: Cells, notes: list[str]) -> Cells:
     return apart
 
 
-def _merged(table: Table, rows: list[tuple[Any, ...]], schema: dict[str, Any], notes: list[str]) -> pl.DataFrame:
+def _merged(
+    table: Table, rows: list[tuple[Any, ...]], schema: dict[str, Any], key: Key, notes: list[str]
+) -> pl.DataFrame:
     """One row a name. A repeat adds its tracks, and may not disagree on the rest."""
     merged: dict[str, dict[str, Any]] = {}
     for row in (dict(zip(schema, row, strict=True)) for row in rows if row[0]):
         name = next(iter(row.values()))
-        first = merged.setdefault(name.lower(), row)
+        first = merged.setdefault(key(name), row)
         first["tracks"] = list(dict.fromkeys(first["tracks"] + row["tracks"]))
-        for column in list(schema)[1:] if first is not row else ():
+        for column in list(schema)[1:]:
             if first[column] is None:
                 first[column] = row[column]
-            elif (
-                column != "tracks"
-                and row[column] is not None
-                and str(row[column]).lower() != str(first[column]).lower()
-            ):
+            elif column != "tracks" and row[column] is not None and key(str(row[column])) != key(str(first[column])):
                 both = f"{first[column]!r} and {row[column]!r}"
                 raise table.error(None, f"{name!r} is listed twice, with the {column}s {both}. Rename or remove one.")
     if not merged:
         raise table.error(None, f"there is no {next(iter(schema))} in the list.")
-    if repeated := [name for name, times in Counter(row[0].lower() for row in rows if row[0]).items() if times > 1]:
+    if repeated := [name for name, times in Counter(key(row[0]) for row in rows if row[0]).items() if times > 1]:
         shown = [next(iter(merged[name].values())) for name in repeated]
         notes.append(f"Listed more than once, and taken as one: {quoted(shown)}.")
     return pl.DataFrame(list(merged.values()), schema)
