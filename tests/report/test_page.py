@@ -1,11 +1,9 @@
 import base64
 import hashlib
 import re
-from dataclasses import dataclass
 from html.parser import HTMLParser
 from itertools import pairwise
 
-import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -77,21 +75,3 @@ def test_folds_hold_every_row_and_show_the_cut(size, cut):
     assert (found[0].start, found[-1].stop) == (0, size)
     assert all(a.stop == b.start for a, b in pairwise(found))
     assert cut is None or cut >= size or any(fold.is_open and fold.start < cut < fold.stop for fold in found)
-
-
-def test_any_result_has_a_page():
-    @dataclass
-    class Trial:
-        table = pl.DataFrame({"arm": ["<b>"], "error": [0.25]})
-        notes = ("A note.",)
-        info = property(lambda self: {"sample_size": 30})
-
-        def tables(self):
-            return {"table": self.table}
-
-        def plot(self):
-            return made("all tied").plot()
-
-    parsed = Parsed(page(Trial()))
-    assert "img" in parsed.tags
-    assert all(words in parsed.text for words in ("<b>0.250", "A note.", "sample size30"))

@@ -53,8 +53,8 @@ def command(
 
     common.check_outputs(outputs, [*files, reading.teams])
     settings = common.settings(options)
-    for name in settings.keys() & _OWN_KEYWORDS:
-        raise RevaError(f"{name} is not a method's option. See `reva compare --help` for its flag.")
+    if misplaced := settings.keys() & _OWN_KEYWORDS:
+        raise RevaError(f"{min(misplaced)} is not a method's option. See `reva compare --help` for its flag.")
     named = [name for flag in methods or () for name in ([flag] if ":" in flag else flag.split(","))] or None
     data: Any
     if len(files) == 1:
@@ -84,8 +84,9 @@ def _rankings(files: list[str], reading: AnyReading, within: str | None) -> dict
     from reva.files.rankings import read_ranking
 
     given = {name: value for name, value in vars(reading).items() if value is not getattr(AnyReading, name)}
-    for name in sorted(given.keys() - _RANKING_FLAGS):
-        raise RevaError(f"--{name.replace('_', '-')} does not apply to finished rankings. Give one file of data.")
+    if misplaced := given.keys() - _RANKING_FLAGS:
+        flag = min(misplaced).replace("_", "-")
+        raise RevaError(f"--{flag} does not apply to finished rankings. Give one file of data.")
     choices = [Path(file).stem for file in files], [Path(file).name for file in files]
     labels = next((names for names in choices if len(set(names)) == len(files)), files)
     rankings = [read_ranking(file, within=within, **given) for file in files]

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -16,10 +14,9 @@ from reva.data.columns import named_for, plain, roles_named, words
 from reva.data.table import Table
 from reva.errors import counted, quoted
 from reva.files.hotcrp_assignment import EMAIL
+from reva.files.namesakes import Cells, one_row_each, told_apart
 from reva.files.pair_lists import CONFLICT_HEADERS, as_table, column_called, names_in, refuse_spills
 
-Cells = list[str | None]
-Key = Callable[[str], str]
 _ENTRIES: dict[str, Any] = {"item": pl.String, "title": pl.String, "table": pl.String, "tracks": pl.List(pl.String)}
 _JUDGES: dict[str, Any] = {"judge": pl.String, "load": pl.Int64, "tracks": pl.List(pl.String), "email": pl.String}
 _NOT_ENTERED = {"projectstatus": "draft", "judgingstatus": "don't judge", "status": "withdrawn"}
@@ -40,7 +37,7 @@ def read_entries(
     item = _entry_column(table)
     if item is None:
         names = _bare_names(table.headerless(), "entries", "item", notes)
-        return _merged(table, [(name, name, None, []) for name in names], _ENTRIES, key, notes), notes
+        return one_row_each(table, [(name, name, None, []) for name in names], _ENTRIES, key, notes), notes
 
     url = column_called(table, "submissionurl")
     if url is None:  # Devpost's rows run on past the header, a team member at a time
@@ -57,9 +54,11 @@ def read_entries(
     asked = [name for name in table.columns if {"table", "number"} <= set(words(name))]
     places = _cells(table, next(iter(named_for("table", table.columns) or asked), None))
     numbers = [re.sub(r".*/submissions/(\d+).*|.*/", r"\1", link or "") or None for link in _cells(table, url)]
-    names = _told_apart(names, numbers if url else places, key, notes)
+    names = told_apart(names, numbers if url else places, key, notes)
     _add_conflicts(table, names, "item", conflicts, notes)
-    return _merged(table, list(zip(names, titles, places, _tracks(table), strict=True)), _ENTRIES, key, notes), notes
+    return one_row_each(
+        table, list(zip(names, titles, places, _tracks(table), strict=True)), _ENTRIES, key, notes
+    ), notes
 
 
 def read_judges(
@@ -86,10 +85,10 @@ def read_judges(
     names = [name or address for name, address in zip(names, emails, strict=True)]
     if None in names:
         raise table.error(names.index(None), "the judge has no name.")
-    names = _told_apart(names, emails, key, notes)
+    names = told_apart(names, emails, key, notes)
     _add_conflicts(table, names, "judge", conflicts, notes)
     rows = zip(names, _loads(table, notes), _tracks(table, every="all any"), emails, strict=True)
-    return _merged(table, list(rows), _JUDGES, key, notes), notes
+    return one_row_each(table, list(rows), _JUDGES, key, notes), notes
 
 
 def _without_repeated_headers(table: Table) -> Table:
@@ -104,8 +103,9 @@ def _loads(table: Table, notes: list[str]) -> list[int | None]:
         hinted = [name for name in table.columns if _LOAD_HINT.search(plain(name)) and table.is_numeric(name)]
         if len(hinted) > 1:
             raise table.error(None, f"the load could be {quoted(hinted)}. Give one column the header 'load'.")
-        column = next(iter(hinted), None)
-        notes += [f"Took column {column!r} as each judge's load in this round."] * len(hinted)
+        if hinted:
+            column = hinted[0]
+            notes.append(f"Took column {column!r} as each judge's load in this round.")
     loads = table.numbers(column) if column else np.full(len(table), np.nan)
     if (bad := (loads < 0) | (loads % 1 > 0) | (loads > 1e9)).any():
         raise table.error(int(np.argmax(bad)), f"a load must be a whole number, 0 or more, not {loads[bad][0]:g}.")
@@ -220,42 +220,3 @@ def _labelled(table: Table, notes: list[str]) -> Table:
         if pasted := re.fullmatch(r"(?:(.*?)\s*<)?([^\s<>]+@[^\s<>]+)>?", name or ""):  # Name <address>, as from a mail
             roles["judge"][row], roles["email"][row] = pasted.groups()
     return Table(pl.DataFrame(roles, dict.fromkeys(roles, pl.String)), table.source, table.rows)
-
-
-def _told_apart(names: Cells, marks: Cells, key: Key, notes: list[str]) -> Cells:
-    """Namesakes with different marks, such as addresses, are two: add the mark to each one's name."""
-    seen: defaultdict[str, set[str]] = defaultdict(set)
-    for name, mark in zip(names, marks, strict=True):
-        seen[key(str(name))].update([mark.lower()] if mark else [])
-    is_shared = [len(seen[key(str(name))]) > 1 for name in names]
-    apart = [
-        f"{name} ({mark})" if shared and mark else name
-        for name, mark, shared in zip(names, marks, is_shared, strict=True)
-    ]
-    if any(is_shared):
-        renamed = dict.fromkeys(name for name, shared in zip(apart, is_shared, strict=True) if shared)
-        notes.append(f"Some share a name, and are told apart as {quoted(renamed)}. Use these names in the scores.")
-    return apart
-
-
-def _merged(
-    table: Table, rows: list[tuple[Any, ...]], schema: dict[str, Any], key: Key, notes: list[str]
-) -> pl.DataFrame:
-    """One row a name. A repeat adds its tracks, and may not disagree on the rest."""
-    merged: dict[str, dict[str, Any]] = {}
-    for row in (dict(zip(schema, row, strict=True)) for row in rows if row[0]):
-        name = next(iter(row.values()))
-        first = merged.setdefault(key(name), row)
-        first["tracks"] = list(dict.fromkeys(first["tracks"] + row["tracks"]))
-        for column in list(schema)[1:]:
-            if first[column] is None:
-                first[column] = row[column]
-            elif column != "tracks" and row[column] is not None and key(str(row[column])) != key(str(first[column])):
-                both = f"{first[column]!r} and {row[column]!r}"
-                raise table.error(None, f"{name!r} is listed twice, with the {column}s {both}. Rename or remove one.")
-    if not merged:
-        raise table.error(None, f"there is no {next(iter(schema))} in the list.")
-    if repeated := [name for name, times in Counter(key(row[0]) for row in rows if row[0]).items() if times > 1]:
-        shown = [next(iter(merged[name].values())) for name in repeated]
-        notes.append(f"Listed more than once, and taken as one: {quoted(shown)}.")
-    return pl.DataFrame(list(merged.values()), schema)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+import numpy as np
 import polars as pl
 
 from reva.arrays import Floats
@@ -42,6 +43,14 @@ def spans(table: pl.DataFrame) -> tuple[Floats, Floats, Floats]:
     """The low end of each interval, the rating and the high end; all the rating where there are no intervals."""
     low, rating, high = (table[name if name in table else "rating"].to_numpy() for name in ("low", "rating", "high"))
     return low, rating, high
+
+
+def padded_range(values: Floats, margin: float) -> tuple[float, float]:
+    """The ends of an axis: a `margin` of the range beyond the finite values, and some room if they are all alike."""
+    finite = values[np.isfinite(values)]
+    low, high = (float(finite.min()), float(finite.max())) if len(finite) else (0, 0)
+    pad = margin * (high - low) if high - low > 1e-9 * abs(high) else max(1, abs(high) / 10)
+    return low - pad, high + pad
 
 
 def verdicts(table: pl.DataFrame, top: int | None) -> list[str]:

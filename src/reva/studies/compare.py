@@ -78,13 +78,14 @@ def compare(
         standings = _finished(data)
         notes = _merged({one.label: one.notes for one in standings})
         info["input"] = " ".join(one.summary for one in standings if one.summary) or None
-    if not 2 - (picks is not None) <= len(standings) <= MOST_RANKINGS:
+    fewest = 2 if picks is None else 1  # one method can still be tested on later games
+    if not fewest <= len(standings) <= MOST_RANKINGS:
         raise RevaError(f"A comparison takes 2 to {MOST_RANKINGS} methods or rankings, and here are {len(standings)}.")
 
     lineup = Lineup.of(standings)
-    places = [lineup.spread(at, one.place) for at, one in enumerate(standings)]
-    merged, info["aggregate"], on_merging = _aggregate(lineup, standings, aggregate, unlisted, seed)
-    if any(np.isnan(own).any() for own in places):
+    places = np.array([lineup.spread(at, one.place) for at, one in enumerate(standings)])
+    merged, info["aggregate"], on_merging = _aggregate(lineup, standings, places, aggregate, unlisted, seed)
+    if np.isnan(places).any():
         notes.append("The rankings hold different items. Each distance covers the items that both hold (`shared`).")
     table = _table(lineup, standings, merged, rankings)
     named = dict(zip(table.columns[-len(standings) :], places, strict=True))
@@ -154,10 +155,9 @@ def _label(given: Any, number: int) -> str:
 
 
 def _aggregate(
-    lineup: Lineup, standings: list[Standing], method: str | None, unlisted: str, seed: int
+    lineup: Lineup, standings: list[Standing], places: Floats, method: str | None, unlisted: str, seed: int
 ) -> tuple[Floats, str, list[str]]:
     """Each row's rank once the rankings are merged, the method that merged them, and its notes."""
-    places = np.array([lineup.spread(at, one.place) for at, one in enumerate(standings)])
     merits = [
         lineup.spread(at, one.place * np.nan if one.merit is None else one.merit) for at, one in enumerate(standings)
     ]

@@ -37,12 +37,12 @@ def usual_methods(data: Data, unlisted: str) -> list[str]:
     """The default first, then the quick methods that people would hold against it."""
     is_small = data.size <= _QUICK_PAIRS
     if isinstance(data, Games):
-        by_points = ["massey", "offense-defense"] * (data.points_a is not None)
+        by_points = [] if data.points_a is None else ["massey", "offense-defense"]
         others = [*by_points, "colley", "markov", "bradley-terry", "elo"]
     elif isinstance(data, Lists):
-        others = ["borda", "average-rank", "rrf", *["bradley-terry", "markov"] * is_small]
+        others = ["borda", "average-rank", "rrf", *(["bradley-terry", "markov"] if is_small else [])]
     else:
-        others = ["mean", "median", "zscore", *["reva"] * is_small]
+        others = ["mean", "median", "zscore", *(["reva"] if is_small else [])]
     return list(dict.fromkeys([default_method(data, unlisted), *others]))
 
 

@@ -45,7 +45,7 @@ def distances(a: Any, b: Any, measures: Iterable[str] | None = None, *, top: int
         raise RevaError(f"The groups of {first.label} and {second.label} differ, so they cannot be compared.")
 
     found: dict[str, float] = {}
-    for is_weighted, names in groupby(wanted, "weighted-kendall".__eq__):
+    for is_weighted, names in groupby(wanted, lambda measure: measure == "weighted-kendall"):
         other = lineup.spread(1, -_gaps(second)) if is_weighted else places[1]
         found |= measured(((places[0][part], other[part]) for part in lineup.parts), names, top=top)
     return found

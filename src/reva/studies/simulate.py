@@ -77,7 +77,9 @@ def simulate(
     info = {name: value for name, value in asdict(design).items() if value} | {"samples": samples, "seed": seed}
     if isinstance(population, Scores):
         info["truth"] = truth
-        notes = [*population.notes, *notes, *["The scores' weights play no part."] * (population.weight is not None)]
+        notes = [*population.notes, *notes]
+        if population.weight is not None:
+            notes.append("The scores' weights play no part.")
     else:
         info["population"] = asdict(population or Population())
     return Simulation(

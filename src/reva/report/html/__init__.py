@@ -17,7 +17,7 @@ from reva.report.places import ordinal
 if TYPE_CHECKING:
     from reva.report.output import Result
 
-# A class of result, and the name of its module here and of its template. Any other result gets `general`.
+# A class of result, and the name of its module here and of its template.
 _VIEWS = {"Ranking": "ranking", "Comparison": "comparison", "Simulation": "simulation"}
 _MOST_PRINTED = 1_000  # A longer table stays folded on paper.
 
@@ -43,7 +43,7 @@ def policy() -> str:
 
 
 def _render(result: Result, brief: bool, **given: Any) -> str:
-    name = _VIEWS.get(type(result).__name__, "general")
+    name = _VIEWS[type(result).__name__]
     view = import_module(f"{__name__}.{name}").view(result, brief)
     frame = "fragment.html" if brief else "page.html"
     shared = {"frame": frame, "brief": brief, "notes": result.notes, "input": result.info.get("input")}

@@ -13,6 +13,7 @@ import numpy as np
 import polars as pl
 
 from reva.arrays import Floats
+from reva.report.places import padded_range
 from reva.report.terminal import formatted
 
 if TYPE_CHECKING:
@@ -68,10 +69,8 @@ class Axis:
 
     @classmethod
     def over(cls, values: Floats, reverse: bool = False) -> Axis:
-        finite = values[np.isfinite(values)]
-        low, high = (float(finite.min()), float(finite.max())) if len(finite) else (0, 0)
-        pad = 0.05 * (high - low) if high - low > 1e-9 * abs(high) else max(1, abs(high) / 10)
-        return cls(high + pad, low - pad) if reverse else cls(low - pad, high + pad)
+        low, high = padded_range(values, 0.05)
+        return cls(high, low) if reverse else cls(low, high)
 
     def holds(self, value: float) -> bool:
         return (value - self.start) * (value - self.end) <= 0

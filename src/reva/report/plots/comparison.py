@@ -13,6 +13,7 @@ from reva.report.comparing import kendall_matrix, share
 from reva.report.places import by_group
 from reva.report.plots import style
 from reva.report.plots.lines import NumberLine, line_graph, number_lines
+from reva.solvers.rank_ranges import Z90
 
 if TYPE_CHECKING:
     from reva.studies.comparison import Comparison
@@ -86,9 +87,8 @@ def picks(comparison: Comparison) -> Figure:
     drawn = style.figure(title, 7.5, 1.5 + 0.3 * len(accuracy))
     panel, rows = style.axes(drawn, grid="x"), np.arange(len(accuracy))
     # Wilson's interval stays honest at 0% and 100%.
-    z = 1.645
-    middle = (accuracy * games + z**2 / 2) / (games + z**2)
-    reach = z * np.sqrt(games * accuracy * (1 - accuracy) + z**2 / 4) / (games + z**2)
+    middle = (accuracy * games + Z90**2 / 2) / (games + Z90**2)
+    reach = Z90 * np.sqrt(games * accuracy * (1 - accuracy) + Z90**2 / 4) / (games + Z90**2)
     panel.hlines(rows, 100 * (middle - reach), 100 * (middle + reach), colors=style.ACCENT, linewidth=5, alpha=0.3)
     panel.plot(100 * accuracy, rows, "o", color=style.ACCENT)
     style.name_rows(panel, [style.short(label) for label in comparison.picks["method"]])

@@ -11,7 +11,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
 from reva.arrays import Floats
-from reva.report.places import ordinal
+from reva.report.places import ordinal, padded_range
 from reva.report.plots import style
 
 _NAMED_ON_LINE, _ACROSS, _MOST_MARKS = 30, 4, 2_000
@@ -41,10 +41,7 @@ def number_lines(title: str, lines: Sequence[NumberLine]) -> Figure:
 
 
 def _number_line(panel: Axes, line: NumberLine, inches: float, letters: int) -> None:
-    finite = line.values[np.isfinite(line.values)]
-    low, high = (finite.min(), finite.max()) if len(finite) else (0, 0)
-    pad = 0.04 * (high - low) if high - low > 1e-9 * abs(high) else max(1, abs(high) / 10)
-    low, high = low - pad, high + pad
+    low, high = padded_range(line.values, 0.04)
     values, sign = line.values.clip(low, high), 1 if line.lower_is_better else -1
     named = values[:_NAMED_ON_LINE]
     ends = sorted((sign * low, sign * high))

@@ -12,11 +12,11 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from reva.report.plots import style
+from reva.solvers.rank_ranges import Z90
 
 if TYPE_CHECKING:
     from reva.studies.simulation.result import Simulation
 
-_Z = 1.645
 _TITLES = {
     "found": "How many of the true top {top:,} are found",
     "kendall": "Pairs in the wrong order, % (lower is better)",
@@ -35,7 +35,7 @@ def draw(simulation: Simulation, measure: str) -> Figure:
         arm=pl.concat_str([name for name in ("dealing", "method") if name in table], separator=", "),
         effort=table.columns[0],
         mean=unit * pl.col(measure),
-        reach=unit * _Z * pl.col(f"{measure}_se"),
+        reach=unit * Z90 * pl.col(f"{measure}_se"),
     )
     title = _TITLES[measure].format(top=simulation.info.get("top", 0))
     caption = f"Means of {simulation.info['samples']:,} samples, with 90% intervals"

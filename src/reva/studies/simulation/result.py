@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
+from reva.report.output import write_result
 from reva.report.terminal import frame_text
 
 if TYPE_CHECKING:
@@ -41,8 +42,6 @@ class Simulation:
 
     def write(self, path: Destination) -> None:
         """Save as a table, an .html report or a plot, by the ending of the name."""
-        from reva.report.output import write_result
-
         write_result(self, path)
 
     def plot(self, kind: str | None = None) -> Figure:
