@@ -54,6 +54,8 @@ def test_games_flags(run):
         ([CONFERENCE, "--set", "top=3"], "not a method's option"),
         ([CONFERENCE, "--score", "scor"], "Did you mean 'score'"),
         ([CONFERENCE, "--since", "2020-01-01"], "apply to games"),
+        ([CONFERENCE, "--at-home", "x"], "goes with --predict"),
+        ([CONFERENCE, "--grades", "A=,B"], "every grade a value"),
         ([CONFERENCE, "-o", "out.doc"], "known endings"),
         ([CONFERENCE, "-o", CONFERENCE], "would destroy it"),
     ],

@@ -94,6 +94,7 @@ def test_a_grid_with_a_blank_corner_needs_a_sign_of_its_sides():
         ("paper,Gutachter,Note\na,1,5\na,2,4\nb,1,3\nb,2,1", "no judge column"),
         ("judge,item,score\np,a,3,5", "row 2 has more cells"),
         ("judge,item,score\np,a,A", "--grades"),
+        ("judge;item;score\np;a;1.200\np;b;950", "thousands mark"),
         ("judge,item,score\np,a,", "no row has"),
         ("judge,item,score", "no rows"),
         ("p,a,5\np,b,3", "no header row"),

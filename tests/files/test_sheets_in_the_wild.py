@@ -140,3 +140,9 @@ def test_lists_of_takes_rated_series_and_refuses_lookalikes():
     for wrong in (grouped, grouped.table, [("x", 0.9), ("y", 0.5)]):
         with pytest.raises(reva.RevaError):
             reva.Lists.of([wrong])
+
+
+def test_a_bye_is_no_team():
+    games = reva.read(b"home,away,home_score,away_score\nx,y,2,1\nx,BYE,3,0")
+    assert games.items.to_list() == ["x", "y"]
+    assert "bye" in games.notes[0]

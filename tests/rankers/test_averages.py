@@ -52,7 +52,7 @@ def test_mhits_matches_the_slides_loop(seed):
     for _ in range(300):
         rating = stars @ trust
         rating = 5 * (rating - rating.min()) / np.ptp(rating)
-        trust = 1 / np.maximum((((stars - rating[:, None]) * (stars > 0)) ** 2).sum(0), 1 / 12)
+        trust = 1 / np.maximum((((stars - rating[:, None]) * (stars > 0)) ** 2).sum(0), 0.08)
     cells = {(f"j{j}", f"i{i}"): stars[i, j] for i, j in zip(*np.nonzero(stars), strict=True)}
     expected = pytest.approx({f"i{i}": value for i, value in enumerate(rating)}, abs=1e-8)
     assert rated(cells, "mhits") == expected

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -43,8 +42,7 @@ def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
     )
     app.callback()(_overview)
     for name in names:
-        if find_spec(f"reva.cli.{name}"):
-            app.command(name)(import_module(f"reva.cli.{name}").command)
+        app.command(name)(import_module(f"reva.cli.{name}").command)
     return app
 
 

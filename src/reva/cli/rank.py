@@ -49,6 +49,8 @@ def command(
         raise RevaError(f"{name} is not a method's option. See `reva rank --help` for its flag.")
     if predict and (outputs or form is not common.Format.table):
         raise RevaError("--predict prints one sentence, so it goes with neither -o nor --format.")
+    if at_home is not None and not predict:
+        raise RevaError("--at-home goes with --predict A B.")
     if method is not None:
         find_method(method).settings(settings)  # before a long read
     data = reading.read(file)

@@ -53,10 +53,24 @@ def numbers(column: pl.Series, grades: Mapping[str, float] | None = None, decima
         if (grades and column.null_count() < len(column)) or values.null_count() > column.null_count():
             cells = column.drop_nulls().unique(maintain_order=True).to_list()
             values = column.replace_strict(_parse(cells, grades or {}, decimal_comma), return_dtype=pl.Float64)
+        elif decimal_comma:
+            _check_points(column, values)
     result = values.to_numpy()
     if (too_large := (result > _LARGEST) | (result < -_LARGEST)).any():
         raise CellError(column.filter(too_large).cast(pl.String)[0], "is not a number of a usable size")
     return result
+
+
+def _check_points(column: pl.Series, values: pl.Series) -> None:
+    """Where commas are decimal, `1.200` beside `950` is more likely a thousand than a one."""
+    pointed = column.str.contains(".", literal=True)
+    cells = column.filter(pointed)
+    if (
+        len(cells)
+        and cells.str.contains(f"^{_THREE_DIGITS.format('[.]')}$").all()
+        and (values.filter(~pointed) >= 100).any()
+    ):
+        raise CellError(cells[0], "could hold a decimal mark or a thousands mark. Write it without a thousands mark")
 
 
 def flags(column: pl.Series) -> Flags:

@@ -93,6 +93,8 @@ class GameRows:
             is_off = self.table.text(status).str.contains(_NOT_PLAYED).fill_null(False).to_numpy()
             skip(is_off, f"that {status!r} marks as not played")
         skip((self.a == MISSING) | (self.b == MISSING), "with a missing name")
+        if (bye := (self.names.str.to_lowercase() == "bye").arg_true()).len():
+            skip(np.isin(self.a, bye) | np.isin(self.b, bye), "against a bye, which is no team")
         skip(self.a == self.b, "in which a team plays itself")
         if self.points is not None:
             skip(np.isnan(self.points[0]), "with a winner but no points")

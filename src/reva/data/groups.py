@@ -45,6 +45,6 @@ def groups_note(labels: Ints, items: pl.Series, link: str) -> str | None:
     more = f" and {counted(len(sizes) - len(shown), 'more group')}" if len(sizes) > len(shown) else ""
     return (
         f"The items fall into {len(sizes):,} groups that never meet (they {link}): {', '.join(shown)}{more}. "
-        "The order within a group rests on the data; the order across groups rests on assuming that they are alike. "
+        "The order within a group rests on the data; the order across groups rests on an assumption. "
         "Link them, or rank each on its own with --within."
     )

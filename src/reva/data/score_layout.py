@@ -37,7 +37,7 @@ class Layout:
         return (*self.judges, *filter(None, [self.item]))
 
     def describe(self) -> str:
-        values = quoted(self.values, 8 if self.across == "criteria" else 3)
+        values = quoted(self.values, 12)
         if self.across == "judges":
             return f"a grid with items in {self.item!r} and a column a judge: {values}"
         if self.across == "items":

@@ -104,7 +104,9 @@ def _unpacked(data: bytes, name: str, most_bytes: int) -> bytes:
                     data = file.read(most_bytes + 1)
                 _check_size(len(data), name, most_bytes)
                 return _unzipped(data, name, most_bytes) if data.startswith(_ZIP) else data
-    except (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
+    except RevaError:
+        raise
+    except (OSError, EOFError, ValueError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
         raise RevaError(f"{name} cannot be unpacked; it may be damaged or cut short ({error}).") from None
     if data.startswith(b"\x28\xb5\x2f\xfd"):
         raise RevaError(f"{name} is packed with zstd. Unpack it first, or pipe it in: zstd -dc {name} | reva rank -")

@@ -22,7 +22,11 @@ def criteria_of(texts: list[str]) -> dict[str, str]:
 def grades_of(text: str) -> dict[str, str] | list[str]:
     """`A,B,C` from best to worst, or `A=4,B=3`."""
     pairs = [grade.rpartition("=") for grade in text.split(",")]
-    return {name: value for name, _, value in pairs} if all(name for name, _, _ in pairs) else text.split(",")
+    if "=" not in text:
+        return text.split(",")
+    if not all(name and value for name, _, value in pairs):
+        raise RevaError(f"Give every grade a value, as in A=4,B=3, or none, as in A,B; not {text!r}.")
+    return {name: value for name, _, value in pairs}
 
 
 def by_date(data: Data, since: str | None, recency: str | None, half_life: float | None) -> Data:

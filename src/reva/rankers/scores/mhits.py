@@ -20,7 +20,7 @@ _STRIDES = ((1.0, 100), (1 / 4, 300), (1 / 16, 1000), (1 / 64, 4000))
 
 
 @method("mhits", takes=Scores)
-def mhits(scores: Scores, *, floor: float = 1 / 12) -> Ratings:
+def mhits(scores: Scores, *, floor: float = 0.08) -> Ratings:
     """Sum each item's stars, trusting most the judges who agree with the result.
 
     Ratings run from 0 to 5, and a scale other than 1 to 5 is first mapped onto that one. A sum favours much-rated
@@ -28,7 +28,7 @@ def mhits(scores: Scores, *, floor: float = 1 / 12) -> Ratings:
 
     Options:
         floor: The least squared distance that a judge is credited with, so that one who fits exactly does not take
-            all the weight. The default is the error of rounding to whole stars.
+            all the weight. The default is about the error of rounding to whole stars.
     """
     from scipy.sparse import coo_array
 
