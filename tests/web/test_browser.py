@@ -194,6 +194,21 @@ def test_bad_wifi_keeps_what_was_typed_and_records_it_once(judge_page):
     assert phone.evaluate("() => localStorage.length") == 0
 
 
+def test_a_mind_changed_twice_while_answers_are_lost_records_the_last_mark(judge_page):
+    event = make_event()
+    phone = judge_page(event.judges.first())
+    phone.route("**/judge/*/*/", lambda route: (route.fetch(max_redirects=0), route.abort()))
+    give(phone, 5)
+    with phone.expect_event("requestfailed"):
+        press(phone, "Submit")
+    with phone.expect_event("requestfailed", lambda request: "mark0=6" in request.post_data):
+        give(phone, 6)
+    give(phone, 5)
+    phone.unroute("**/judge/*/*/")
+    expect(phone.get_by_text("1 scored")).to_be_visible()
+    assert [line.marks for line in event.lines.filter(kind="score")] == [[5], [6], [5]]
+
+
 def test_marks_for_criteria_that_have_since_changed_are_not_recorded(judge_page):
     event = make_event(criteria=[["Impact", 1], ["Design", 1]])
     phone = judge_page(event.judges.first())

@@ -98,8 +98,10 @@ async function send(form, submitter) {
   setTimeout(() => skips.forEach((button) => (button.disabled = false)), 600);
 }
 
-document.addEventListener("input", ({ target }) => {
-  if (target.form?.id === "score") drafts.keep(target.form, drafts.load(drafts.key(target.form))?.sent ?? false);
+document.addEventListener("input", ({ target: { form } }) => {
+  if (form?.id !== "score") return;
+  form.elements.stamp.value = Math.random(); // or going back to an earlier mark would pass for a resend of it
+  drafts.keep(form, drafts.load(drafts.key(form))?.sent ?? false);
 });
 document.addEventListener("submit", (event) => {
   if (event.defaultPrevented || !event.target.matches("[data-send]")) return;
