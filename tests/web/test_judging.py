@@ -183,3 +183,9 @@ def test_every_entry_gets_its_floor_first_and_later_reviews_go_to_the_cut():
         one_turn_each()
     reviews = list(event.entries.values_list("reviews", flat=True))
     assert sum(reviews[-5:]) >= sum(reviews[:5]) + 10
+
+
+def test_a_mangled_address_is_not_found():
+    judge = make_event().judges.first()
+    for url in (f"/judge/{10**30}/1/", f"/judge/{judge.pk}/{10**30}/"):
+        assert signed_in(judge).get(url).status_code == 404

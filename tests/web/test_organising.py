@@ -95,6 +95,12 @@ def test_a_name_that_would_read_as_a_total_is_refused_with_one_that_works(send, 
     assert standings.of(event).ranking().table["count"].sum() == 2
 
 
+def test_a_pasted_first_entry_with_a_column_s_name_is_kept(send):
+    event = make_event(entries=0)
+    send(event, "entries", action="import", text="Paper\t1\nKiln\t2")
+    assert list(event.entries.values_list("name", "table")) == [("Paper", "1"), ("Kiln", "2")]
+
+
 def test_every_exclusion_can_be_undone(send):
     event = make_event()
     score_all(event)

@@ -12,6 +12,7 @@ import numpy as np
 import polars as pl
 from django.conf import settings
 
+from reva.data.cells import is_number
 from reva.data.columns import roles_named
 from reva.data.table import Table
 from reva.errors import RevaError, counted, listed, suggestion
@@ -102,7 +103,8 @@ def _pasted(text: str, header: Sequence[str]) -> Table:
     """Cells without a header get the one that the page names. Where the first line is one name, every line is."""
     lines = text.splitlines()
     first, *cells = (re.split(r"[\t,;]", line) for line in lines[:10])
-    has_header = roles_named(first[:1]) or any(roles_named(line) > 1 for line in [first, *cells])
+    opens_with_label = roles_named(first[:1]) and not any(map(is_number, first))  # "Paper, 7" is an entry and its table
+    has_header = opens_with_label or any(roles_named(line) > 1 for line in [first, *cells])
     width = max(line.count("\t") for line in lines) + 1
     if has_header or (width == 1 and len(first) > 1):
         return read_table(text.encode(), name=PASTED)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from django.contrib import messages
+from django.db.models import BigIntegerField
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -28,8 +29,7 @@ def next_up(request: Request) -> HttpResponse:
     judge = request.judge
     if task := dealing.next_task(judge):
         return _task(request, task, ScoreForm(judge.event))
-    finished = not dealing.remaining(judge)
-    return _render(request, "waiting", finished=finished)
+    return _render(request, "waiting", finished=not dealing.remaining(judge))
 
 
 @judge_only
@@ -85,7 +85,9 @@ def _onwards(request: Request) -> HttpResponse:
 
 def _own_task(request: Request, judge: int, entry: int) -> Task:
     """The address names the judge, so that a tab left open on a shared phone cannot score as the next person."""
-    return get_object_or_404(request.judge.tasks.select_related("entry"), judge=judge, entry=entry)
+    if judge != request.judge.pk or entry > BigIntegerField.MAX_BIGINT:
+        raise Http404
+    return get_object_or_404(request.judge.tasks.select_related("entry"), entry=entry)
 
 
 def _stamp(request: Request) -> str:
