@@ -16,7 +16,17 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-from score_panels import Panel, chosen, dealt_at_random, generated, in_rooms, mixed, read_matrix, rooms
+from score_panels import (
+    Panel,
+    chosen,
+    dealt_at_random,
+    generated,
+    in_rooms,
+    mixed,
+    read_matrix,
+    rooms,
+    second_round_begun,
+)
 
 import reva
 
@@ -48,6 +58,9 @@ def generated_designs() -> Iterator[tuple[str, Draw, bool]]:
         "little noise": at_random(quality=5, leniency=2),
         "mostly noise": at_random(quality=0.4),
         "2 reviews": at_random(reviews=2),
+        "1 review": at_random(reviews=1),
+        "1 review, and a second of one item in ten": lambda rng: generated(rng, second_round_begun(rng, 100, 30, 10)),
+        "1 review, batches of unequal strength": partial(generated, cells=in_rooms(96, step=1, seats=1), sorting=1),
         "12 items, 6 judges": at_random(12, 6),
         "600 items, 150 judges": at_random(600, 150),
         "closed rooms filled at random": partial(generated, cells=in_rooms(96)),

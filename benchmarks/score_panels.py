@@ -83,10 +83,17 @@ def dealt_at_random(rng: np.random.Generator, items: int, judges: int, reviews: 
     )
 
 
-def in_rooms(items: int, size: int = 12, step: int = 3) -> Cells:
-    """Three judges see each run of `size` items. With a `step` under 3, neighbouring rooms share judges."""
-    item = np.repeat(np.arange(items), 3)
-    return item, item // size * step + np.tile(np.arange(3), items)
+def second_round_begun(rng: np.random.Generator, items: int, judges: int, seconded: int) -> Cells:
+    """Every item has one review, and `seconded` of them have another."""
+    first, again = rng.permutation(items) % judges, rng.choice(items, seconded, replace=False)
+    second = (first[again] + rng.integers(1, judges, seconded)) % judges
+    return np.r_[np.arange(items), again], np.r_[first, second]
+
+
+def in_rooms(items: int, size: int = 12, step: int = 3, seats: int = 3) -> Cells:
+    """`seats` judges see each run of `size` items. With a `step` under that, neighbouring rooms share judges."""
+    item = np.repeat(np.arange(items), seats)
+    return item, item // size * step + np.tile(np.arange(seats), items)
 
 
 def by_popularity(rng: np.random.Generator, items: int, judges: int, scores: int) -> Cells:

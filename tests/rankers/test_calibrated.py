@@ -132,3 +132,10 @@ def test_says_how_it_compared_closed_rooms():
     rows = panel()[0].rows()
     assert noted(ranked(rows + [(f"other {j}", f"other {i}", s + 1) for j, i, s in rows]), "To compare groups")
     assert not noted(ranked(rows), "To compare groups")
+
+
+def test_a_lone_judges_generosity_does_not_lift_her_whole_batch():
+    ranking = ranked([(judge, f"{judge}{n}", n + lift) for judge, lift in (("a", 0), ("b", 2)) for n in range(8)])
+    rating = dict(ranking.table.select("item", "rating").rows())
+    assert rating["a5"] > rating["b3"]  # both scored 5
+    assert noted(ranking, "dealt at random")

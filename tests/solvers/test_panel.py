@@ -142,6 +142,24 @@ def test_a_strong_room_is_not_read_as_lenient_judges(count):
     assert np.polyfit(strength, found.quality.reshape(count, 12).mean(1), 1)[0] > 0.85
 
 
+@pytest.mark.parametrize(("items", "judges", "panels"), [(100, 10, 30), (2000, 200, 2)])
+@pytest.mark.parametrize("seconded", [0, 0.05])
+@pytest.mark.parametrize("leniency", [0.6, 2])
+def test_one_review_an_item_beats_the_mean_with_honest_errors(items, judges, panels, seconded, leniency):
+    rng, runs = np.random.default_rng(0), []
+    for _ in range(panels):
+        item, judge = dealt(rng, items, judges, 2)
+        kept = (np.arange(len(item)) % 2 == 0) | (item < seconded * items)
+        item, judge = item[kept], judge[kept]
+        truth, score = scored(rng, item, judge, leniency)
+        found, mean = fit(item, judge, score), np.bincount(item, score) / np.bincount(item)
+        covered = np.abs(found.quality - truth) < 1.645 * np.hypot(found.quality_sd, found.shared_sd)
+        runs.append([*np.corrcoef([truth, found.quality, mean])[0, 1:], covered.mean()])
+    ours, plain, coverage = np.mean(runs, axis=0)
+    assert ours > plain + 0.01
+    assert 0.84 < coverage < 0.96
+
+
 def test_finds_noisy_careless_and_backward_judges():
     rng = np.random.default_rng(3)
     item, judge = dealt(rng, 120, 12, 5)

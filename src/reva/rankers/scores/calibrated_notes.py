@@ -81,10 +81,13 @@ def _contrary(scores: Scores, fit: PanelFit) -> list[str]:
 def _across_groups(fit: PanelFit, means: Floats, groups: Ints) -> str:
     sizes = np.bincount(groups)
     before, after = ((np.bincount(groups, v - v.mean()) / sizes) / fit.prior_noise for v in (means, fit.quality))
-    opening = (
-        "To compare groups that never meet, it assumes that their judges differ no more from group to group than "
-        "within one"
-    )
+    if len(sizes) == len(fit.leniency):
+        opening = "To compare judges who share no item, it assumes that their items were dealt at random"
+    else:
+        opening = (
+            "To compare groups that never meet, it assumes that their judges differ no more from group to group than "
+            "within one"
+        )
     if (gaps := before**2 @ sizes) < 1e-12:
         return f"{opening}."
     kept = np.clip(before * after @ sizes / gaps, 0, 1)

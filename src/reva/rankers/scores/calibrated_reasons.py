@@ -44,9 +44,9 @@ def reasons(scores: Scores, fit: PanelFit, ratings: Floats, means: Floats, self_
             steps[2] * inwards, clause("part of its poor showing is likely bad luck", "part of its lead is likely luck")
         ),
         _worded(steps[2] * ~inwards, clause(f"{peers} are strong", f"{peers} are weak")),
-        _worded(steps[3], clause(*2 * ["the scale goes no further"])),
+        _worded(steps[3], clause("the scale goes no further", "the scale goes no further")),
     ]
-    colon = _worded(steps.any(0).astype(np.int64), lambda any_: ": " * any_)
+    colon = _worded(steps.any(0).astype(np.int64), lambda has_steps: ": " if has_steps else "")
     body = pl.concat_str(clauses, separator="; ", ignore_nulls=True)
     return pl.select(why=pl.concat_str(_worded(change, opening), colon, body, pl.lit("."), ignore_nulls=True))["why"]
 

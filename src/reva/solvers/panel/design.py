@@ -42,6 +42,11 @@ class Design:
         self.load = self.judge_count / max(self.size, 1)
         self.judge_closedness = self._closedness(pattern)
         self.closedness = max(float(self.judge_closedness @ self.judge_count) / max(self.size, 1), 0)
+        self.judge_seconded = pattern.T @ (self.item_count > 1).astype(float)
+        """How many of her items have another score. Only those can tell her habits from the strength of her batch."""
+        self.overlap = float(self.judge_seconded.sum()) / max(self.size, 1)
+        self.in_rooms = max(float(self.judge_closedness @ self.judge_seconded) / max(self.size, 1), 0)
+        """The part of `closedness` that comes from shared items: a judge who meets no one is no sign of a room."""
 
     def _matrix(self, values: Floats) -> Any:
         if self.items * self.judges <= _DENSE_CELLS:

@@ -57,7 +57,8 @@ def stacks(design: Design, item_group: Ints, judge_group: Ints, chosen: Flags) -
     """Lay out the chosen groups densely, stacking those of nearly one shape."""
     item_seat, item_counts = _seats(item_group, len(chosen))
     judge_seat, judge_counts = _seats(judge_group, len(chosen))
-    shape = np.ceil(2 * np.log2(np.maximum([item_counts, judge_counts], 1))).T @ [1000, 1]
+    height, width = np.ceil(2 * np.log2(np.maximum([item_counts, judge_counts], 1)))  # in half doublings
+    shape = 1000 * height + width
     laid_out = []
     for key in np.unique(shape[chosen]):
         member = chosen & (shape == key)

@@ -23,8 +23,15 @@ _FEW_REVIEWS, _MANY_REVIEWS = 6, 50  # habits count in full up to the first, and
 
 
 def usual_habits(design: Design) -> Habits:
-    ones = np.ones(design.judges)
-    return Habits(ones, _SCALE_SPREAD * ones, 0 * ones, ones, ones < 0, _SCALE_SPREAD, _noise_spread(design))
+    return Habits(
+        scale=np.ones(design.judges),
+        scale_variance=np.full(design.judges, _SCALE_SPREAD),
+        offset=np.zeros(design.judges),
+        noise=np.ones(design.judges),
+        contrary=np.zeros(design.judges, dtype=bool),
+        scale_spread=_SCALE_SPREAD,
+        noise_spread=_noise_spread(design),
+    )
 
 
 @dataclass(frozen=True)
@@ -61,7 +68,8 @@ class Sums:
 def improved_habits(design: Design, old: Parameters, posterior: Posterior, sums: Sums, stride: float) -> Habits:
     habits, sway = old.habits, posterior.sway.clip(0, 0.98)
     others = sums.without_own(sway, habits.scale)
-    clarity = (1 - sway) / (old.noise * habits.noise)
+    # Where no one else saw her items, `others` holds only a faint echo of her own scores.
+    clarity = (design.judge_seconded > 0) * (1 - sway) / (old.noise * habits.noise)
     information, evidence = others.values * clarity, others.both * clarity
 
     # Scales: a regression on the others' view, shrunk towards what her noise and her leniency suggest.

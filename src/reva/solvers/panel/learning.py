@@ -42,8 +42,9 @@ _NOISE = 0.45
 _POPULARITY = 0.15  # where people choose: the rise in quality with the log of the count, give or take as much
 _LENIENCY = Prior(0.25, 0.6)  # over the noise variance
 # The batch variance over the items' own. Closed rooms often hold tracks or divisions of unequal strength.
-_BATCH_IF_MIXED = Prior(0.04, 1.5)
-_BATCH_IN_ROOMS = Prior(2.5, 1.5)
+_BATCH_IF_MIXED, _BATCH_IN_ROOMS = 0.04, 2.5
+# Where judges share no items, batch and leniency fit alike, and the looser prior would take every gap between judges.
+_DOUBT_IF_ALONE, _DOUBT_IF_SHARED = 0.5, 1.5
 
 
 def starting_point(design: Design, covariates: int) -> Parameters:
@@ -101,6 +102,5 @@ def own_doubt(design: Design, posterior: Posterior) -> float:
 
 
 def _batch_prior(design: Design, own: float) -> Prior:
-    mixed, rooms, share = _BATCH_IF_MIXED, _BATCH_IN_ROOMS, design.closedness
-    median = mixed.median + share * (rooms.median - mixed.median)
-    return Prior(own * median, mixed.doubt + share * (rooms.doubt - mixed.doubt))
+    median = _BATCH_IF_MIXED + design.in_rooms * (_BATCH_IN_ROOMS - _BATCH_IF_MIXED)
+    return Prior(own * median, _DOUBT_IF_ALONE + design.overlap * (_DOUBT_IF_SHARED - _DOUBT_IF_ALONE))
