@@ -10,8 +10,8 @@ from pathlib import Path
 import polars as pl
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.http import HttpResponseRedirect
 from django.core.management import call_command
+from django.http import HttpResponseRedirect
 from web.people import make_event, score_url, signed_in, text_of
 from web.support import DESKTOP, PHONE, check_page
 
