@@ -101,6 +101,19 @@ def test_a_pasted_first_entry_with_a_column_s_name_is_kept(send):
     assert list(event.entries.values_list("name", "table")) == [("Paper", "1"), ("Kiln", "2")]
 
 
+def test_a_list_s_column_of_conflicts_is_taken_with_it_or_not_at_all(send):
+    event = make_event()
+    entry, before = event.entries.first(), event.judges.count()
+    assert "no entry" in send(event, "judges", action="import", text="judge,conflicts\nlate-judge,unheard-of")
+    assert event.judges.count() == before
+    send(event, "judges", action="import", text=f"judge,conflicts\nlate-judge,{entry.name}")
+    assert list(Conflict.objects.values_list("judge__name", "entry")) == [("late-judge", entry.pk)]
+
+
+def test_a_lone_heading_is_reported(send):
+    assert "for a heading" in send(make_event(entries=0), "entries", action="import", text="Team\nKiln")
+
+
 def test_every_exclusion_can_be_undone(send):
     event = make_event()
     score_all(event)

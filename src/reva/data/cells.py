@@ -49,16 +49,35 @@ def numbers(column: pl.Series, grades: Mapping[str, float] | None = None, decima
         values = column.cast(pl.Float64)
     else:
         column = column.cast(pl.String)
-        values = column.cast(pl.Float64, strict=False)
-        if (grades and column.null_count() < len(column)) or values.null_count() > column.null_count():
-            cells = column.drop_nulls().unique(maintain_order=True).to_list()
-            values = column.replace_strict(_parse(cells, grades or {}, decimal_comma), return_dtype=pl.Float64)
-        elif decimal_comma:
-            _check_points(column, values)
+        values = _from_text(column, grades or {}, decimal_comma)
     result = values.to_numpy()
     if (too_large := (result > _LARGEST) | (result < -_LARGEST)).any():
         raise CellError(column.filter(too_large).cast(pl.String)[0], "is not a number of a usable size")
     return result
+
+
+def _from_text(column: pl.Series, grades: Mapping[str, float], decimal_comma: bool) -> pl.Series:
+    """polars reads the plain numbers; only the other cells go through Python."""
+    values = column.cast(pl.Float64, strict=False)
+    if values.null_count() > column.null_count() and _has_decimal_commas(column, decimal_comma):
+        values = column.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+    odd = column.filter(values.is_null()).drop_nulls()
+    if (
+        grades or odd.str.contains(r"(?i)\d\s*([.,%/\uff05]|out of)|[.,]\d").any()
+    ):  # then every cell bears on the reading
+        odd = column.drop_nulls()
+    if len(odd):
+        parsed = _parse(odd.unique(maintain_order=True).to_list(), grades, decimal_comma)
+        values = column.replace_strict(parsed, default=values, return_dtype=pl.Float64)
+    if decimal_comma and not grades and not column.str.contains(",", literal=True).any():
+        _check_points(column, values)
+    return values
+
+
+def _has_decimal_commas(column: pl.Series, by_default: bool) -> bool:
+    commas = column.filter(column.str.contains(r"^[+-]?\d+,\d+$"))
+    could_be_thousands = not by_default and commas.str.contains(f"^{_THREE_DIGITS.format(',')}$").all()
+    return bool(len(commas)) and not could_be_thousands and not column.str.contains(".", literal=True).any()
 
 
 def _check_points(column: pl.Series, values: pl.Series) -> None:

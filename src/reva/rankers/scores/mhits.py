@@ -25,6 +25,7 @@ def mhits(scores: Scores, *, floor: float = 0.08) -> Ratings:
 
     Ratings run from 0 to 5, and a scale other than 1 to 5 is first mapped onto that one. A sum favours much-rated
     items, and the trust favours judges who scored few: it suits large sets of ratings and does badly on small panels.
+    There it may never settle, and a note then says so.
 
     Options:
         floor: The least squared distance that a judge is credited with, so that one who fits exactly does not take

@@ -20,6 +20,7 @@ from reva.files.pair_lists import read_conflicts, refuse_spills
 from reva.files.rosters import read_entries, read_judges
 from reva.files.tables import read_table
 from reva.web.events import log, roster
+from reva.web.events.transactions import locked
 from reva.web.models import Entry, Event, Judge
 
 MOST_ROWS = 50_000
@@ -27,26 +28,48 @@ PASTED = "The list"
 
 
 def entries(event: Event, text: str = "", file: IO[bytes] | None = None) -> str:
-    frame, notes = read_entries(_table(text, file, "title", "table", "track"))
+    barred: list[tuple[str, str]] = []
+    frame, notes = read_entries(_table(text, file, "title", "table", "track"), conflicts=barred)
     rows = [
         _given(name=item if item.startswith(title) else f"{item}: {title}", table=table, tracks=tracks)
         for item, title, table, tracks in frame.select("item", "title", "table", "tracks").iter_rows()
     ]
-    return " ".join([roster.add(event, Entry, rows), *notes])
+    return " ".join([_add_members(event, Entry, rows, barred), *notes])
 
 
 def judges(event: Event, text: str = "", file: IO[bytes] | None = None) -> str:
-    frame, notes = read_judges(_table(text, file, "judge", "load", "track"))
+    barred: list[tuple[str, str]] = []
+    frame, notes = read_judges(_table(text, file, "judge", "load", "track"), conflicts=barred)
     rows = [_given(name=row["judge"], load=row["load"], tracks=row["tracks"]) for row in frame.to_dicts()]
-    return " ".join([roster.add(event, Judge, rows), *notes])
+    return " ".join([_add_members(event, Judge, rows, barred), *notes])
 
 
 def conflicts(event: Event, text: str = "", file: IO[bytes] | None = None) -> str:
     frame, notes = read_conflicts(_table(text, file, "judge", "entry"))
-    judge_ids = _find(frame["judge"].to_list(), event.judges.values_list("name", "pk"), "judge")
-    entry_ids = _find(frame["item"].to_list(), event.entries.values_list("name", "pk"), "entry")
-    added = roster.add_conflicts(event, zip(judge_ids, entry_ids, strict=True))
-    return " ".join([f"Added {counted(added, 'conflict')}.", *notes])
+    return " ".join([f"Added {counted(_add_conflicts(event, frame.rows()), 'conflict')}.", *notes])
+
+
+def _add_members(
+    event: Event, model: type[roster.Member], rows: list[dict[str, Any]], barred: list[tuple[str, str]]
+) -> str:
+    """A list's own column of conflicts is taken with it, so that nobody is dealt one in between."""
+    with locked(event):
+        done = roster.add(event, model, rows)
+        if barred:
+            try:
+                _add_conflicts(event, barred)
+            except RevaError as error:
+                raise RevaError(
+                    f"The list has a column of conflicts. {error} Add that name first, or take the column out and "
+                    "give the conflicts on their own page."
+                ) from None
+    return done
+
+
+def _add_conflicts(event: Event, pairs: Sequence[tuple[str, ...]]) -> int:
+    judge_ids = _find([judge for judge, _ in pairs], event.judges.values_list("name", "pk"), "judge")
+    entry_ids = _find([entry for _, entry in pairs], event.entries.values_list("name", "pk"), "entry")
+    return roster.add_conflicts(event, zip(judge_ids, entry_ids, strict=True))
 
 
 def scores(event: Event, text: str = "", file: IO[bytes] | None = None) -> str:
@@ -106,6 +129,9 @@ def _pasted(text: str, header: Sequence[str]) -> Table:
     opens_with_label = roles_named(first[:1]) and not any(map(is_number, first))  # "Paper, 7" is an entry and its table
     has_header = opens_with_label or any(roles_named(line) > 1 for line in [first, *cells])
     width = max(line.count("\t") for line in lines) + 1
+    if has_header and len(first) == 1:
+        table = read_table(text.encode(), name=PASTED)
+        return replace(table, notes=(*table.notes, f"Took the first line, {first[0]!r}, for a heading."))
     if has_header or (width == 1 and len(first) > 1):
         return read_table(text.encode(), name=PASTED)
     if width == 1:
