@@ -126,7 +126,7 @@ RACES = [
         "proved Kemeny, 11 lists of 100",
         partial(noisy_lists, 100, 30),
         proved_kemeny,
-        f"igraph, stopped at {IGRAPH_SECONDS} s,",
+        f"igraph (stopped at {IGRAPH_SECONDS} s)",
         igraph,
         target=10,
         seeds=5,
