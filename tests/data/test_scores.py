@@ -90,6 +90,7 @@ def test_a_grid_with_a_blank_corner_needs_a_sign_of_its_sides():
         ("judge,item,score,rating\np,a,1,2", "could be 'score' and 'rating'"),
         ("judge,item,x,y\np,a,1,2", "--criteria"),
         ("item,score\na,1", "no judge column"),
+        ("entry,Kosten,p,q\na,900,5,4\nb,750,3,1", "'Kosten' runs from 750 to 900"),
         ("rank,item,rating,count,low,high\n1,a,4,3,2,5", "finished ranking"),
         ("paper,Gutachter,Note\na,1,5\na,2,4\nb,1,3\nb,2,1", "no judge column"),
         ("judge,item,score\np,a,3,5", "row 2 has more cells"),

@@ -78,6 +78,8 @@ def gather(
             marks = marks.take(~blank)
     else:
         filled = [(rows, values[rows]) for values in columns for rows in [np.flatnonzero(~np.isnan(values))]]
+        if layout.across == "judges":
+            _check_one_scale(table, layout.values, [values for _, values in filled])
         row, score = map(np.concatenate, zip(*filled, strict=True))
         slot = np.repeat(np.arange(len(filled)), [len(rows) for rows, _ in filled])
         if layout.across == "judges":
@@ -93,6 +95,25 @@ def gather(
             notes.append(f"Left out {counted(int(unnamed.sum()), 'score')} with no {role}'s name ({where}).")
             marks = marks.take(~unnamed)
     return marks, [*judges.notes, *items.notes, *notes]
+
+
+def _check_one_scale(table: Table, names: tuple[str, ...], columns: list[Floats]) -> None:
+    """A grid's column of costs or page counts would otherwise sit on the panel, and outvote it."""
+    ranges = {
+        name: np.quantile(values, [0, 0.5, 1]) for name, values in zip(names, columns, strict=True) if len(values)
+    }
+    if len(ranges) < 3:
+        return
+    lows, _, highs = np.array(list(ranges.values())).T
+    low, high = np.median(lows), np.median(highs)
+    span = max(high - low, abs(high), 5)  # judges with few scores each use little of the scale
+    for name, (least, middle, most) in ranges.items():
+        if middle > high + 3 * span:
+            raise table.error(
+                None,
+                f"column {name!r} runs from {least:g} to {most:g}, and the other judges from about {low:g} to "
+                f"{high:g}. If it is no judge, remove it; if it is one, put it on the same scale.",
+            )
 
 
 def _across_criteria(table: Table, columns: list[Floats], shares: list[float], notes: list[str]) -> Floats:
