@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
+from inspect import cleandoc
 from typing import TYPE_CHECKING, Literal
 
 from reva.data.head_to_head import HeadToHead
@@ -90,7 +91,7 @@ def rating_differential(
 
 
 for _method in (kemeny, rank_differential, rating_differential):
-    _method.__doc__ = f"{_method.__doc__}{_OPTIONS}"
+    _method.__doc__ = f"{cleandoc(_method.__doc__ or '')}\n\n{cleandoc(_OPTIONS)}"
 
 
 @dataclass(frozen=True)
