@@ -57,10 +57,6 @@ class Games:
         self.notes = self._rows.notes
         self._select(self._rows.usable)
 
-    @classmethod
-    def from_table(cls, table: Table, **options: Any) -> Self:
-        return cls(table, **options)
-
     @staticmethod
     def fits(table: Table) -> bool:
         """Whether the header is that of games."""

@@ -53,10 +53,6 @@ class Lists:
         return cls.from_entries(from_sequences(lists, case_sensitive))
 
     @classmethod
-    def from_table(cls, table: Table, **options: Any) -> Self:
-        return cls(table, **options)
-
-    @classmethod
     def from_entries(cls, entries: Entries, table: Table | None = None) -> Self:
         lists = cls.__new__(cls)
         lists._load(entries, table)

@@ -100,10 +100,6 @@ class Scores:
         self._reading_notes = (*table.notes, *layout.notes, *notes, *_unscored(marks), *_strays(marks, table))
         self._fill(marks)
 
-    @classmethod
-    def from_table(cls, table: Table, **options: Any) -> Scores:
-        return cls(table, **options)
-
     def _fill(self, marks: Marks) -> None:
         self._marks = marks
         marks, notes = one_score_each(marks, self._table)

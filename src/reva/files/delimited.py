@@ -13,6 +13,7 @@ from itertools import islice
 import polars as pl
 
 from reva.errors import RevaError
+from reva.files.write import FORMULA
 
 SAMPLE_ROWS = 200
 _SEPARATORS = ("\t", ";", ",", "|")
@@ -44,7 +45,7 @@ def split_cells(text: str, source: str) -> Cells:
     if grid is None:
         grid = _tolerant_grid(text, separator, source)
     if "'" in text:  # undo the guard that keeps a name such as =x from being a formula
-        grid = grid.with_columns(pl.all().str.replace(r"^'('*[=+\-@\t\r\n])", "$1"))
+        grid = grid.with_columns(pl.all().str.replace(f"^'{FORMULA}", "$1"))
     return Cells(grid, [len(row) for row in sample], separator)
 
 

@@ -55,11 +55,6 @@ def names_in(cell: str | None) -> list[str]:
     return list(filter(None, map(str.strip, re.split(r"[;|]" if re.search(r"[;|]", cell) else ",", cell))))
 
 
-def refuse_spills(table: Table) -> None:
-    if table.overlong:
-        raise table.error(None, f"row {table.overlong[0]} has more cells than the header. Quote any cell with a comma.")
-
-
 def read_conflicts(source: Any) -> tuple[pl.DataFrame, list[str]]:
     """`judge` and `item`. From a list of bids or of assignments, only the rows that declare a conflict."""
     table, notes = _with_header(as_table(source), "constraint")
@@ -116,7 +111,7 @@ def _with_header(table: Table, value: str) -> tuple[Table, list[str]]:
         names = (["item", "judge", value] if is_openreview else ["judge", "item", value])[: table.frame.width]
         notes.append(f"{table.source} has no header, so its columns were taken as {', '.join(names)}.")
         table = replace(table, frame=table.frame.rename(dict(zip(table.columns, names, strict=True))), header=())
-    refuse_spills(table)
+    table.check_widths()
     return table, notes
 
 

@@ -87,7 +87,7 @@ def interpret(table: Table, kind: str | None = None, **options: Any) -> Data:
                 "as in --judge column_1 --item column_2 --score column_3.",
             )
         options = hotcrp_columns(table) | options
-    return KINDS[kind].from_table(table, **options)
+    return KINDS[kind](table, **options)
 
 
 def kind_of(table: Table, options: dict[str, Any]) -> str:

@@ -15,7 +15,7 @@ from reva.data.table import Table
 from reva.errors import counted, quoted
 from reva.files.hotcrp_assignment import EMAIL
 from reva.files.namesakes import Cells, one_row_each, told_apart
-from reva.files.pair_lists import CONFLICT_HEADERS, as_table, column_called, names_in, refuse_spills
+from reva.files.pair_lists import CONFLICT_HEADERS, as_table, column_called, names_in
 
 _ENTRIES: dict[str, Any] = {"item": pl.String, "title": pl.String, "table": pl.String, "tracks": pl.List(pl.String)}
 _JUDGES: dict[str, Any] = {"judge": pl.String, "load": pl.Int64, "tracks": pl.List(pl.String), "email": pl.String}
@@ -41,7 +41,7 @@ def read_entries(
 
     url = column_called(table, "submissionurl")
     if url is None:  # Devpost's rows run on past the header, a team member at a time
-        refuse_spills(table)
+        table.check_widths()
     table = _without_drafts(table, notes)
     names = _cells(table, item)
     if url is None and _ends_in_total(table, names, notes):
@@ -75,7 +75,7 @@ def read_judges(
     if names is None:
         table = _labelled(table.headerless(), notes)
         email, names = "email", _cells(table, "judge")
-    refuse_spills(table)
+    table.check_widths()
     if _ends_in_total(table, names, notes):
         table, names = table.take(np.arange(len(table) - 1)), names[:-1]
     emails = _optional(table, email)

@@ -16,14 +16,14 @@ from reva.errors import RevaError, listed
 TABLE_SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".parquet", ".xlsx")
 _SHEET_ROWS, _CELL_CHARACTERS = 1_048_575, 32_767
 # A spreadsheet would run these. A leading apostrophe stops that, and reva's reader takes it off again.
-_FORMULA = r"^('*[=+\-@\t\r\n])"
+FORMULA = r"('*[=+\-@\t\r\n])"
 
 Destination = str | os.PathLike[str]
 
 
 def csv_text(frame: pl.DataFrame, separator: str = ",") -> str:
-    headers = pl.Series(frame.columns, dtype=pl.String).str.replace(_FORMULA, "'$1")
-    guarded = frame.with_columns(cs.string().str.replace(_FORMULA, "'$1"))
+    headers = pl.Series(frame.columns, dtype=pl.String).str.replace(f"^{FORMULA}", "'$1")
+    guarded = frame.with_columns(cs.string().str.replace(f"^{FORMULA}", "'$1"))
     return guarded.rename(dict(zip(frame.columns, headers, strict=True))).write_csv(separator=separator)
 
 

@@ -44,8 +44,6 @@ def rank(
             "Use reva.read(path) for a file, or reva.Scores(frame) for a frame."
         )
     top = None if top is None else whole_number("top", top, least=1)
-    if unlisted not in ("unseen", "last"):
-        raise RevaError(f"unlisted must be unseen or last, not {unlisted!r}.")
     chosen = find_method(default_method(data, unlisted) if method is None else method)
     shared = {"seed": whole_number("seed", seed, least=0), "unlisted": unlisted}
     settings = chosen.settings({name: value for name, value in shared.items() if name in chosen.options} | options)
@@ -75,7 +73,7 @@ def _rank(data: Data, method: Method, settings: dict[str, Any], top: int | None,
         table = _table(data, ratings, top)
 
     notes = [*data.notes, *conversion_notes]
-    if unlisted == "unseen" and (apart := groups_note(data.groups(), data.items, getattr(data, "link", "never meet"))):
+    if unlisted == "unseen" and (apart := groups_note(data.groups(), data.items, data.link)):
         notes.append(apart)
     notes += ratings.notes
     if not ratings.converged:
@@ -97,7 +95,6 @@ def _rank(data: Data, method: Method, settings: dict[str, Any], top: int | None,
 
 
 def _table(data: Data, ratings: Ratings, top: int | None) -> pl.DataFrame:
-    is_scores = isinstance(data, Scores)
     columns: dict[str, Any] = {"item": data.items}
     if isinstance(data, Scores):
         columns |= data.details.to_dict()
@@ -112,7 +109,7 @@ def _table(data: Data, ratings: Ratings, top: int | None) -> pl.DataFrame:
         if top is not None:
             columns["decision"] = decisions(columns["chance"], top)
 
-    order, rank = places(ratings, float(np.abs(columns["mean"]).max()) if is_scores else 1.0)
+    order, rank = places(ratings, float(np.abs(columns["mean"]).max()) if isinstance(data, Scores) else 1.0)
     table = pl.DataFrame({**columns, **ratings.columns})[order].insert_column(0, pl.Series("rank", rank))
     if ratings.order is None:  # tied items show one rating, not each its own float noise
         table = table.with_columns(table["rating"].gather(rank - 1))

@@ -16,7 +16,7 @@ from reva.data.cells import is_number
 from reva.data.columns import roles_named
 from reva.data.table import Table
 from reva.errors import RevaError, counted, listed, suggestion
-from reva.files.pair_lists import read_conflicts, refuse_spills
+from reva.files.pair_lists import read_conflicts
 from reva.files.rosters import read_entries, read_judges
 from reva.files.tables import read_table
 from reva.web.events import log, roster
@@ -74,7 +74,7 @@ def _add_conflicts(event: Event, pairs: Sequence[tuple[str, ...]]) -> int:
 
 def scores(event: Event, text: str = "", file: IO[bytes] | None = None) -> str:
     table = _table(text, file, "judge", "entry", *event.weights, "note")
-    refuse_spills(table)
+    table.check_widths()
     columns = _mark_columns(event, table)
     marks = np.column_stack([table.numbers(column) for column in columns])
     blank = np.asarray(np.isnan(marks).all(axis=1))
