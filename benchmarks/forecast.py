@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 import reva
-from reva.data.names import MISSING, locate
+from reva.core.names import MISSING, locate
 
 YEARS = 10
 CONTENDERS = [("massey", None), ("spread", None), ("massey", 730), ("spread", 730), ("elo", None)]

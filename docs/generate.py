@@ -10,7 +10,7 @@ import typer
 
 import reva
 from reva.cli import build_app
-from reva.rankers.registry import FAMILIES
+from reva.ranking.registry import FAMILIES
 
 NOTICE = "Generated from the code by `make docs`."
 

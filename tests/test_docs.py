@@ -11,10 +11,11 @@ import pytest
 
 import reva
 from reva.cli import main
-from reva.rankers import registry
+from reva.ranking import registry
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+RELEASED = sorted((ROOT / "tests" / "released").glob("manual-*.md"))  # These programs must keep working.
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
@@ -37,7 +38,7 @@ def run_console(block, capsys):
                 assert squeezed(piece) in printed, command
 
 
-@each_page
+@pytest.mark.parametrize("page", [*PAGES, *RELEASED], ids=lambda page: page.name)
 def test_examples_run(page, tmp_path, monkeypatch, capsys):
     shutil.copytree(ROOT / "examples", tmp_path, dirs_exist_ok=True)
     shutil.copytree(ROOT / "examples", tmp_path / "examples")

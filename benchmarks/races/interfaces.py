@@ -18,8 +18,8 @@ from race import Race
 from score_panels import dealt_at_random, generated
 
 import reva
-from reva.files.write import table_bytes
 from reva.report.output import result_bytes
+from reva.report.write import table_bytes
 
 SCRATCH = tempfile.TemporaryDirectory()
 EXAMPLE = Path(__file__).parents[2] / "examples" / "conference.csv"

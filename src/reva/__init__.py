@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from reva.assignment import Plan, assign
-    from reva.data.games import Games
-    from reva.data.lists import Lists
-    from reva.data.scores import Scores
-    from reva.errors import RevaError
-    from reva.files.read import read
-    from reva.rankers.registry import methods
+    from reva.core.errors import RevaError
     from reva.ranking.rank import rank
+    from reva.ranking.registry import methods
     from reva.ranking.result import Ranking
+    from reva.reading.games import Games
+    from reva.reading.lists import Lists
+    from reva.reading.read import read
+    from reva.reading.scores import Scores
     from reva.studies.compare import Comparison, compare
     from reva.studies.distances import distance
     from reva.studies.simulate import simulate
@@ -44,20 +44,20 @@ __all__ = [
 # Loaded on first use, so that `import reva` and `reva --help` do not wait for numpy and polars.
 _HOMES = {
     "Comparison": "studies.compare",
-    "Games": "data.games",
-    "Lists": "data.lists",
+    "Games": "reading.games",
+    "Lists": "reading.lists",
     "Plan": "assignment",
     "Population": "studies.simulation.population",
     "Ranking": "ranking.result",
-    "RevaError": "errors",
-    "Scores": "data.scores",
+    "RevaError": "core.errors",
+    "Scores": "reading.scores",
     "Simulation": "studies.simulation.result",
     "assign": "assignment",
     "compare": "studies.compare",
     "distance": "studies.distances",
-    "methods": "rankers.registry",
+    "methods": "ranking.registry",
     "rank": "ranking.rank",
-    "read": "files.read",
+    "read": "reading.read",
     "simulate": "studies.simulate",
 }
 

@@ -5,8 +5,8 @@ import pytest
 from scipy.optimize import linprog
 from scipy.sparse import csr_array
 
-from reva.solvers.flow_matching import Slots, match
-from reva.solvers.flow_pairs import Eligibility, counting
+from reva.numerics.flow_matching import Slots, match
+from reva.numerics.flow_pairs import Eligibility, counting
 
 
 def best_by_lp(items, judges, allowed, gains):

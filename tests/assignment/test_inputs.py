@@ -7,7 +7,7 @@ import pytest
 
 import reva
 from reva import RevaError, assign
-from reva.files.tables import read_table
+from reva.reading.formats.tables import read_table
 
 
 def pairs_of(plan):

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from reva import RevaError, assign
 from reva.cli import main
-from reva.files.pair_lists import read_affinities, read_bids, read_conflicts, read_pending
-from reva.files.rosters import read_entries, read_judges
+from reva.reading.rosters.lists import read_entries, read_judges
+from reva.reading.rosters.pairs import read_affinities, read_bids, read_conflicts, read_pending
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

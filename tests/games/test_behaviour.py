@@ -6,8 +6,9 @@ from game_samples import SEASON, WEIGHTED, games, league, rated, seasons
 from hypothesis import given
 
 import reva
-from reva.solvers import elo, laplacian
-from reva.solvers.graph import Graph
+from reva.models.comparisons import elo
+from reva.numerics import laplacian
+from reva.numerics.graph import Graph
 
 ORDERLESS = ["spread", "massey", "colley", "markov", "offense-defense", "keener", "bradley-terry", "hits"]
 

@@ -9,8 +9,8 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import reva
-from reva.data.convert import convert
-from reva.data.head_to_head import HeadToHead
+from reva.core.convert import convert
+from reva.core.head_to_head import HeadToHead
 
 
 def summed(rows, items, statistic):

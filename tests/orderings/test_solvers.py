@@ -5,12 +5,12 @@ from functools import cache
 import numpy as np
 import pytest
 
-from reva.solvers.ordering import moves, proof
-from reva.solvers.ordering.linear import solve_linear
-from reva.solvers.ordering.problem import Budget, Problem
-from reva.solvers.ordering.search import Search, descend
-from reva.solvers.ordering.stretched import solve_stretched
-from reva.solvers.whole import whole_numbers
+from reva.numerics.ordering import moves, proof
+from reva.numerics.ordering.linear import solve_linear
+from reva.numerics.ordering.problem import Budget, Problem
+from reva.numerics.ordering.search import Search, descend
+from reva.numerics.ordering.stretched import solve_stretched
+from reva.numerics.whole import whole_numbers
 
 AMPLE = 3600
 
@@ -73,8 +73,8 @@ def test_the_search_matches_the_exact_stretched_order():
 
 def test_an_unproved_search_that_ends_by_itself_is_repeatable(monkeypatch):
     monkeypatch.setattr(proof, "is_worth_trying", lambda *_: False)
-    monkeypatch.setattr("reva.solvers.ordering.search._BREEDING_EFFORT", 100)
-    monkeypatch.setattr("reva.solvers.ordering.search._SWEEPS_A_FOUNDER", 1)
+    monkeypatch.setattr("reva.numerics.ordering.search._BREEDING_EFFORT", 100)
+    monkeypatch.setattr("reva.numerics.ordering.search._SWEEPS_A_FOUNDER", 1)
     costs = np.maximum(tournament(45, 0, 9), 0).astype(float)
     first, second = (solve_linear(costs, np.zeros(45), Budget.of(AMPLE, thrifty=True), 3) for _ in range(2))
     assert not first.timed_out and not first.optimal

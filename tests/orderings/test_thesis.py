@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import reva
-from reva.solvers import locking
-from reva.solvers.majorities import majority_strengths
-from reva.solvers.whole import FULL_SCALE
+from reva.numerics import locking
+from reva.numerics.majorities import majority_strengths
+from reva.numerics.whole import FULL_SCALE
 
 TABLE_3 = {
     "e1": {1: 2, 8: 5},

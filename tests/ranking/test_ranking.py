@@ -7,8 +7,8 @@ import pytest
 
 import reva
 from reva import RevaError
-from reva.files.tables import read_table
 from reva.ranking.places import decisions
+from reva.reading.formats.tables import read_table
 
 
 def scored(values, **more):

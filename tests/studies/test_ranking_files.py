@@ -4,7 +4,7 @@ import pytest
 
 import reva
 from reva.cli import main
-from reva.files.rankings import read_ranking
+from reva.reading.rankings import read_ranking
 
 NAMES = ["=SUM(A1)", "007", "7", "Miami, FL", "NA", "東京"]
 FRAME = {"judge": list("jjjkkk"), "item": NAMES, "score": [1, 2, 4, 7, 7, 5], "track": list("xxxyyy")}

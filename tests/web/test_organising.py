@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from web.people import make_event, score_all, score_url, signed_in, text_of
 from web.wire import EVENT
 
-from reva.files.write import xlsx_bytes
+from reva.report.write import xlsx_bytes
 from reva.web.events import dealing, log, rehearsal, roster, snapshots, standings
 from reva.web.models import Conflict, Entry, Event, Judge, Task
 

@@ -11,7 +11,7 @@ import pytest
 from web.people import make_event, score_all, text_of
 
 from reva.cli import main
-from reva.files.tables import read_table
+from reva.reading.formats.tables import read_table
 from reva.web.events import export, log, roster, snapshots, standings
 from reva.web.models import Entry
 

@@ -18,7 +18,7 @@ from web.people import make_event, score_all
 from web.support import scratch_database, scratch_url
 from web.wire import REVA, Served, Visitor, entry_on, request
 
-from reva.errors import RevaError
+from reva.core.errors import RevaError
 from reva.web import addresses, backup, server, start
 from reva.web.events import lifecycle, snapshots
 from reva.web.models import Snapshot

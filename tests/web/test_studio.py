@@ -16,7 +16,7 @@ from web.people import make_event, score_url, signed_in, text_of
 from web.support import DESKTOP, PHONE, check_page
 
 import reva
-from reva.files.write import csv_text, xlsx_bytes
+from reva.report.write import csv_text, xlsx_bytes
 from reva.studies.simulation.showcase import showcase
 from reva.web import backup
 from reva.web.studio import runner, storage

@@ -13,10 +13,9 @@ from reva.assignment.contest import Contest
 from reva.assignment.reasons import UNSCORED, in_track
 from reva.assignment.roll import Roll
 from reva.assignment.tracks import Tracks
-from reva.data.names import MISSING, locate
-from reva.data.scores import Scores
-from reva.errors import RevaError
-from reva.ranking.rank import whole_number
+from reva.core.errors import RevaError, whole_number
+from reva.core.names import MISSING, locate
+from reva.core.scores import Scores
 
 Top = int | Mapping[str, int] | None
 

@@ -12,8 +12,8 @@ from scipy.sparse.csgraph import minimum_spanning_tree
 
 from reva.arrays import Flags, Floats, Ints
 from reva.assignment.round import Round
-from reva.data.groups import components
-from reva.solvers.flow_pairs import Gains, counting, gain_of
+from reva.core.groups import components
+from reva.numerics.flow_pairs import Gains, counting, gain_of
 
 _NOBODY = -1
 _TRADES = 200_000  # weighed in one pass

@@ -15,10 +15,9 @@ from reva.assignment.inputs import checked_scores
 from reva.assignment.reasons import EVEN, LINK, floor_reason
 from reva.assignment.roll import Roll
 from reva.assignment.tracks import TrackMap, Tracks
-from reva.data.names import MISSING, locate, name_keys
-from reva.data.scores import Scores
-from reva.errors import RevaError
-from reva.ranking.rank import whole_number
+from reva.core.errors import RevaError, whole_number
+from reva.core.names import MISSING, locate, name_keys
+from reva.core.scores import Scores
 
 _NO_GROUP = -1
 

@@ -9,8 +9,8 @@ from reva.assignment import shortfall
 from reva.assignment.aim import Aim
 from reva.assignment.connect import Design
 from reva.assignment.reasons import EVEN, LINK, floor_reason
-from reva.errors import counted, quoted
-from reva.solvers.flow_pairs import counting
+from reva.core.wording import counted, quoted
+from reva.numerics.flow_pairs import counting
 
 
 def reasons(design: Design, aim: Aim | None, strategy: str) -> pl.Series:

@@ -14,12 +14,12 @@ from reva.assignment.pairs import Side, as_pairs
 from reva.assignment.roll import Roll
 from reva.assignment.round import Round
 from reva.assignment.tracks import TrackMap, Tracks, memberships
-from reva.data.names import MISSING, locate, name_keys
-from reva.data.scores import Scores
-from reva.errors import RevaError, counted
-from reva.files import pair_lists
-from reva.ranking.rank import whole_number
-from reva.solvers.flow_pairs import Eligibility, Gains
+from reva.core.errors import RevaError, whole_number
+from reva.core.names import MISSING, locate, name_keys
+from reva.core.scores import Scores
+from reva.core.wording import counted
+from reva.numerics.flow_pairs import Eligibility, Gains
+from reva.reading.rosters import pairs as pair_lists
 
 MOST_PAIRS = 2_000_000_000
 MOST_REVIEWS = 2_000_000

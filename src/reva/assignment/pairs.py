@@ -13,10 +13,10 @@ import polars as pl
 from reva.arrays import Flags, Ints
 from reva.assignment.plan import Plan
 from reva.assignment.roll import Roll, as_names
-from reva.data.columns import named_for
-from reva.data.names import MISSING, encode
-from reva.data.table import Table
-from reva.errors import RevaError
+from reva.core.errors import RevaError
+from reva.core.names import MISSING, encode
+from reva.reading.columns import named_for
+from reva.reading.table import Table
 
 Reader = Callable[[Any], tuple[pl.DataFrame, list[str]]]
 

@@ -9,7 +9,8 @@ from typing import Any, Literal
 
 import polars as pl
 
-from reva.errors import RevaError
+from reva.core.errors import RevaError
+from reva.core.result import backend
 
 
 @dataclass(frozen=True)
@@ -29,14 +30,12 @@ class Plan:
 
     def hotcrp(self) -> pl.DataFrame:
         """The plan as HotCRP's bulk assignment."""
-        from reva.files.hotcrp_assignment import bulk_assignment
+        from reva.assignment.hotcrp import bulk_assignment
 
         return bulk_assignment(self.table, self.emails)
 
     def write(self, path: str | PathLike[str], layout: Literal["plain", "hotcrp"] = "plain") -> None:
         """Save the plan in the format that the path's ending names, such as .csv or .xlsx."""
-        from reva.files.write import write_table
-
         if layout not in ("plain", "hotcrp"):
             raise RevaError(f"layout must be plain or hotcrp, not {layout!r}.")
-        write_table(self.hotcrp() if layout == "hotcrp" else self.table, path)
+        backend("write").write_table(self.hotcrp() if layout == "hotcrp" else self.table, path)

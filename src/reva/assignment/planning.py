@@ -18,13 +18,14 @@ from reva.assignment.roll import Roll
 from reva.assignment.round import Round
 from reva.assignment.slots import item_slots, judge_slots
 from reva.assignment.tracks import TrackMap, Tracks
-from reva.data.names import MISSING
-from reva.data.scores import Scores
-from reva.errors import RevaError, counted, listed, suggestion
+from reva.core.errors import RevaError, whole_number
+from reva.core.names import MISSING
+from reva.core.scores import Scores
+from reva.core.wording import counted, listed, suggestion
+from reva.numerics.flow_matching import match
+from reva.numerics.flow_pairs import gain_of
 from reva.progress import task
-from reva.ranking.rank import rank, whole_number
-from reva.solvers.flow_matching import match
-from reva.solvers.flow_pairs import gain_of
+from reva.ranking.rank import rank
 
 STRATEGIES = ("adaptive", "layered", "random")
 

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from reva.errors import counted
-from reva.report.terminal import percent
+from reva.core.wording import counted, percent
 
 EVEN = "spread evenly"
 LINK = "links judges who share no item"

@@ -9,8 +9,9 @@ import numpy as np
 import polars as pl
 
 from reva.arrays import Ints
-from reva.data.names import MISSING, as_text, encode, locate
-from reva.errors import RevaError, quoted, suggestion
+from reva.core.errors import RevaError
+from reva.core.names import MISSING, as_text, encode, locate
+from reva.core.wording import quoted, suggestion
 
 
 def as_names(values: Iterable[Any], what: str) -> pl.Series:

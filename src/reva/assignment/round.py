@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from reva.arrays import Ints
-from reva.solvers.flow_pairs import Eligibility, Gains
+from reva.numerics.flow_pairs import Eligibility, Gains
 
 
 @dataclass(frozen=True)

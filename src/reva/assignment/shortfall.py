@@ -6,7 +6,7 @@ import numpy as np
 
 from reva.arrays import Flags
 from reva.assignment.connect import Design
-from reva.errors import counted, listed, quoted
+from reva.core.wording import counted, listed, quoted
 
 
 def causes(design: Design) -> str:

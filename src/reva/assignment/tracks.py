@@ -10,8 +10,9 @@ import polars as pl
 
 from reva.arrays import Flags, Ints
 from reva.assignment.roll import Roll, as_names
-from reva.data.names import MISSING, encode, locate
-from reva.errors import RevaError, quoted, suggestion
+from reva.core.errors import RevaError
+from reva.core.names import MISSING, encode, locate
+from reva.core.wording import quoted, suggestion
 
 TrackMap = Mapping[Any, str | Iterable[str] | None]
 

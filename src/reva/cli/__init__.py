@@ -10,7 +10,8 @@ import typer
 
 import reva
 from reva.cli.console import ProgressDisplay, say
-from reva.errors import RevaError
+from reva.core.errors import RevaError
+from reva.core.notes import as_flag, worded_by
 from reva.progress import listening
 
 COMMANDS = ("rank", "compare", "distance", "assign", "simulate", "methods", "serve", "backup")
@@ -50,7 +51,7 @@ def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     app = build_app(tuple(name for name in COMMANDS if name in arguments[:1]) or COMMANDS)
     try:
-        with listening(ProgressDisplay()):
+        with listening(ProgressDisplay()), worded_by(as_flag):
             app(arguments, prog_name="reva")
     except RevaError as error:
         say(f"Error: {error}")

@@ -13,7 +13,8 @@ import typer
 from reva.cli import common
 from reva.cli.console import say
 from reva.cli.reading import Reading, with_reading_flags
-from reva.errors import RevaError, counted
+from reva.core.errors import RevaError
+from reva.core.wording import counted
 
 if TYPE_CHECKING:
     import polars as pl
@@ -71,10 +72,11 @@ def command(
     Example: reva assign entries.csv judges.csv --scores reviews.csv --top 10 --load 4 -o round2.csv
     """
     from reva.assignment import assign
-    from reva.data.scores import Scores
-    from reva.files import pair_lists, rosters
-    from reva.files.tables import read_table
-    from reva.files.write import TABLE_SUFFIXES
+    from reva.core.scores import Scores
+    from reva.reading.formats.tables import read_table
+    from reva.reading.rosters import lists as rosters
+    from reva.reading.rosters import pairs as pair_lists
+    from reva.report.write import TABLE_SUFFIXES
 
     known = (".csv",) if layout is Layout.hotcrp else TABLE_SUFFIXES
     common.check_outputs(outputs, [entries, judges, scores, conflicts, pending, bids, affinities], known)
@@ -131,7 +133,7 @@ def command(
 
 
 def _names_in(frames: list[pl.DataFrame], role: str, reading: Reading) -> pl.Series:
-    from reva.data.names import encode
+    from reva.core.names import encode
 
     if not frames:
         raise RevaError("Give the entries and the judges, as in: reva assign entries.csv judges.csv --reviews 3")
@@ -147,8 +149,8 @@ def _with_details(table: pl.DataFrame, items: pl.DataFrame) -> pl.DataFrame:
 
 
 def _deliver(plan: Plan, table: pl.DataFrame, layout: Layout, outputs: list[Path] | None) -> None:
-    from reva.files.write import csv_text, write_table
     from reva.report.terminal import frame_text
+    from reva.report.write import csv_text, write_table
 
     for output in outputs or ():
         write_table(table, output)

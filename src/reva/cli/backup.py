@@ -11,7 +11,8 @@ import typer
 
 from reva.cli.console import say
 from reva.cli.serve import DataFolder
-from reva.errors import RevaError, counted
+from reva.core.errors import RevaError
+from reva.core.wording import counted
 
 
 def command(

@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from reva.cli.console import say
-from reva.errors import RevaError
+from reva.core.errors import RevaError
 
 if TYPE_CHECKING:
-    from reva.report.output import Result
+    from reva.core.result import Result
 
 
 class Format(StrEnum):
@@ -42,7 +42,9 @@ SetFlag = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="OPTION=VALUE", help="A method's option; see `reva methods NAME`. May be repeated."),
 ]
-UnlistedFlag = Annotated[str, typer.Option("--unlisted", help="What a partial list leaves out is unseen, or last.")]
+UnlistedFlag = Annotated[
+    str | None, typer.Option("--unlisted", help="What a partial list leaves out is unseen, or last.")
+]
 
 
 def settings(pairs: list[str] | None) -> dict[str, Any]:
@@ -60,8 +62,8 @@ def check_outputs(
     outputs: Iterable[Path] | None, inputs: Iterable[str | Path | None], known: tuple[str, ...] = ()
 ) -> None:
     """Refuse, before any work, an output that cannot be written or that would replace an input."""
-    from reva.files.write import checked_suffix
     from reva.report.output import SUFFIXES
+    from reva.report.write import checked_suffix
 
     sources = [Path(source) for source in inputs if source is not None and Path(source).exists()]
     for output in outputs or ():
@@ -92,9 +94,9 @@ def deliver(
     result: Result, as_text: Callable[[], str], form: Format, outputs: list[Path] | None, plot: str | None = None
 ) -> None:
     """Print the result or write its files; then the notes, where they will not have scrolled away."""
-    from reva.files.write import csv_text
     from reva.progress import task
     from reva.report.output import PLOT_SUFFIXES, result_json, write_result
+    from reva.report.write import csv_text
 
     if plot is not None and not any(output.suffix.lower() in PLOT_SUFFIXES for output in outputs or ()):
         raise RevaError("--plot needs a picture to write, as in -o plot.png.")

@@ -10,7 +10,7 @@ import typer
 from reva.cli import common
 from reva.cli.console import say
 from reva.cli.reading import AnyReading, with_reading_flags
-from reva.errors import RevaError
+from reva.core.errors import RevaError
 
 _RANKING_FLAGS = {"item", "rank", "score", "lower_is_better", "sheet", "encoding"}
 _OWN_KEYWORDS = {"data", "methods", "top", "within", "test_from", "aggregate", "unlisted", "seed"}
@@ -38,7 +38,7 @@ def command(
     top: Annotated[int | None, typer.Option(metavar="K", help="Also compare the first K places alone.")] = None,
     within: Annotated[str | None, typer.Option(metavar="COLUMN", help="Compare within each group.")] = None,
     aggregate: Annotated[str | None, typer.Option(metavar="METHOD", help="What merges the rankings.")] = None,
-    unlisted: common.UnlistedFlag = "unseen",
+    unlisted: common.UnlistedFlag = None,
     seed: common.SeedFlag = 0,
     form: common.FormatFlag = common.Format.table,
     outputs: common.OutputFlag = None,
@@ -48,7 +48,6 @@ def command(
 
     Example: reva compare games.csv -m spread,massey,elo --test-from 2024-03-01
     """
-    from reva.report.comparing import comparison_text
     from reva.studies.compare import compare
 
     common.check_outputs(outputs, [*files, reading.teams])
@@ -71,17 +70,17 @@ def command(
         within=within,
         test_from=test_from,
         aggregate=aggregate,
-        unlisted=unlisted,
+        unlisted=unlisted or "unseen",
         seed=seed,
         **settings,
     )
-    common.deliver(comparison, lambda: comparison_text(comparison), form, outputs, plot)
+    common.deliver(comparison, comparison.text, form, outputs, plot)
 
 
 def _rankings(files: list[str], reading: AnyReading, within: str | None) -> dict[str, Any]:
     """Each under its file's name, with as much of the path as it takes to tell them apart."""
-    from reva.data.frames import distinct
-    from reva.files.rankings import read_ranking
+    from reva.reading.frames import distinct
+    from reva.reading.rankings import read_ranking
 
     given = {name: value for name, value in vars(reading).items() if value is not getattr(AnyReading, name)}
     if misplaced := given.keys() - _RANKING_FLAGS:

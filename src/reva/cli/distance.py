@@ -45,7 +45,7 @@ def command(
 
     Example: reva distance ours.csv theirs.csv -m weighted-footrule --top 10
     """
-    from reva.files.rankings import read_ranking
+    from reva.reading.rankings import read_ranking
     from reva.studies.distances import distances
 
     columns = {"item": item, "rank": rank, "score": score, "within": within, "sheet": sheet, "encoding": encoding}

@@ -16,7 +16,7 @@ def command(
 
     Example: reva methods calibrated
     """
-    from reva.rankers.registry import FAMILIES, find_method, methods
+    from reva.ranking.registry import FAMILIES, find_method, methods
 
     if name is not None:
         method = find_method(name)

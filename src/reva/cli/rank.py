@@ -9,7 +9,7 @@ import typer
 from reva.cli import common
 from reva.cli.console import say
 from reva.cli.reading import AnyReading, with_reading_flags
-from reva.errors import RevaError
+from reva.core.errors import RevaError
 
 if TYPE_CHECKING:
     from reva.ranking.result import Ranking
@@ -22,8 +22,11 @@ def command(
     method: Annotated[str | None, typer.Option("--method", "-m", help="See `reva methods`.")] = None,
     top: common.TopFlag = None,
     within: Annotated[str | None, typer.Option(metavar="COLUMN", help="Rank and cut each group on its own.")] = None,
+    exclude: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="An item that does not compete. May be repeated.")
+    ] = None,
     options: common.SetFlag = None,
-    unlisted: common.UnlistedFlag = "unseen",
+    unlisted: common.UnlistedFlag = None,
     seed: common.SeedFlag = 0,
     why: Annotated[bool, typer.Option("--why", help="Also print why each item differs from its mean.")] = False,
     show_judges: Annotated[bool, typer.Option("--show-judges", help="Also print the table of judges.")] = False,
@@ -39,13 +42,13 @@ def command(
 
     Example: reva rank reviews.csv --top 20 -o report.html
     """
-    from reva.rankers.registry import find_method
     from reva.ranking.rank import rank
-    from reva.report.terminal import frame_text, ranking_text
+    from reva.ranking.registry import find_method
+    from reva.report.terminal import frame_text
 
     common.check_outputs(outputs, [file, reading.teams])
     settings = common.settings(options)
-    for name in settings.keys() & {"data", "method", "top", "within", "unlisted", "seed"}:
+    for name in settings.keys() & {"data", "method", "top", "within", "exclude", "unlisted", "seed"}:
         raise RevaError(f"{name} is not a method's option. See `reva rank --help` for its flag.")
     if predict and (outputs or form is not common.Format.table):
         raise RevaError("--predict prints one sentence, so it goes with neither -o nor --format.")
@@ -55,12 +58,14 @@ def command(
         find_method(method).settings(settings)  # before a long read
     data = reading.read(file)
     say(data.summary)
-    ranking = rank(data, method, top=top, within=within, unlisted=unlisted, seed=seed, **settings)
+    ranking = rank(
+        data, method, top=top, within=within, exclude=exclude or (), unlisted=unlisted, seed=seed, **settings
+    )
 
     def as_text() -> str:
         if predict:
             return _prediction(ranking, *predict, at_home)
-        text = ranking_text(ranking, width=common.terminal_width(), why=why)
+        text = ranking.text(width=common.terminal_width(), why=why)
         return f"{text}\n\n{frame_text(ranking.judges)}" if show_judges else text
 
     common.deliver(ranking, as_text, form, outputs, plot)
@@ -68,7 +73,8 @@ def command(
 
 
 def _prediction(ranking: Ranking, a: str, b: str, home: str | None) -> str:
-    from reva.report.terminal import percent, printable
+    from reva.core.wording import percent
+    from reva.report.terminal import printable
 
     game = ranking.predict(a, b, home=home)
     margin = "" if game.margin is None else f"; the expected margin is {game.margin:+.1f}"

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Annotated, Any, get_type_hints
 
 import typer
 
-from reva.files.typed import by_date, criteria_of, grades_of
+from reva.reading.typed import by_date, criteria_of, grades_of
 
 if TYPE_CHECKING:
-    from reva.data.convert import Data
+    from reva.core.convert import Data
 
 FILE, SCORES, GAMES = "Reading a file", "Scores and lists", "Games"
 
@@ -60,7 +60,7 @@ class Reading:
         return given
 
     def read(self, source: str) -> Data:
-        from reva.files.read import read
+        from reva.reading.read import read
 
         return read(source, **self.options())
 

@@ -10,10 +10,10 @@ import typer
 from reva.cli import common
 from reva.cli.console import say
 from reva.cli.reading import Reading, with_reading_flags
-from reva.errors import RevaError
+from reva.core.errors import RevaError
 
 if TYPE_CHECKING:
-    from reva.data.convert import Data
+    from reva.core.convert import Data
     from reva.studies.simulation.population import Population
 
 PANEL, JUDGES = "The panel", "Generated judges"

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from reva.data.scores import Scores
+from reva.core.scores import Scores
 
 
 def judge_table(data: object, columns: Mapping[str, Any]) -> pl.DataFrame:
@@ -16,7 +16,7 @@ def judge_table(data: object, columns: Mapping[str, Any]) -> pl.DataFrame:
     if not isinstance(data, Scores):
         return pl.DataFrame(schema={"judge": pl.String, "count": pl.Int64, "leniency": pl.Float64, "noise": pl.Float64})
     counts = data.judge_counts()
-    basics = {"judge": data.judges, "count": counts, "mean": np.bincount(data.judge, data.score) / counts}
+    basics = {"judge": data.judges, "count": counts, "mean": data.shown(np.bincount(data.judge, data.score) / counts)}
     observed = {} if "leniency" in columns else _gaps_from_others(data)
     return pl.DataFrame({**basics, **observed, **columns}).fill_nan(None)
 
@@ -30,4 +30,4 @@ def _gaps_from_others(scores: Scores) -> dict[str, Any]:
         lean = np.bincount(scores.judge, gap) / shared
         squares = np.maximum(np.bincount(scores.judge, gap**2) - shared * lean**2, 0)
         noise = np.sqrt(squares / np.where(shared > 1, shared - 1, np.nan))
-    return {"leniency": -lean if scores.lower_is_better else lean, "noise": noise}
+    return {"leniency": lean, "noise": noise}

@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 
 from reva.arrays import Flags, Floats, Ints
-from reva.errors import listed
-from reva.rankers.ratings import Ratings
+from reva.core.wording import listed
+from reva.ranking.ratings import Ratings
 
 SURE = 0.9
 
@@ -17,7 +17,7 @@ def places(ratings: Ratings, scale: float) -> tuple[Ints, Ints]:
     if ratings.order is not None:
         return ratings.order, np.arange(1, len(ratings.order) + 1)
     assert ratings.values is not None
-    cost = ratings.values if ratings.lower_is_better else -ratings.values
+    cost = -ratings.values
     order = np.argsort(cost, kind="stable")
     steps = np.r_[True, _are_apart(cost[order], scale)]
     rank = np.maximum.accumulate(np.where(steps, np.arange(1, len(order) + 1), 0))

@@ -5,27 +5,27 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import polars as pl
 
-from reva.data.names import MISSING, locate
-from reva.errors import RevaError, suggestion
-from reva.rankers.ratings import Prediction, Predictor
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-    from reva.data.convert import Data
-    from reva.files.write import Destination
+from reva.arrays import Floats
+from reva.core.convert import Data
+from reva.core.errors import RevaError
+from reva.core.names import MISSING, locate
+from reva.core.result import Result
+from reva.core.wording import suggestion
+from reva.models.posterior import Posterior
+from reva.ranking.ratings import Prediction, Predictor
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Ranking:
+class Ranking(Result):
     """`table` has a row an item, best first. `notes` are what a reader must know; `info` records the settings.
 
-    `data` is what was ranked. With `within`, that column of `table` names each row's group, and ranks restart in each.
+    `data` is what was ranked. `posterior` follows the rows of `table`, and `shown` puts its values on their scale.
+    With `within`, that column of `table` names each row's group, and `parts` holds each group's own Ranking.
     """
 
     table: pl.DataFrame
@@ -36,6 +36,9 @@ class Ranking:
     within: str | None = None
     predictor: Predictor | None = None
     build_judges: Callable[[], pl.DataFrame] = field(default=pl.DataFrame)
+    posterior: Posterior | None = None
+    shown: Callable[[Floats], Floats] = field(default=np.asarray)
+    parts: Mapping[str, Ranking] = field(default_factory=dict)
 
     @property
     def order(self) -> list[str]:
@@ -64,27 +67,6 @@ class Ranking:
         first, second = self.data.items.gather(codes[:2])
         return Prediction(first, second, float(chance[0]), None if margin is None else float(margin[0]))
 
-    def write(self, path: Destination) -> None:
-        """Save as .csv, .tsv, .json, .jsonl, .parquet or .xlsx, as an .html report, or as a .png, .svg or .pdf plot."""
-        from reva.report.output import write_result
-
-        write_result(self, path)
-
     def tables(self) -> dict[str, pl.DataFrame]:
         """Every table by name, the main one first."""
         return {"table": self.table} | ({"judges": self.judges} if self.judges.height else {})
-
-    def plot(self, kind: str | None = None) -> Figure:
-        from reva.report.plots import plot
-
-        return plot(self, kind)
-
-    def _repr_html_(self) -> str:
-        from reva.report.html import fragment
-
-        return fragment(self)
-
-    def __repr__(self) -> str:
-        from reva.report.terminal import ranking_text
-
-        return "\n".join([ranking_text(self, most_rows=20), *(f"Note: {note}" for note in self.notes)])

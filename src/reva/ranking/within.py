@@ -5,15 +5,13 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from functools import partial
-from typing import TYPE_CHECKING
 
 import polars as pl
 
-from reva.errors import counted, listed
+from reva.core.convert import Data
+from reva.core.notes import Note
+from reva.core.wording import counted, listed
 from reva.ranking.result import Ranking
-
-if TYPE_CHECKING:
-    from reva.data.convert import Data
 
 _MOST_ALIKE = 4
 
@@ -34,7 +32,9 @@ def joined(rankings: dict[str, Ranking], data: Data, column: str) -> Ranking:
         *_merged_notes(rankings),
     )
     table = _stacked({name: ranking.table for name, ranking in rankings.items()}, column)
-    return Ranking(table, notes, info, data, first.top, column, None, partial(_judges, rankings, column))
+    return Ranking(
+        table, notes, info, data, first.top, column, None, partial(_judges, rankings, column), parts=rankings
+    )
 
 
 def _natural(name: str) -> list[str | int]:
@@ -52,21 +52,21 @@ def _judges(rankings: dict[str, Ranking], column: str) -> pl.DataFrame:
 
 
 def _merged_notes(rankings: dict[str, Ranking]) -> list[str]:
-    """What all groups say is said once. What many say in like words is shown for one, and the others are named."""
+    """What all groups say is said once. What many say of one kind is shown for one, and the others are named."""
     kinds: dict[str, list[tuple[str, str]]] = defaultdict(list)
     for group, ranking in rankings.items():
         for note in ranking.notes:
-            kinds[re.sub(r"[\d.,%]+", "", note)[:22]].append((group, note))
-    notes = []
+            kinds[getattr(note, "kind", "") or note].append((group, note))
+    notes: list[str] = []
     for said in kinds.values():
         sayers: dict[str, list[str]] = defaultdict(list)
         for group, note in said:
             sayers[note].append(group)
         notes += [note for note, groups in sayers.items() if len(groups) == len(rankings)]
         some = {note: groups for note, groups in sayers.items() if len(groups) < len(rankings)}
-        lines = [f"{listed(groups)}: {note}" for note, groups in some.items()]
+        lines = [Note("", f"{listed(groups)}: ", note) for note, groups in some.items()]
         if len(lines) > _MOST_ALIKE:
             others = [group for groups in list(some.values())[1:] for group in groups]
-            lines = [f"{lines[0]} (Likewise {listed(others)}, with figures of their own in the JSON output.)"]
+            lines = [Note("", lines[0], f" (Likewise {listed(others)}, with figures of their own in the JSON output.)")]
         notes += lines
     return notes

@@ -5,32 +5,17 @@ from __future__ import annotations
 import io
 import json
 import math
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Protocol
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import polars as pl
 
-from reva.files.write import TABLE_SUFFIXES, Destination, checked_suffix, save, table_bytes, xlsx_bytes
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from reva.core.result import Destination, Result
+from reva.report.write import TABLE_SUFFIXES, checked_suffix, save, table_bytes, xlsx_bytes
 
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 SUFFIXES = (*TABLE_SUFFIXES, ".html", *PLOT_SUFFIXES)
-
-
-class Result(Protocol):
-    """A ranking, a comparison or a simulation."""
-
-    @property
-    def table(self) -> pl.DataFrame: ...
-    @property
-    def notes(self) -> Sequence[str]: ...
-    @property
-    def info(self) -> Mapping[str, Any]: ...
-    def tables(self) -> dict[str, pl.DataFrame]: ...
-    def plot(self, kind: str | None = None) -> Figure: ...
 
 
 def write_result(result: Result, path: Destination, plot: str | None = None) -> None:

@@ -8,8 +8,8 @@ import numpy as np
 import polars as pl
 
 from reva.arrays import Floats
-from reva.data.games import Games
-from reva.data.scores import Scores
+from reva.core.games import Games
+from reva.core.scores import Scores
 
 if TYPE_CHECKING:
     from reva.ranking.result import Ranking

@@ -12,16 +12,18 @@ import numpy as np
 import polars as pl
 
 from reva.arrays import Floats, Ints
-from reva.data.convert import Data
-from reva.data.frames import distinct
-from reva.data.games import Day, Games
-from reva.data.list_layouts import Entries
-from reva.data.lists import Lists
-from reva.data.standings import Lineup, Standing
-from reva.errors import RevaError, counted, listed
+from reva.core.convert import Data
+from reva.core.errors import RevaError, whole_number
+from reva.core.games import Day, Games
+from reva.core.lists import Lists
+from reva.core.provenance import Provenance
+from reva.core.standings import Lineup, Standing
+from reva.core.wording import counted, listed
 from reva.progress import task
-from reva.ranking.rank import rank, whole_number
+from reva.ranking.rank import rank
 from reva.ranking.result import Ranking
+from reva.reading.frames import distinct
+from reva.reading.standings import standing_of
 from reva.studies.comparison import Comparison
 from reva.studies.contenders import contenders, usual_methods
 from reva.studies.distances import standing
@@ -63,7 +65,7 @@ def compare(
         earlier, later = (data, None) if test_from is None else _parted(data, test_from, within)
         shared = {"top": top, "within": within, "unlisted": unlisted, "seed": seed}
         rankings, notes = _run(earlier, methods, shared, options)
-        standings = [Standing.of(ranking, label) for label, ranking in rankings.items()]
+        standings = [standing_of(ranking, label) for label, ranking in rankings.items()]
         info |= {"input": data.summary, "methods": {label: ranking.info for label, ranking in rankings.items()}}
         if later is not None and isinstance(earlier, Games):
             picks, on_picks = score_picks(rankings, earlier, later)
@@ -169,7 +171,8 @@ def _aggregate(
     for part in lineup.parts:
         judge, item = (index.ravel() for index in np.indices((len(standings), len(part))))
         names, own, rating = lineup.items.gather(part), places[:, part].ravel(), merit[:, part].ravel()
-        lists = Lists.from_entries(Entries(names, labels, item, judge, own, "the rankings compared", rating=rating))
+        placed, origin = ~np.isnan(own), Provenance("the rankings compared")
+        lists = Lists(names, labels, item[placed], judge[placed], own[placed], rating=rating[placed], provenance=origin)
         ranking = rank(lists, method, unlisted="unseen" if is_whole else unlisted, seed=seed)
         merged[part] = names.replace_strict(ranking.table["item"], ranking.table["rank"]).to_numpy()
         notes |= dict.fromkeys(f"The aggregate: {note}" for note in ranking.notes)

@@ -4,22 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import polars as pl
 
-from reva.report.output import write_result
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-    from reva.data.standings import Standing
-    from reva.files.write import Destination
-    from reva.ranking.result import Ranking
+from reva.core.result import Result
+from reva.core.standings import Standing
+from reva.ranking.result import Ranking
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Comparison:
+class Comparison(Result):
     """Several rankings of the same items.
 
     `table` has a row an item: its `rank` in the aggregate, then its rank in each ranking. `distances` has a row a pair
@@ -52,22 +47,3 @@ class Comparison:
         """Every table by name, the main one first."""
         tested = {} if self.picks is None else {"picks": self.picks}
         return {"table": self.table, "distances": self.distances, "to_aggregate": self.to_aggregate} | tested
-
-    def write(self, path: Destination) -> None:
-        """Save in any format that a Ranking can be saved in. JSON, xlsx and HTML hold every table."""
-        write_result(self, path)
-
-    def plot(self, kind: str | None = None) -> Figure:
-        from reva.report.plots import plot
-
-        return plot(self, kind)
-
-    def _repr_html_(self) -> str:
-        from reva.report.html import fragment
-
-        return fragment(self)
-
-    def __repr__(self) -> str:
-        from reva.report.comparing import comparison_text
-
-        return "\n".join([comparison_text(self, most_rows=20), *(f"Note: {note}" for note in self.notes)])

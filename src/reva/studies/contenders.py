@@ -6,11 +6,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from reva.data.convert import Data, default_method
-from reva.data.games import Games
-from reva.data.lists import Lists
-from reva.errors import RevaError, listed
-from reva.rankers.registry import find_method
+from reva.core.convert import Data, default_method
+from reva.core.errors import RevaError
+from reva.core.games import Games
+from reva.core.lists import Lists
+from reva.core.wording import listed
+from reva.ranking.registry import find_method
 
 _RECENCY = ("recency", "half_life")
 _QUICK_PAIRS = 2_000  # Past this many items, methods that weigh every pair run only when asked for.

@@ -10,11 +10,12 @@ from typing import Any
 import numpy as np
 
 from reva.arrays import Floats
-from reva.data.standings import Lineup, Standing
-from reva.data.table import Table
-from reva.errors import RevaError, quoted
-from reva.files.rankings import ranking_in, read_ranking
-from reva.ranking.rank import whole_number
+from reva.core.errors import RevaError, whole_number
+from reva.core.standings import Lineup, Standing
+from reva.core.wording import quoted
+from reva.reading.rankings import ranking_in, read_ranking
+from reva.reading.standings import standing_of
+from reva.reading.table import Table
 from reva.studies.measures import MEASURES, TOP_MEASURES, find_measure, measured
 
 
@@ -57,7 +58,7 @@ def standing(given: Any, label: str) -> Standing:
         return read_ranking(given)
     if hasattr(given, "columns"):
         return ranking_in(Table.of(given), label)
-    return given if isinstance(given, Standing) else Standing.of(given, label)
+    return given if isinstance(given, Standing) else standing_of(given, label)
 
 
 def _has_gaps(second: Standing) -> bool:

@@ -14,7 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reva.arrays import Flags, Floats, Ints
-from reva.errors import RevaError, listed, suggestion
+from reva.core.errors import RevaError
+from reva.core.wording import listed, suggestion
 
 Places = NDArray[Any]
 Ties = tuple[Ints, Ints]

@@ -9,9 +9,10 @@ import numpy as np
 import polars as pl
 
 from reva.arrays import Floats, Ints
-from reva.data.games import Games
-from reva.data.names import MISSING, locate
-from reva.errors import RevaError, counted, listed
+from reva.core.errors import RevaError
+from reva.core.games import Games
+from reva.core.names import MISSING, locate
+from reva.core.wording import counted, listed
 
 if TYPE_CHECKING:
     from reva.ranking.result import Ranking

@@ -8,10 +8,9 @@ from functools import partial
 
 import polars as pl
 
-from reva.data.scores import Scores
-from reva.errors import RevaError
+from reva.core.errors import RevaError, whole_number
+from reva.core.scores import Scores
 from reva.progress import listening, task
-from reva.ranking.rank import whole_number
 from reva.studies.simulation import words
 from reva.studies.simulation.design import design_of, source_of
 from reva.studies.simulation.population import Population

@@ -18,7 +18,7 @@ from typing import Any, TypeVar
 
 from threadpoolctl import threadpool_limits
 
-from reva.errors import RevaError
+from reva.core.errors import RevaError
 from reva.progress import Advance
 
 Answer = TypeVar("Answer")

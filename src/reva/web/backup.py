@@ -16,7 +16,7 @@ from django.core.serializers.base import DeserializationError
 from django.db import DatabaseError, transaction
 from django.db.models import Model
 
-from reva.errors import RevaError
+from reva.core.errors import RevaError
 from reva.web.events.transactions import one_moment
 from reva.web.models import Event, Key
 

@@ -9,7 +9,7 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 
-from reva.data.columns import plain
+from reva.reading.columns import plain
 from reva.web import keys
 from reva.web.events import tables
 from reva.web.models import Event

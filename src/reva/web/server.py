@@ -14,7 +14,7 @@ from django.core.wsgi import get_wsgi_application
 from threadpoolctl import threadpool_limits
 from waitress.server import create_server
 
-from reva.errors import RevaError
+from reva.core.errors import RevaError
 from reva.web import keys
 from reva.web.addresses import origins
 

@@ -11,7 +11,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 from django.db import DatabaseError
 
-from reva.errors import RevaError
+from reva.core.errors import RevaError
 from reva.web.addresses import public_origin
 
 

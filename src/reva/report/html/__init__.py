@@ -6,19 +6,15 @@ import base64
 import hashlib
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import jinja2
 
 from reva import __version__
-from reva.errors import counted
+from reva.core.result import Result
+from reva.core.wording import counted
 from reva.report.places import ordinal
 
-if TYPE_CHECKING:
-    from reva.report.output import Result
-
-# A class of result, and the name of its module here and of its template.
-_VIEWS = {"Ranking": "ranking", "Comparison": "comparison", "Simulation": "simulation"}
 _MOST_PRINTED = 1_000  # A longer table stays folded on paper.
 
 
@@ -43,7 +39,7 @@ def policy() -> str:
 
 
 def _render(result: Result, brief: bool, **given: Any) -> str:
-    name = _VIEWS[type(result).__name__]
+    name = type(result).__name__.lower()
     view = import_module(f"{__name__}.{name}").view(result, brief)
     frame = "fragment.html" if brief else "page.html"
     shared = {"frame": frame, "brief": brief, "notes": result.notes, "input": result.info.get("input")}

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import polars as pl
 
-from reva.errors import counted
-from reva.rankers.registry import find_method
-from reva.report.comparing import kendall_matrix, share, shown, worded
+from reva.core.wording import counted
+from reva.ranking.registry import find_method
 from reva.report.html.method import method_view
 from reva.report.html.parts import BRIEF_ROWS, MOST_ROWS, grid, picture
+from reva.report.text.comparison import kendall_matrix, share, shown, worded
 
 if TYPE_CHECKING:
     from reva.studies.comparison import Comparison

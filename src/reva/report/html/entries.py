@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from reva.data.games import Games
-from reva.data.scores import Scores
+from reva.core.games import Games
+from reva.core.scores import Scores
 from reva.report import places
 from reva.report.html.parts import Axis, folds
-from reva.report.terminal import ranking_columns
+from reva.report.text.ranking import ranking_columns
 
 if TYPE_CHECKING:
     from reva.ranking.result import Ranking
@@ -70,14 +70,16 @@ def entries(ranking: Ranking, groups: dict[str, pl.DataFrame], most_rows: int) -
 def _scores(ranking: Ranking, items: pl.Series) -> list[str | None]:
     """Each item's scores, where they are few enough to read. Sorted, they do not tell who gave which."""
     scores = ranking.data
-    if not isinstance(scores, Scores) or scores.size != ranking.table.height:  # an item is in several groups
+    if (
+        not isinstance(scores, Scores) or ranking.table["item"].n_unique() < ranking.table.height
+    ):  # an item is in several groups
         return [None] * len(items)
     codes = items.replace_strict(scores.items, np.arange(scores.size)).to_numpy()
     wanted = np.zeros(scores.size, dtype=bool)
     wanted[codes] = scores.counts()[codes] <= _MOST_SCORES
     kept = np.flatnonzero(wanted[scores.item])
-    kept = kept[np.argsort(scores.score[kept])[:: 1 if scores.lower_is_better else -1]]
+    kept = kept[np.argsort(scores.score[kept])[::-1]]
     given: dict[int, list[str]] = {}
-    for item, score in zip(scores.item[kept].tolist(), scores.score[kept].tolist(), strict=True):
+    for item, score in zip(scores.item[kept].tolist(), scores.shown(scores.score[kept]).tolist(), strict=True):
         given.setdefault(item, []).append(f"{score:.{3 if abs(score) < 100 else 6}g}")
     return [", ".join(given[code]) if code in given else None for code in codes.tolist()]

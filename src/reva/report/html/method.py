@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from reva.rankers.registry import find_method
+from reva.ranking.registry import find_method
 from reva.report.html.parts import in_words
 
 _SAID_ELSEWHERE = {"method", "options", "top", "input", "lower_is_better", "within", "groups"}

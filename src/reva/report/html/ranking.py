@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import polars as pl
 
-from reva.data.scores import Scores
-from reva.errors import counted
+from reva.core.scores import Scores
+from reva.core.wording import counted, percent
 from reva.report import places
 from reva.report.html.entries import entries
 from reva.report.html.method import method_view
 from reva.report.html.parts import BRIEF_ROWS, MOST_ROWS, Axis, folds, picture
-from reva.report.terminal import decimals_for, formatted, percent
+from reva.report.terminal import decimals_for, formatted
 
 if TYPE_CHECKING:
     from reva.ranking.result import Ranking

@@ -6,13 +6,11 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from reva.errors import RevaError, listed, suggestion
+from reva.core.errors import RevaError
+from reva.core.wording import listed, suggestion
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-# A class of result, and the module here whose `kinds(result)` gives its plots, the default first.
-_HOMES = {"Ranking": "ranking", "Comparison": "comparison", "Simulation": "simulation"}
 
 
 def plot(result: Any, kind: str | None = None) -> Figure:
@@ -27,6 +25,4 @@ def plot(result: Any, kind: str | None = None) -> Figure:
 
 def kinds(result: Any) -> dict[str, Callable[[Any], Figure]]:
     """The plots that this result has, by name."""
-    if (home := _HOMES.get(type(result).__name__)) is None:
-        raise RevaError(f"There are plots for a {' or a '.join(_HOMES)}, not for a {type(result).__name__}.")
-    return dict(import_module(f"{__name__}.{home}").kinds(result))
+    return dict(import_module(f"{__name__}.{type(result).__name__.lower()}").kinds(result))

@@ -9,11 +9,11 @@ import numpy as np
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
-from reva.report.comparing import kendall_matrix, share
+from reva.numerics.normal import Z90
 from reva.report.places import by_group
 from reva.report.plots import style
 from reva.report.plots.lines import NumberLine, line_graph, number_lines
-from reva.solvers.rank_ranges import Z90
+from reva.report.text.comparison import kendall_matrix, share
 
 if TYPE_CHECKING:
     from reva.studies.comparison import Comparison

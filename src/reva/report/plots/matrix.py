@@ -9,12 +9,11 @@ import polars as pl
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 
-from reva.data.convert import Data, convert
-from reva.data.games import Games
-from reva.data.head_to_head import HeadToHead
-from reva.data.list_layouts import Entries
-from reva.data.lists import Lists
-from reva.data.scores import Scores
+from reva.core.convert import Data, convert
+from reva.core.games import Games
+from reva.core.head_to_head import HeadToHead
+from reva.core.lists import Lists
+from reva.core.scores import Scores
 from reva.report import places
 from reva.report.plots import style
 
@@ -82,7 +81,7 @@ def _sampled(data: Data, order: pl.Series, unlisted: str) -> tuple[Data, int]:
     kept = data.items.is_in(order.gather_every(stride).implode()).to_numpy()
     if isinstance(data, Scores):
         return data.only(np.flatnonzero(kept)), stride
-    rank = np.where(kept[data.item], data.position, np.nan)
-    return Lists.from_entries(
-        Entries(data.items, data.judges, data.item, data.judge, rank, "", weight=data.weight)
+    own = kept[data.item]
+    return Lists(
+        data.items, data.judges, data.item[own], data.judge[own], data.position[own], weight=data.weight
     ), stride

@@ -12,8 +12,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from reva.arrays import Ints
-from reva.data.scores import Scores
-from reva.errors import counted
+from reva.core.scores import Scores
+from reva.core.wording import counted
 from reva.report import places
 from reva.report.plots import style
 from reva.report.plots.lines import NumberLine, line_graph, number_lines

@@ -11,8 +11,8 @@ import polars as pl
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from reva.numerics.normal import Z90
 from reva.report.plots import style
-from reva.solvers.rank_ranges import Z90
 
 if TYPE_CHECKING:
     from reva.studies.simulation.result import Simulation

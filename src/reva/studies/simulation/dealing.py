@@ -8,7 +8,7 @@ import numpy as np
 
 from reva.arrays import Flags, Ints
 from reva.assignment import STRATEGIES, assign
-from reva.errors import RevaError
+from reva.core.errors import RevaError
 from reva.studies.simulation.archive import GENERATE_INSTEAD
 from reva.studies.simulation.pool import Pool, Reviews
 

@@ -8,10 +8,10 @@ from numbers import Real
 from typing import Any
 
 from reva.arrays import Ints
-from reva.data.scores import Scores
-from reva.errors import RevaError, counted, listed, suggestion
-from reva.rankers.registry import find_method
-from reva.ranking.rank import whole_number
+from reva.core.errors import RevaError, whole_number
+from reva.core.scores import Scores
+from reva.core.wording import counted, listed, suggestion
+from reva.ranking.registry import find_method
 from reva.studies.simulation.archive import GENERATE_INSTEAD, Archive
 from reva.studies.simulation.dealing import DEALINGS, all_together, in_shifts
 from reva.studies.simulation.pool import Source

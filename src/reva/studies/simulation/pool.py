@@ -11,7 +11,8 @@ import numpy as np
 import polars as pl
 
 from reva.arrays import Floats, Ints
-from reva.data.scores import Scores
+from reva.core.names import drop_unused
+from reva.core.scores import Scores
 from reva.ranking.result import Ranking
 from reva.studies.measures import between, ranks
 
@@ -72,8 +73,11 @@ class Pool:
         return Reviews(_codes(self.items, frame["item"]), _codes(self.judges, frame["judge"]))
 
     def scores(self, reviews: Reviews) -> Scores:
-        frame = self.frame(reviews).with_columns(score=self.score(reviews.item, reviews.judge))
-        return Scores(frame, judge="judge", item="item", score="score", lower_is_better=self.lower_is_better)
+        score = self.score(reviews.item, reviews.judge)
+        given = ~np.isnan(score)
+        items, (item,) = drop_unused(self.items, reviews.item[given])
+        judges, (judge,) = drop_unused(self.judges, reviews.judge[given])
+        return Scores(items, judges, item, judge, score[given], lower_is_better=self.lower_is_better)
 
     def places(self, ranking: Ranking) -> Floats:
         """Each item's position. Those that nobody scored tie in the middle, as nothing says where they belong."""

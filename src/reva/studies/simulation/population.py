@@ -8,8 +8,8 @@ from numbers import Integral, Real
 import numpy as np
 
 from reva.arrays import Floats, Ints
-from reva.data.scores import Scores
-from reva.errors import RevaError
+from reva.core.errors import RevaError
+from reva.core.scores import Scores
 from reva.ranking.rank import rank
 from reva.studies.simulation.pool import Pool, Reviews
 

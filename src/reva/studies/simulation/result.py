@@ -4,24 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import polars as pl
 
-from reva.report.output import write_result
-from reva.report.terminal import frame_text
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-    from reva.files.write import Destination
+from reva.core.result import Result
 
 _ARM = ("load", "reviews", "dealing", "method")
 _DIGITS = {"found": 2, "kendall": 3, "weighted_kendall": 3}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Simulation:
+class Simulation(Result):
     """`summary` is the finding in words. `table` has a row an arm, with mean errors and their standard errors (`_se`).
 
     `kendall` is the share of pairs in the wrong order, `weighted_kendall` counts each by its true gap, and `found` is
@@ -39,16 +33,6 @@ class Simulation:
     def tables(self) -> dict[str, pl.DataFrame]:
         """Every table by name, the main one first."""
         return {"table": self.table, "differences": self.differences, "samples": self.samples}
-
-    def write(self, path: Destination) -> None:
-        """Save as a table, an .html report or a plot, by the ending of the name."""
-        write_result(self, path)
-
-    def plot(self, kind: str | None = None) -> Figure:
-        """`found`, `kendall` or `weighted-kendall`."""
-        from reva.report.plots import plot
-
-        return plot(self, kind)
 
     def readable(self) -> pl.DataFrame:
         """The table as people read it: each mean beside its standard error, and the change from the first arm."""
@@ -69,17 +53,6 @@ class Simulation:
         means = f"Means of {self.info['samples']:,} samples ± standard errors."
         change = f" change is from the first row with the same {self.table.columns[0]}."
         return f"{means} kendall is the share of pairs in the wrong order.{change * bool(self.differences.height)}"
-
-    def text(self) -> str:
-        return "\n\n".join([frame_text(self.readable()), self.legend, self.summary])
-
-    def _repr_html_(self) -> str:
-        from reva.report.html import fragment
-
-        return fragment(self)
-
-    def __repr__(self) -> str:
-        return "\n".join([self.text(), *(f"Note: {note}" for note in self.notes)])
 
 
 def averaged(samples: pl.DataFrame) -> pl.DataFrame:

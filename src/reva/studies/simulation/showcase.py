@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from reva.assignment import STRATEGIES
-from reva.data.scores import Scores
+from reva.core.scores import Scores
 from reva.ranking.rank import rank
 from reva.studies.measures import ranks
 from reva.studies.simulation.design import design_of, source_of

@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from reva.errors import counted, listed
+from reva.core.wording import counted, listed
 from reva.studies.simulation.archive import Archive
 from reva.studies.simulation.dealing import FLOOR
 from reva.studies.simulation.design import Design

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from django.db.models import Count
 
-from reva.errors import listed
+from reva.core.wording import listed
 from reva.web.models import Entry, Event, Judge, Key, Task
 
 MOST_TILES = 1_200

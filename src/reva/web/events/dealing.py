@@ -8,7 +8,7 @@ from functools import cache
 
 from django.utils import timezone
 
-from reva.errors import RevaError
+from reva.core.errors import RevaError
 from reva.web.events import fits, log, queries, roster
 from reva.web.events.transactions import locked
 from reva.web.models import Entry, Judge, Line, Task

@@ -9,8 +9,8 @@ from collections.abc import Callable, Mapping
 
 import polars as pl
 
-from reva.errors import RevaError
-from reva.files.write import table_bytes, xlsx_bytes
+from reva.core.errors import RevaError
+from reva.report.write import table_bytes, xlsx_bytes
 from reva.web.events import roster, standings, tables
 from reva.web.events.transactions import one_moment
 from reva.web.models import Event

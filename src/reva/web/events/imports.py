@@ -12,13 +12,14 @@ import numpy as np
 import polars as pl
 from django.conf import settings
 
-from reva.data.cells import is_number
-from reva.data.columns import roles_named
-from reva.data.table import Table
-from reva.errors import RevaError, counted, listed, suggestion
-from reva.files.pair_lists import read_conflicts
-from reva.files.rosters import read_entries, read_judges
-from reva.files.tables import read_table
+from reva.core.errors import RevaError
+from reva.core.wording import counted, listed, suggestion
+from reva.reading.cells import is_number
+from reva.reading.columns import roles_named
+from reva.reading.formats.tables import read_table
+from reva.reading.rosters.lists import read_entries, read_judges
+from reva.reading.rosters.pairs import read_conflicts
+from reva.reading.table import Table
 from reva.web.events import log, roster
 from reva.web.events.transactions import locked
 from reva.web.models import Entry, Event, Judge

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from reva.errors import RevaError
+from reva.core.errors import RevaError
 from reva.web.events import fits, log, roster
 from reva.web.events.transactions import locked
 from reva.web.models import Event, Line, Round

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from reva.errors import RevaError
+from reva.core.errors import RevaError
 from reva.web.events.queries import recount
 from reva.web.events.transactions import locked
 from reva.web.models import Conflict, Entry, Event, Judge, Line, Task

@@ -7,7 +7,8 @@ import random
 import numpy as np
 from django.forms import model_to_dict
 
-from reva.errors import RevaError, counted
+from reva.core.errors import RevaError
+from reva.core.wording import counted
 from reva.studies.simulation.population import Population
 from reva.web.events import dealing, fits, lifecycle, log, roster, rounds, standings
 from reva.web.events.transactions import locked, one_moment

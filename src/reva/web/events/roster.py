@@ -10,9 +10,10 @@ import polars as pl
 from django.core.exceptions import ValidationError
 from django.db.models import Exists, OuterRef, QuerySet
 
-from reva.data.names import name_keys, tidy
-from reva.data.score_rows import TOTAL_LABEL
-from reva.errors import RevaError, counted, listed
+from reva.core.errors import RevaError
+from reva.core.names import name_keys, tidy
+from reva.core.wording import counted, listed
+from reva.reading.layouts.score_rows import TOTAL_LABEL
 from reva.web import keys
 from reva.web.events import fits, log, queries
 from reva.web.events.transactions import locked

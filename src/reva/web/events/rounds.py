@@ -6,7 +6,8 @@ import math
 from collections import Counter, defaultdict
 
 from reva.assignment import assign
-from reva.errors import RevaError, counted
+from reva.core.errors import RevaError
+from reva.core.wording import counted
 from reva.web.events import lifecycle, log, roster, tables
 from reva.web.events.transactions import locked, one_moment
 from reva.web.models import Conflict, Event, Round, Task

@@ -7,8 +7,8 @@ import json
 import polars as pl
 
 import reva
-from reva.errors import RevaError
-from reva.files.write import csv_text
+from reva.core.errors import RevaError
+from reva.report.write import csv_text
 from reva.web.events import export, standings
 from reva.web.events.transactions import locked
 from reva.web.models import Event, Snapshot

@@ -9,7 +9,7 @@ from typing import Any, TypedDict
 
 import polars as pl
 
-from reva.errors import counted, listed
+from reva.core.wording import counted, listed
 from reva.ranking.rank import rank
 from reva.ranking.result import Ranking
 from reva.web.events import log, tables

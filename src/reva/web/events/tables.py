@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from reva.data.scores import Scores
+from reva.reading.scores import Scores
 from reva.web.events import log
 from reva.web.models import Conflict, Event
 

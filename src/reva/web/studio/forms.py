@@ -6,9 +6,9 @@ from typing import Any
 
 from django import forms
 
-from reva.errors import RevaError
-from reva.rankers.options import Option
-from reva.rankers.registry import Method, methods
+from reva.core.errors import RevaError
+from reva.ranking.options import Option
+from reva.ranking.registry import Method, methods
 from reva.studies.simulation.population import Population
 from reva.web.studio.reading_form import choice
 

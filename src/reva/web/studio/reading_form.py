@@ -8,8 +8,8 @@ from typing import Any
 
 from django import forms
 
-from reva.data.recency import KINDS as RECENCIES
-from reva.files.read import KINDS
+from reva.core.recency import KINDS as RECENCIES
+from reva.reading.read import KINDS
 
 COLUMNS = {
     "judge": "Judge",

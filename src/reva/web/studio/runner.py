@@ -11,7 +11,7 @@ from typing import Any
 from django.conf import settings
 from django.db import IntegrityError, connection
 
-from reva.errors import RevaError
+from reva.core.errors import RevaError
 from reva.report.terminal import printable
 from reva.studies.workers import Worker, WorkerLost
 from reva.web.studio import storage

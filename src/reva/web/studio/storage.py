@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from django.db.models import Q
 
-from reva.errors import RevaError
+from reva.core.errors import RevaError
 from reva.web.studio.models import DataSet, File, Job, Piece
 
 PIECE_BYTES = 256 << 10

@@ -14,7 +14,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.http import content_disposition_header
 
-from reva.errors import RevaError
+from reva.core.errors import RevaError
 from reva.web.access import organiser_only
 from reva.web.models import Event
 

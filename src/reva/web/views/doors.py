@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from reva.errors import RevaError
+from reva.core.errors import RevaError
 from reva.web import access, keys
 from reva.web.access import organiser_only, public
 from reva.web.events import roster

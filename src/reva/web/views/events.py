@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from reva.errors import RevaError
+from reva.core.errors import RevaError
 from reva.web.access import organiser_only
 from reva.web.events import coverage, fits, lifecycle, rehearsal
 from reva.web.forms import EventForm

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
+from reva.core.result import Result
 from reva.ranking.rank import rank
 from reva.report.html import page, policy
-from reva.report.output import Result, result_bytes
+from reva.report.output import result_bytes
 from reva.studies.compare import compare
 from reva.web.studio.work.bounds import Outcome, Upload
 from reva.web.studio.work.preview import TINY, data_of

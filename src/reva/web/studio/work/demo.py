@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import asdict
 from typing import Any
 
-from reva.data.scores import Scores
-from reva.errors import RevaError
+from reva.core.errors import RevaError
+from reva.core.scores import Scores
 from reva.report.terminal import printable
 from reva.studies.simulation.archive import GENERATE_INSTEAD
 from reva.studies.simulation.population import Population

@@ -8,14 +8,15 @@ from typing import Any
 import fastexcel
 import polars as pl
 
-from reva.data.convert import Data, default_method, target_kind
-from reva.errors import RevaError, counted
-from reva.files.massey import is_massey
-from reva.files.read import is_preflib, kind_of, read, recognised
-from reva.files.sources import load
-from reva.files.tables import table_in
-from reva.files.typed import by_date, criteria_of, grades_of
-from reva.rankers.registry import methods
+from reva.core.convert import Data, default_method, target_kind
+from reva.core.errors import RevaError
+from reva.core.wording import counted
+from reva.ranking.registry import methods
+from reva.reading.exports.massey import is_massey
+from reva.reading.formats.sources import load
+from reva.reading.formats.tables import table_in
+from reva.reading.read import is_preflib, kind_of, read, recognised
+from reva.reading.typed import by_date, criteria_of, grades_of
 from reva.report.terminal import printable
 from reva.web.studio.work.bounds import Outcome, Upload
 

@@ -1,0 +1,1 @@
+"""Scores, games and lists, built from arrays. Nothing here guesses."""

@@ -1,0 +1,25 @@
+"""The one error that reva raises."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from numbers import Integral
+
+from reva.core.notes import Note, Part
+
+
+class RevaError(ValueError):
+    """Bad data or a bad option. Its `note` gives the place, the cause and the way out."""
+
+    def __init__(self, *parts: Part, kind: str = "", rows: Iterable[int] = (), names: Iterable[str] = ()) -> None:
+        self.note = Note(kind, *parts, rows=rows, names=names)
+        super().__init__(self.note)
+
+
+def whole_number(name: str, value: object, least: int) -> int:
+    """An option's value, checked. The upper limit keeps sums of such numbers within 64 bits."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise RevaError(f"{name} must be a whole number, {least} or more, not {value!r}.", kind="bad-option")
+    if int(value) > 10**15:
+        raise RevaError(f"{name} must be at most 1e15, not {value!r}.", kind="bad-option")
+    return int(value)

@@ -1,0 +1,83 @@
+"""What scores, games and lists have in common."""
+
+from __future__ import annotations
+
+import copy
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from typing import ClassVar, Self
+
+import numpy as np
+import polars as pl
+
+from reva.arrays import Ints
+from reva.core.provenance import Provenance
+
+
+class Observations(ABC):
+    """`items` are the names of what is ranked, and `attributes` has a row for each: a title, an amount, a track.
+
+    `withdrawn` names the items that the source says do not compete. `notes` are what reading had to say.
+    `positions` gives each observation's record in the `provenance`, where that is not simply 0, 1, 2 and so on.
+    """
+
+    link: ClassVar[str]
+    """What two groups of items lack if nothing compares them."""
+
+    def __init__(
+        self,
+        items: pl.Series,
+        *,
+        attributes: pl.DataFrame | None = None,
+        withdrawn: Iterable[str] = (),
+        notes: Iterable[str] = (),
+        provenance: Provenance | None = None,
+        positions: Ints | None = None,
+    ) -> None:
+        self.items, self.withdrawn, self.notes = items, tuple(withdrawn), tuple(notes)
+        self.attributes = pl.DataFrame() if attributes is None else attributes
+        self.provenance, self._positions = provenance or Provenance(), positions
+
+    @property
+    def size(self) -> int:
+        return len(self.items)
+
+    @property
+    @abstractmethod
+    def summary(self) -> str: ...
+
+    @abstractmethod
+    def counts(self) -> Ints:
+        """How often each item was observed."""
+
+    @abstractmethod
+    def groups(self) -> Ints:
+        """Label the items so that those linked by a chain of observations share a label."""
+
+    @abstractmethod
+    def split(self, column: str) -> dict[str, Self]:
+        """The observations that share each value of a column. An item may be in several parts."""
+
+    def positions(self, chosen: Ints) -> Ints:
+        """These observations' records in the provenance."""
+        return chosen if self._positions is None else self._positions[chosen]
+
+    def rows(self, chosen: Ints) -> Ints:
+        """These observations' row numbers, as the user knows them."""
+        return self.provenance.row_numbers(self.positions(chosen))
+
+    def where(self, chosen: Ints) -> str:
+        return self.provenance.where(self.positions(chosen))
+
+    def _part(self, chosen: Ints, *codes: Ints) -> tuple[Self, list[Ints]]:
+        """A copy for the chosen observations, less the items that their `codes` never name, and the new codes."""
+        part, used = copy.copy(self), np.zeros(self.size, dtype=bool)
+        for column in codes:
+            used[column] = True
+        part.items, part._positions = self.items.filter(used), self.positions(chosen)
+        part.attributes = self.attributes.filter(used) if self.attributes.width else self.attributes
+        renumbered = (np.cumsum(used) - 1).astype(np.int32)
+        return part, [renumbered[column] for column in codes]
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {self.summary}>"

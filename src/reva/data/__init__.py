@@ -1,1 +1,0 @@
-"""Scores, games and lists, and how frames become them."""

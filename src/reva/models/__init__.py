@@ -1,0 +1,1 @@
+"""Statistical models. Each fit gives a Posterior."""

@@ -1,0 +1,1 @@
+"""Models of wins and margins."""

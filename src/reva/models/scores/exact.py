@@ -1,0 +1,90 @@
+"""Solve small groups exactly, many of about one size at a time."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reva.arrays import Flags, Floats, Ints
+from reva.models.scores.design import Design, reciprocal
+from reva.models.scores.model import Posterior, System
+
+
+@dataclass(frozen=True)
+class Stack:
+    """Groups padded to one shape: a row of `items` and of `judges` a group, with -1 where there is none."""
+
+    items: Ints
+    judges: Ints
+    weights: Floats
+
+    def solve(self, system: System, into: Posterior, solutions: Floats) -> None:
+        """Write the groups' variances, and the `solutions` for two right sides: the system's own, and its balance."""
+        items, judges, size = self.items, self.judges, self.judges.shape[1]
+        precision = system.item_precision[items]
+        batches = self.weights * system.design.batch_share[items][..., None]
+        # How each item's quality follows each judge's leniency, then her batch.
+        pull = np.concatenate([-self.weights * system.gain[judges][:, None], batches / system.own], axis=2)
+        follows = pull / precision[..., None]
+        matrix = -pull.mT @ follows
+        matrix[:, size:, size:] += batches.mT @ batches / system.own
+        seat = np.arange(size)
+        matrix[:, seat, seat] += system.judge_precision[judges]
+        matrix[:, size + seat, size + seat] += 1 / system.prior[1]
+        covariance = np.linalg.inv(matrix)
+
+        sides = np.array([system.right_side, system.balance])[..., judges] * (judges >= 0)
+        solved = covariance @ sides.transpose(2, 1, 3, 0).reshape(-1, 2 * size, 2)
+        with_effects = follows @ covariance
+        variance = 1 / precision + np.vecdot(with_effects, follows)
+        with_total = 1 / precision + np.vecdot(with_effects, follows.sum(1, keepdims=True))
+        batch_part = np.vecdot(batches @ covariance[:, size:, size:] - 2 * with_effects[..., size:], batches)
+        effect_variance = np.diagonal(covariance, axis1=1, axis2=2)
+        given_leniency = variance[..., None] - with_effects[..., :size] ** 2 / effect_variance[:, None, :size]
+        sway = (self.weights * given_leniency).sum(1) * (system.gain * system.scale)[judges]
+
+        is_item, is_judge = items >= 0, judges >= 0
+        items, judges = items[is_item], judges[is_judge]
+        into.variance[items], into.with_total[items] = variance[is_item], with_total[is_item]
+        into.own_known[items] = 1 - (variance + batch_part)[is_item] / system.own
+        solutions[..., judges] = solved.reshape(-1, 2, size, 2).transpose(3, 1, 0, 2)[..., is_judge]
+        into.effect_variance[:, judges] = effect_variance.reshape(-1, 2, size).swapaxes(0, 1)[:, is_judge]
+        into.sway[judges] = sway[is_judge] * reciprocal(system.design.judge_count[judges])
+
+
+def stacks(design: Design, item_group: Ints, judge_group: Ints, chosen: Flags) -> list[Stack]:
+    """Lay out the chosen groups densely, stacking those of nearly one shape."""
+    item_seat, item_counts = _seats(item_group, len(chosen))
+    judge_seat, judge_counts = _seats(judge_group, len(chosen))
+    height, width = np.ceil(2 * np.log2(np.maximum([item_counts, judge_counts], 1)))  # in half doublings
+    shape = 1000 * height + width
+    laid_out = []
+    for key in np.unique(shape[chosen]):
+        member = chosen & (shape == key)
+        layer = np.cumsum(member) - 1
+        items, judges = (
+            _members(group, seat, member, layer) for group, seat in ((item_group, item_seat), (judge_group, judge_seat))
+        )
+        weights = np.zeros((*items.shape, judges.shape[1]))
+        rows = np.flatnonzero(member[item_group][design.item])
+        item, judge = design.item[rows], design.judge[rows]
+        cells = layer[item_group[item]], item_seat[item], judge_seat[judge]
+        np.add.at(weights, cells, 1.0 if design.weight is None else design.weight[rows])
+        laid_out.append(Stack(items, judges, weights))
+    return laid_out
+
+
+def _seats(group: Ints, groups: int) -> tuple[Ints, Ints]:
+    """Each member's position within its group, and the groups' sizes."""
+    counts, order = np.bincount(group, minlength=groups), np.argsort(group, kind="stable")
+    seat = np.empty_like(order)
+    seat[order] = np.arange(len(group)) - np.repeat(np.cumsum(counts) - counts, counts)
+    return seat, counts
+
+
+def _members(group: Ints, seat: Ints, chosen: Flags, layer: Ints) -> Ints:
+    inside = np.flatnonzero(chosen[group])
+    members = np.full((chosen.sum(), seat[inside].max(initial=0) + 1), -1)
+    members[layer[group[inside]], seat[inside]] = inside
+    return members

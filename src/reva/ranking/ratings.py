@@ -1,0 +1,55 @@
+"""What a method hands back. Every array runs over the input's `items`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from reva.arrays import Floats, Ints
+from reva.models.posterior import Posterior
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """A coming game: the `chance` that `a` beats `b`, and by what `margin` where the method models points."""
+
+    a: str
+    b: str
+    chance: float
+    margin: float | None = None
+
+
+# (a, b, home) to (chance, margin), one entry a game; home is 1 where a is at home, -1 where b is, else 0.
+Predictor = Callable[[Ints, Ints, Ints], tuple[Floats, Floats | None]]
+
+
+@dataclass(frozen=True)
+class Ratings:
+    """A method's result: `values`, an `order` (item numbers, best first), or both, when the order sets the rank.
+
+    Higher `values` are better, and so it is in the `posterior`. `shown` maps them to the scale that the user sees.
+    """
+
+    values: Floats | None = None
+    order: Ints | None = None
+    shown: Callable[[Floats], Floats] = np.asarray
+    posterior: Posterior | None = None
+    columns: Mapping[str, Any] = field(default_factory=dict)
+    judge_columns: Mapping[str, Any] = field(default_factory=dict)
+    notes: Sequence[str] = ()
+    info: Mapping[str, Any] = field(default_factory=dict)
+    converged: bool = True
+    predictor: Predictor | None = None
+
+    def take(self, items: Ints) -> Ratings:
+        """As if only these items, in ascending order, had competed. The predictor keeps the old numbers."""
+        return replace(
+            self,
+            values=None if self.values is None else self.values[items],
+            order=None if self.order is None else np.searchsorted(items, self.order[np.isin(self.order, items)]),
+            posterior=None if self.posterior is None else self.posterior.take(items),
+            columns={name: column[items] for name, column in self.columns.items()},
+        )

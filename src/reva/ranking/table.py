@@ -1,0 +1,40 @@
+"""The table of a ranking."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from reva.arrays import Ints
+from reva.core.convert import Data
+from reva.core.scores import Scores
+from reva.ranking.places import decisions, places
+from reva.ranking.ratings import Ratings
+
+
+def item_facts(data: Data) -> pl.DataFrame:
+    """The columns that owe nothing to a method."""
+    title = {"title": data.attributes["title"]} if "title" in data.attributes else {}
+    mean = {"mean": data.shown(data.means())} if isinstance(data, Scores) else {}
+    return pl.DataFrame({"item": data.items, **title, **mean, "count": data.counts()})
+
+
+def ranking_table(facts: pl.DataFrame, ratings: Ratings, top: int | None) -> tuple[pl.DataFrame, Ints]:
+    """The table, and the item in each of its rows."""
+    columns: dict[str, Any] = {}
+    if (belief := ratings.posterior) is not None:
+        ends = [ratings.shown(end) for end in belief.interval()]
+        columns["low"], columns["high"] = np.minimum(*ends), np.maximum(*ends)
+        columns["rank_low"], columns["rank_high"] = belief.rank_range()
+        if top is not None:
+            columns["chance"] = belief.chance(top)
+            columns["decision"] = decisions(columns["chance"], top)
+
+    order, rank = places(ratings, float(np.abs(facts["mean"].to_numpy()).max()) if "mean" in facts else 1.0)
+    rating = pl.repeat(None, len(order), dtype=pl.Float64, eager=True).alias("rating")
+    if ratings.values is not None:  # Tied items show one rating, not each its own float noise.
+        rating = pl.Series("rating", ratings.shown(ratings.values)[order[rank - 1]])
+    table = pl.DataFrame({**facts.to_dict(), **columns, **ratings.columns})[order]
+    return table.insert_column(1 + ("title" in facts), rating).insert_column(0, pl.Series("rank", rank)), order

@@ -1,0 +1,1 @@
+"""From a file or a frame to scores, games or lists. All guessing happens here."""

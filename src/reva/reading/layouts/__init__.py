@@ -1,0 +1,1 @@
+"""The ways in which a table holds scores, games or lists."""

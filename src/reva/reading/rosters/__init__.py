@@ -1,0 +1,1 @@
+"""Lists of entries, of judges, and of pairs of the two."""
