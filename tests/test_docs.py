@@ -14,7 +14,7 @@ from reva.cli import main
 from reva.ranking import registry
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 RELEASED = sorted((ROOT / "tests" / "released").glob("manual-*.md"))  # These programs must keep working.
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
