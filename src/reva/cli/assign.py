@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -13,7 +12,6 @@ import typer
 from reva.cli import common
 from reva.cli.console import say
 from reva.cli.reading import Reading, with_reading_flags
-from reva.core.errors import RevaError
 from reva.core.wording import counted
 
 if TYPE_CHECKING:
@@ -72,72 +70,26 @@ def command(
     Example: reva assign entries.csv judges.csv --scores reviews.csv --top 10 --load 4 -o round2.csv
     """
     from reva.assignment import assign
-    from reva.core.scores import Scores
-    from reva.reading.formats.tables import read_table
-    from reva.reading.rosters import lists as rosters
-    from reva.reading.rosters import pairs as pair_lists
+    from reva.cli.round_files import read_round, read_so_far
     from reva.report.write import TABLE_SUFFIXES
 
     known = (".csv",) if layout is Layout.hotcrp else TABLE_SUFFIXES
     common.check_outputs(outputs, [entries, judges, scores, conflicts, pending, bids, affinities], known)
-    so_far = None if scores is None else reading.read(scores)
-    if not isinstance(so_far, Scores | None):
-        raise RevaError(f"{scores} does not hold judges' scores.")
-    if so_far is None and (unused := reading.options().keys() - {"case_sensitive", "lower_is_better"}):
-        raise RevaError(f"--{min(unused).replace('_', '-')} says how to read --scores, which was not given.")
-    if so_far is not None:
-        say(so_far.summary)
-        common.say_notes(so_far.notes)
-    wishes = {name: read_table(path) for name, path in (("bids", bids), ("affinities", affinities)) if path}
-
-    barred: list[tuple[str, str]] = []
-    if conflicts is not None:
-        pairs, notes = pair_lists.read_conflicts(conflicts)
-        common.say_notes(notes)
-        barred += pairs.rows()
-
-    def roster(path: str | None, role: str, read: Callable[..., tuple[pl.DataFrame, list[str]]]) -> pl.DataFrame:
-        source: Any = path
-        if path is None:
-            readers = {"bids": pair_lists.read_bids, "affinities": pair_lists.read_affinities}
-            frames = [readers[name](table)[0] for name, table in wishes.items()]
-            source = {role: _names_in([*frames, *([] if so_far is None else [so_far.table])], role, reading)}
-        frame, notes = read(source, case_sensitive=reading.case_sensitive, conflicts=barred)
-        common.say_notes(notes)
-        return frame
-
-    items, panel = roster(entries, "item", rosters.read_entries), roster(judges, "judge", rosters.read_judges)
-    loads = {judge: load if own is None else own for judge, own in panel.select("judge", "load").iter_rows()}
-    has_loads = any(limit is not None for limit in loads.values())
+    so_far = read_so_far(scores, reading)
+    files = read_round(reading, entries, judges, so_far, load, conflicts, pending, bids, affinities)
     plan = assign(
-        items["item"],
-        loads if has_loads else panel["judge"],
+        **files.keywords,
         scores=so_far,
         top=top,
         reviews=reviews,
         min_reviews=min_reviews,
         strategy=strategy,
-        conflicts=barred,
-        pending=pending,
-        tracks=dict(items.select("item", "tracks").iter_rows()),
-        judge_tracks=dict(panel.select("judge", "tracks").iter_rows()),
         per_track=per_track,
-        emails=dict(panel.select("judge", "email").iter_rows()),
         ignore_unknown=ignore_unknown,
-        case_sensitive=reading.case_sensitive,
         seed=seed,
-        bids=wishes.get("bids"),
-        affinities=wishes.get("affinities"),
     )
-    _deliver(plan, plan.hotcrp() if layout is Layout.hotcrp else _with_details(plan.table, items), layout, outputs)
-
-
-def _names_in(frames: list[pl.DataFrame], role: str, reading: Reading) -> pl.Series:
-    from reva.core.names import encode
-
-    if not frames:
-        raise RevaError("Give the entries and the judges, as in: reva assign entries.csv judges.csv --reviews 3")
-    return encode(*(frame[role].cast(str) for frame in frames), case_sensitive=reading.case_sensitive).names
+    table = plan.hotcrp() if layout is Layout.hotcrp else _with_details(plan.table, files.entries)
+    _deliver(plan, table, layout, outputs)
 
 
 def _with_details(table: pl.DataFrame, items: pl.DataFrame) -> pl.DataFrame:
