@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from reva.arrays import Floats, Ints
+from reva.numerics.conjugate_gradients import conjugate_gradients
 from reva.numerics.graph import Graph, Sparse, factor, factors_cheaply, group_means
-from reva.numerics.iteration import settle
+from reva.numerics.iteration import Solution, settle
 
 DENSE_SOLVE = 600  # Up to this many nodes a dense solve beats iteration.
 DENSE_INVERSE = 2000  # Up to this many, variances are exact.
@@ -105,37 +106,24 @@ class Laplacian:
         if self.graph.size <= DENSE_SOLVE:
             return np.linalg.solve(self._dense, targets)
         if self._factors is None:
-            solution, done = self._conjugate_gradients(targets, tolerance, _QUICK_STEPS)
+            solution, done = self._iterate(targets, tolerance, _QUICK_STEPS)
             if done:
                 return solution
             links = self._upper + self._upper.T
             if not factors_cheaply(links):
                 rest = targets - self._times(solution)
-                correction, done = self._conjugate_gradients(rest, max(tolerance, 1e-11), 3 * self.graph.size)
+                correction, done = self._iterate(rest, max(tolerance, 1e-11), 3 * self.graph.size)
                 self.converged &= done
                 return solution + correction
             self._factors = factor(self._diagonal * (1 + _NUDGE), links)
         solution = self._factors.solve(targets)
         return np.asarray(solution + self._factors.solve(targets - self._times(solution)))
 
-    def _conjugate_gradients(self, targets: Floats, tolerance: float, limit: int) -> tuple[Floats, bool]:
-        """All columns at once, preconditioned by the diagonal."""
+    def _iterate(self, targets: Floats, tolerance: float, limit: int) -> Solution:
         diagonal = self._diagonal[:, None]
-        solution, rest = np.zeros_like(targets), targets.copy()
-        direction = rest / diagonal
-        energy = _dots(rest, direction)
-        goal = tolerance * np.abs(direction).max()
-        for _ in range(limit):
-            image = self._times(direction)
-            length = _ratio(energy, _dots(direction, image))
-            solution += length * direction
-            rest -= length * image
-            scaled = rest / diagonal
-            if np.abs(scaled).max() <= goal:
-                return solution, True
-            previous, energy = energy, _dots(rest, scaled)
-            direction = scaled + _ratio(energy, previous) * direction
-        return solution, False
+        return conjugate_gradients(
+            self._times, targets, lambda rest: rest / diagonal, limit=limit, relative=tolerance, columns=True
+        )
 
     def _times(self, vectors: Floats) -> Floats:
         return self._diagonal[:, None] * vectors - self._neighbours(vectors)
@@ -156,11 +144,3 @@ class Laplacian:
         matrix = np.diag(self._diagonal * (1 + _NUDGE))
         matrix[self.graph.first, self.graph.second] = matrix[self.graph.second, self.graph.first] = -self.weights
         return matrix
-
-
-def _dots(left: Floats, right: Floats) -> Floats:
-    return np.asarray(np.einsum("ij,ij->j", left, right))
-
-
-def _ratio(top: Floats, bottom: Floats) -> Floats:
-    return np.asarray(np.divide(top, bottom, out=np.zeros_like(top), where=bottom > 0))
