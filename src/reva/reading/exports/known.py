@@ -1,0 +1,77 @@
+"""The way in: a file becomes an ordinary table with default options or, where its format leaves no choice, data."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from reva.core.convert import Data
+from reva.core.errors import RevaError
+from reva.core.notes import Setting
+from reva.reading.exports.easychair import is_easychair, unpack_easychair
+from reva.reading.exports.export import Export
+from reva.reading.exports.hotcrp import hotcrp_columns
+from reva.reading.exports.massey import is_massey, read_massey
+from reva.reading.exports.movielens import is_movielens, name_movielens
+from reva.reading.exports.preflib import read_preflib
+from reva.reading.formats.sources import MOST_BYTES, Content, Source, load
+from reva.reading.formats.tables import read_table, table_in
+from reva.reading.table import Table
+
+
+def open_export(
+    source: Source,
+    options: Mapping[str, Any],
+    *,
+    kind: str | None = None,
+    name: str | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    teams: Source | None = None,
+    most_bytes: int = MOST_BYTES,
+) -> Export | Data:
+    """`options` are the user's other keywords. They are used, and checked, only where the result is data."""
+    content = load(source, name, most_bytes)
+    if is_preflib(content):
+        return read_preflib(content.text(encoding)[0], content.name, **_fixed(options, "a PrefLib file"))
+    table = table_in(content, sheet=sheet, encoding=encoding, most_bytes=most_bytes)
+    if kind in (None, "games") and is_massey(table):
+        teams = teams or _teams_beside(source)
+        names = None if teams is None else read_table(teams, encoding=encoding)
+        return read_massey(table, names, **_fixed(options, "a file in Massey's format"))
+    if teams is not None:
+        raise table.error(None, "a teams file goes only with games in Massey's format, and this is not that.")
+    return recognise(table)
+
+
+def recognise(table: Table) -> Export:
+    """Any table, a frame's too. One that is no known tool's comes back as it is."""
+    if is_easychair(table):
+        return Export(unpack_easychair(table), "EasyChair")
+    if is_movielens(table):
+        return Export(name_movielens(table), "MovieLens")
+    defaults = hotcrp_columns(table)
+    return Export(table, "HotCRP" if defaults else "", defaults)
+
+
+def is_preflib(content: Content) -> bool:
+    is_named = re.search(r"(?i)\.[st]o[ci](\.\w+)?$", content.name) is not None
+    return is_named or re.search(rb"(?im)^# *(DATA TYPE|NUMBER ALTERNATIVES):", content.data[:4000]) is not None
+
+
+def _fixed(options: Mapping[str, Any], what: str) -> Mapping[str, Any]:
+    for name in sorted(options.keys() - {"case_sensitive"}):
+        raise RevaError(Setting(name), f" does not apply to {what}, whose layout is fixed.", kind="bad-option")
+    return options
+
+
+def _teams_beside(source: Source) -> Path | None:
+    """`2005teams.txt` beside `2005games.txt`."""
+    if not isinstance(source, str | os.PathLike):
+        return None
+    games = Path(source)
+    teams = games.with_name(games.name.replace("games", "teams").replace("Games", "Teams"))
+    return teams if teams != games and teams.is_file() else None
