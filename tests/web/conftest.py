@@ -34,14 +34,12 @@ def database():
 
 @pytest.fixture(autouse=True)
 def empty_database(database, monkeypatch):
-    from django.core.cache import cache
     from django.core.management import call_command
 
     from reva.web.events import fits
 
     monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright keeps an event loop in this thread
     call_command("flush", interactive=False, verbosity=0, reset_sequences=False, inhibit_post_migrate=True)
-    cache.clear()
     yield
     with fits._fitting:  # a background fit must not outlive its test
         pass
@@ -100,7 +98,7 @@ def new_page(browser, live_server):
 @pytest.fixture
 def organiser_page(new_page, live_server):
     """A desktop browser that is signed in as the organiser."""
-    from reva.web import keys
+    from reva.web.access import keys
 
     page = new_page()
     page.goto(keys.link(live_server.url, keys.new_organiser_link()))

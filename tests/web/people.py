@@ -6,9 +6,10 @@ import re
 from django.test import Client
 from web.wire import entry_on
 
-from reva.web import keys
+from reva.web.access import keys
+from reva.web.access.models import Key
 from reva.web.events import log, roster
-from reva.web.models import Entry, Event, Judge, Key
+from reva.web.events.models import Entry, Event, Judge
 
 
 def stranger(**options):

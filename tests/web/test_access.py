@@ -11,9 +11,10 @@ from django.urls import URLResolver, get_resolver
 from django.utils import timezone
 from web.people import make_event, score_all, score_url, signed_in, stranger, text_of
 
-from reva.web import keys, throttle
+from reva.web.access import keys
+from reva.web.access.models import Key
 from reva.web.events import dealing, log, roster, rounds, snapshots
-from reva.web.models import Conflict, Judge, Key
+from reva.web.events.models import Conflict, Judge
 
 # Every other route, of any app, must refuse all but the organiser.
 PUBLIC = {"", "in/", "join/", "results/"}
@@ -150,12 +151,10 @@ def test_cookies_end_on_signing_out_and_with_age(organiser):
     assert keeper.get("/events/").status_code == 403
 
 
-def test_wrong_links_are_limited_and_a_hall_behind_one_address_is_not(client):
-    links = roster.further_links(make_event(judges=2 * throttle.WRONG_A_MINUTE))
-    assert {client.post("/in/", {"token": token}).status_code for _, token in links} == {302}
-    wrong = [client.post("/in/", {"token": "wrong"}).status_code for _ in range(throttle.WRONG_A_MINUTE + 1)]
-    assert wrong == [403] * throttle.WRONG_A_MINUTE + [429]
-    assert client.post("/in/", {"token": links[0][1]}).status_code == 302
+def test_wrong_links_lock_nobody_out_of_a_hall_behind_one_address(client):
+    ((_, token),) = roster.further_links(make_event(judges=1))
+    assert {client.post("/in/", {"token": "wrong"}).status_code for _ in range(40)} == {403}
+    assert client.post("/in/", {"token": token}).status_code == 302
 
 
 def test_joining_cannot_take_a_name_survives_a_resend_and_can_be_closed(organiser):

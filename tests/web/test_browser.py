@@ -5,9 +5,9 @@ from playwright.sync_api import expect
 from web.people import make_event
 from web.support import DESKTOP, PHONE, check_page
 
-from reva.web import keys
+from reva.web.access import keys
 from reva.web.events import lifecycle, log, rehearsal, roster
-from reva.web.models import Entry, Event
+from reva.web.events.models import Entry, Event
 
 NAMES = [
     "Tide Clock",

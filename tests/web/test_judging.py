@@ -8,7 +8,7 @@ from django.db.models import F
 from web.people import make_event, score_all, score_url, signed_in, text_of
 
 from reva.web.events import dealing, fits, lifecycle, log, roster
-from reva.web.models import Entry, Line, Task
+from reva.web.events.models import Entry, Line, Task
 
 
 def marks(event):

@@ -8,7 +8,7 @@ from web.wire import EVENT
 
 from reva.report.write import xlsx_bytes
 from reva.web.events import dealing, log, rehearsal, roster, snapshots, standings
-from reva.web.models import Conflict, Entry, Event, Judge, Task
+from reva.web.events.models import Conflict, Entry, Event, Judge, Task
 
 TWO_CRITERIA = [["Impact", 2], ["Design", 1]]
 DEVPOST = """Project Title,Submission Url,Project Status,Opt-In Prizes,Table Number

@@ -8,9 +8,9 @@ import pytest
 from django.db import connection
 from web.people import make_event
 
-from reva.web import keys
+from reva.web.access import keys
 from reva.web.events import dealing, log, roster, rounds, transactions
-from reva.web.models import Judge, Task
+from reva.web.events.models import Judge, Task
 
 
 @pytest.fixture(autouse=True, params=["one process", "the database's locks alone"])

@@ -13,7 +13,7 @@ from web.people import make_event, score_all, text_of
 from reva.cli import main
 from reva.reading.formats.tables import read_table
 from reva.web.events import export, log, roster, snapshots, standings
-from reva.web.models import Entry
+from reva.web.events.models import Entry
 
 
 def busy_event(criteria):

@@ -20,10 +20,10 @@ from web.wire import REVA, Served, Visitor, entry_on, request
 
 from reva.core.errors import RevaError
 from reva.web import addresses, backup, server, start
+from reva.web.analysis.models import File, Piece
 from reva.web.events import lifecycle, snapshots
-from reva.web.models import Snapshot
-from reva.web.studio.models import File, Piece
-from reva.web.views.links import origin_for_phones
+from reva.web.events.models import Snapshot
+from reva.web.events.views.links import origin_for_phones
 
 
 def reva(*arguments, database_url=""):

@@ -17,8 +17,9 @@ from django.db import DatabaseError, transaction
 from django.db.models import Model
 
 from reva.core.errors import RevaError
+from reva.web.access.models import Key
+from reva.web.events.models import Event
 from reva.web.events.transactions import one_moment
-from reva.web.models import Event, Key
 
 RECORDS = "records.jsonl"
 

@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 from waitress.server import create_server
 
 from reva.core.errors import RevaError
-from reva.web import keys
+from reva.web.access import keys
 from reva.web.addresses import origins
 
 THREADS = 12

@@ -23,15 +23,17 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "reva.web",
-    "reva.web.studio",
+    "reva.web.access",
+    "reva.web.events",
+    "reva.web.analysis",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "reva.web.guards.headers",
+    "reva.web.access.guards.headers",
     "django.middleware.common.CommonMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
-    "reva.web.guards.Gate",
+    "reva.web.access.guards.Gate",
     "django.middleware.csrf.CsrfViewMiddleware",
 ]
 ROOT_URLCONF = "reva.web.urls"
@@ -43,7 +45,7 @@ TEMPLATES = [
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.messages.context_processors.messages",
-                "reva.web.guards.page_context",
+                "reva.web.access.guards.page_context",
             ]
         },
     }
@@ -83,7 +85,7 @@ HTTPS = PUBLIC_URL.startswith("https:")
 CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = HTTPS
 CSRF_COOKIE_NAME = "reva_csrf"
 CSRF_COOKIE_HTTPONLY = True
-CSRF_FAILURE_VIEW = "reva.web.guards.stale_form"
+CSRF_FAILURE_VIEW = "reva.web.access.guards.stale_form"
 SECURE_HSTS_SECONDS = 86400 if HTTPS else 0
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if HTTPS else None
 

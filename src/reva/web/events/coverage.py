@@ -9,7 +9,8 @@ from typing import NamedTuple
 from django.db.models import Count
 
 from reva.core.wording import listed
-from reva.web.models import Entry, Event, Judge, Key, Task
+from reva.web.access.models import Key
+from reva.web.events.models import Entry, Event, Judge, Task
 
 MOST_TILES = 1_200
 

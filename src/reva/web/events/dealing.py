@@ -10,8 +10,8 @@ from django.utils import timezone
 
 from reva.core.errors import RevaError
 from reva.web.events import fits, log, queries, roster
+from reva.web.events.models import Entry, Judge, Line, Task
 from reva.web.events.transactions import locked
-from reva.web.models import Entry, Judge, Line, Task
 
 BUSY_FOR = timedelta(minutes=3)
 

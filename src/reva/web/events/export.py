@@ -12,8 +12,8 @@ import polars as pl
 from reva.core.errors import RevaError
 from reva.report.write import table_bytes, xlsx_bytes
 from reva.web.events import roster, standings, tables
+from reva.web.events.models import Event
 from reva.web.events.transactions import one_moment
-from reva.web.models import Event
 
 
 def commands(event: Event) -> list[str]:

@@ -11,8 +11,8 @@ from django.db import connection
 
 from reva.assignment.dealer import Dealer
 from reva.web.events import tables
+from reva.web.events.models import Event
 from reva.web.events.transactions import one_moment
-from reva.web.models import Event
 
 LEAST_REST = 1.0  # seconds between fits
 REST_PER_SECOND = 9  # so that fitting takes at most a tenth of the time

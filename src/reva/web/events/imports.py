@@ -21,8 +21,8 @@ from reva.reading.rosters.lists import read_entries, read_judges
 from reva.reading.rosters.pairs import read_conflicts
 from reva.reading.table import Table
 from reva.web.events import log, roster
+from reva.web.events.models import Entry, Event, Judge
 from reva.web.events.transactions import locked
-from reva.web.models import Entry, Event, Judge
 
 MOST_ROWS = 50_000
 PASTED = "The list"

@@ -6,8 +6,8 @@ from typing import Any
 
 from reva.core.errors import RevaError
 from reva.web.events import fits, log, roster
+from reva.web.events.models import Event, Line, Round
 from reva.web.events.transactions import locked
-from reva.web.models import Event, Line, Round
 
 
 def has_scores(event: Event) -> bool:

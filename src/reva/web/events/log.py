@@ -7,9 +7,9 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from reva.core.errors import RevaError
+from reva.web.events.models import Conflict, Entry, Event, Judge, Line, Task
 from reva.web.events.queries import recount
 from reva.web.events.transactions import locked
-from reva.web.models import Conflict, Entry, Event, Judge, Line, Task
 
 DEALT_FIELDS = ("round", "state", "reason", "since")
 

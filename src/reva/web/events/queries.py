@@ -8,7 +8,7 @@ from typing import Any
 
 from django.db import connection
 
-from reva.web.models import Entry, Event, Judge
+from reva.web.events.models import Entry, Event, Judge
 
 _RECOUNT = """
     UPDATE web_entry SET reviews = (

@@ -11,8 +11,8 @@ from reva.core.errors import RevaError
 from reva.core.wording import counted
 from reva.studies.simulation.population import Population
 from reva.web.events import dealing, fits, lifecycle, log, roster, rounds, standings
+from reva.web.events.models import Conflict, Entry, Event, Judge, Round, Task
 from reva.web.events.transactions import locked, one_moment
-from reva.web.models import Conflict, Entry, Event, Judge, Round, Task
 
 STAND_IN_ENTRIES, STAND_IN_JUDGES = 40, 10
 TURNS = 3  # entries a judge, each time that the organiser asks

@@ -14,10 +14,11 @@ from reva.core.errors import RevaError
 from reva.core.names import name_keys, tidy
 from reva.core.wording import counted, listed
 from reva.reading.layouts.score_rows import TOTAL_LABEL
-from reva.web import keys
+from reva.web.access import keys
+from reva.web.access.models import Key
 from reva.web.events import fits, log, queries
+from reva.web.events.models import Conflict, Entry, Event, Judge, Line, Task
 from reva.web.events.transactions import locked
-from reva.web.models import Conflict, Entry, Event, Judge, Key, Line, Task
 
 Member = TypeVar("Member", Entry, Judge)
 MOST = {Entry: 10_000, Judge: 2_000}

@@ -9,8 +9,8 @@ from reva.assignment import assign
 from reva.core.errors import RevaError
 from reva.core.wording import counted
 from reva.web.events import lifecycle, log, roster, tables
+from reva.web.events.models import Conflict, Event, Round, Task
 from reva.web.events.transactions import locked, one_moment
-from reva.web.models import Conflict, Event, Round, Task
 
 _TAKEN = (Task.State.OPEN, Task.State.DONE)
 

@@ -10,8 +10,8 @@ import reva
 from reva.core.errors import RevaError
 from reva.report.write import csv_text
 from reva.web.events import export, standings
+from reva.web.events.models import Event, Snapshot
 from reva.web.events.transactions import locked
-from reva.web.models import Event, Snapshot
 
 
 def publish(event: Event) -> Snapshot:

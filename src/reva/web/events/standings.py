@@ -13,8 +13,8 @@ from reva.core.wording import counted, listed
 from reva.ranking.rank import rank
 from reva.ranking.result import Ranking
 from reva.web.events import log, tables
+from reva.web.events.models import Entry, Event, Judge
 from reva.web.events.transactions import one_moment
-from reva.web.models import Entry, Event, Judge
 
 _one_at_a_time = threading.Lock()  # several screens share a fit, and leave the other core to the judges
 

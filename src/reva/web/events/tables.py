@@ -9,7 +9,7 @@ import polars as pl
 
 from reva.reading.scores import Scores
 from reva.web.events import log
-from reva.web.models import Conflict, Event
+from reva.web.events.models import Conflict, Event
 
 # No criterion may take these names: the export uses them, or the library gives them a meaning.
 RESERVED = frozenset(

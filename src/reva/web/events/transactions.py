@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from django.db import connection, transaction
 
 from reva.web.events import queries
-from reva.web.models import Event
+from reva.web.events.models import Event
 
 # Writers queue here because SQLite makes them sleep and retry, which is slow and unfair under load.
 _queue = threading.RLock()

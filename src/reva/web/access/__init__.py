@@ -1,0 +1,1 @@
+"""Who may do what: links, sign-ins, and the gate that every request passes."""

@@ -1,0 +1,54 @@
+"""The pages that a link opens. Each shows a button and acts on the POST, so a link preview signs nobody in."""
+
+from __future__ import annotations
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from reva.web.access import audience, keys
+from reva.web.access.audience import organiser_only, public
+from reva.web.access.models import Key
+
+
+@public
+def home(request: HttpRequest) -> HttpResponse:
+    if audience.is_organiser(request):
+        return redirect("events")
+    return redirect("judge" if audience.judge_of(request) else "sign-in")
+
+
+@public
+def sign_in(request: HttpRequest) -> HttpResponse:
+    page = {"title": "Welcome", "lead": "Your link signs this browser in. Keep it to yourself.", "button": "Sign in"}
+    key = posted_key(request, Key.Kind.LINK)
+    if key is None:
+        return door(request, page, "This link is not valid any more. Ask the organiser for a new one.")
+    return audience.sign_in(redirect("judge" if key.judge else "events"), key.judge)
+
+
+@organiser_only
+@require_POST
+def sign_out_others(request: HttpRequest) -> HttpResponse:
+    Key.objects.filter(kind__in=[Key.Kind.LINK, Key.Kind.COOKIE], judge=None).delete()
+    messages.success(request, "Every other organiser is signed out, and the organiser's link is dead.")
+    return audience.sign_in(redirect("events"), None)
+
+
+@organiser_only
+@require_POST
+def sign_out(request: HttpRequest) -> HttpResponse:
+    return audience.sign_out(request, redirect("sign-in"), audience.ORGANISER_COOKIE)
+
+
+def posted_key(request: HttpRequest, kind: Key.Kind) -> Key | None:
+    """The posted key. People without scripts paste the whole link."""
+    return keys.find(kind, request.POST.get("token", "").rpartition("#")[2].strip())
+
+
+def door(request: HttpRequest, page: dict[str, str], refusal: str) -> HttpResponse:
+    """The page with the button: fresh on a GET, and with `refusal` after a wrong link."""
+    if request.method != "POST":
+        return render(request, "access/door.html", page)
+    return render(request, "access/door.html", page | {"error": refusal}, status=403)

@@ -1,0 +1,42 @@
+"""What the pages of all jobs share."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
+
+from reva.web.analysis import runner
+from reva.web.analysis.models import Job
+
+_CUT_OFF = "The server stopped before this was done. Run it again."
+
+
+def state_of(jobs: QuerySet[Job], number: int) -> dict[str, Any]:
+    """The `job`, and whether it is still `working` or else had a `problem`."""
+    was_open = runner.is_open(number)
+    job = get_object_or_404(jobs, pk=number)
+    if job.result is not None or job.problem:
+        return {"job": job, "problem": job.problem}
+    if was_open:
+        return {"job": job, "working": "Waiting for other jobs to end" if runner.is_waiting(number) else "Working"}
+    return {"job": job, "problem": _CUT_OFF}
+
+
+def readable(kind: str | None = None) -> dict[int, str]:
+    """What was read from each data set that could be read, by the set's number."""
+    previews = Job.objects.filter(task=Job.Task.PREVIEW, result__has_key="summary").order_by("pk")
+    rows = previews.values_list("dataset", "result__kind", "result__summary")
+    return {dataset: summary for dataset, own, summary in rows if kind in (None, own)}
+
+
+@require_POST
+def delete(request: HttpRequest, job: int) -> HttpResponse:
+    found = get_object_or_404(Job, pk=job)
+    runner.discard(found)
+    if found.task == Job.Task.ANALYSE:
+        return redirect("dataset", found.dataset_id)
+    return redirect("demo" if found.task == Job.Task.DEMO else "analyse")
