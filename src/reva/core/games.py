@@ -14,7 +14,7 @@ import polars as pl
 from reva.arrays import Flags, Floats, Ints
 from reva.core.errors import RevaError
 from reva.core.groups import components
-from reva.core.names import drop_unused
+from reva.core.names import MISSING, drop_unused
 from reva.core.notes import Setting
 from reva.core.observations import Observations
 from reva.core.recency import Recency
@@ -30,6 +30,9 @@ class Games(Observations):
     points, and more is better. `home` is 1 where a is at home, -1 where b is, else 0. `judge` (a position in `judges`)
     and `cluster` (the prompt or question, numbered) may be None. Each of the `covariates` is a's value less b's.
     `ordered` says that a was shown or listed first, whoever won, so that the position may matter.
+
+    Where sides are made of players, `items` are the players, and `players` has the shape games x 2 x the largest side:
+    a's positions in `items`, then b's, with MISSING for an empty place. `a` and `b` are then each side's first.
     """
 
     link = "share no game"
@@ -50,10 +53,12 @@ class Games(Observations):
         cluster: Ints | None = None,
         covariates: Mapping[str, Floats] | None = None,
         ordered: bool = False,
+        players: Ints | None = None,
         **shared: Any,
     ) -> None:
         super().__init__(items, **shared)
         self.a, self.b, self.result, self._date = a, b, result, date
+        self.players = players
         self.points_a: Floats | None = None if points is None else points[0]
         self.points_b: Floats | None = None if points is None else points[1]
         self.home = np.zeros(len(a), dtype=np.int8) if home is None else home
@@ -107,10 +112,21 @@ class Games(Observations):
     @property
     def summary(self) -> str:
         weighting = f" They carry {self._recency}." if self._recency else ""
-        extent = f"{counted(len(self), 'game')} among {counted(self.size, 'team')}"
+        extent = f"{counted(len(self), 'game')} among {counted(self.size, self.noun)}"
         return f"Read {extent}: {self.provenance.layout}.{weighting}"
 
+    @property
+    def noun(self) -> str:
+        return "team" if self.players is None else "player"
+
+    @property
+    def sides(self) -> Ints:
+        """As `players`, also where each side is one item."""
+        return np.stack([self.a, self.b], axis=1)[:, :, None] if self.players is None else self.players
+
     def counts(self) -> Ints:
+        if self.players is not None:
+            return np.bincount(self.players[self.players != MISSING], minlength=self.size)
         return np.bincount(self.a, minlength=self.size) + np.bincount(self.b, minlength=self.size)
 
     def groups(self) -> Ints:
@@ -121,9 +137,12 @@ class Games(Observations):
     def _groups(self) -> Ints:
         weighty = slice(None) if self.weight.all() else self.weight > 0
         a, b = self.a[weighty], self.b[weighty]
+        if self.players is not None:
+            game, *_ = places = np.nonzero(self.players[weighty] != MISSING)
+            return components(a[game], self.players[weighty][places], self.size)
         # In a busy league a thin sample of the games links everyone already.
-        stride = len(a) // (16 * self.size)
-        if stride > 1 and not (labels := components(a[::stride], b[::stride], self.size)).any():
+        step = len(a) // (16 * self.size)
+        if step > 1 and not (labels := components(a[::step], b[::step], self.size)).any():
             return labels
         return components(a, b, self.size)
 
@@ -171,7 +190,8 @@ class Games(Observations):
     def day(self, date: Day) -> float:
         """A date that the user gave, in days since 1970."""
         typed = str(date).strip()
-        typed += "-01-01" * (len(typed) == 4 and typed.isdigit())
+        if len(typed) == 4 and typed.isdigit():
+            typed += "-01-01"
         if np.isnan(day := self.provenance.day(typed)):
             raise RevaError(f"{str(date)!r} is not a clear date. Write it year first, as in 2024-03-01.")
         return day
@@ -181,8 +201,12 @@ class Games(Observations):
         kept = np.unique(np.arange(len(self))[chosen])
         if not len(kept):
             raise RevaError("No games were chosen.")
-        games, sides = self._part(kept, self.a[kept], self.b[kept])
-        games.a, games.b = sides
+        if self.players is None:
+            games, (games.a, games.b) = self._part(kept, self.a[kept], self.b[kept])
+        else:
+            players = self.players[kept]
+            games, (players[players != MISSING],) = self._part(kept, players[players != MISSING])
+            games.players, games.a, games.b = players, players[:, 0, 0], players[:, 1, 0]
         for name in ("result", "points_a", "points_b", "home", "cluster", "_own_weight", "_date"):
             if (values := getattr(self, name)) is not None:
                 setattr(games, name, values[kept])

@@ -10,20 +10,7 @@ import numpy as np
 
 from reva.arrays import Floats, Ints
 from reva.models.posterior import Posterior
-
-
-@dataclass(frozen=True)
-class Prediction:
-    """A coming game: the `chance` that `a` beats `b`, and by what `margin` where the method models points."""
-
-    a: str
-    b: str
-    chance: float
-    margin: float | None = None
-
-
-# (a, b, home) to (chance, margin), one entry a game; home is 1 where a is at home, -1 where b is, else 0.
-Predictor = Callable[[Ints, Ints, Ints], tuple[Floats, Floats | None]]
+from reva.ranking.forecasts import Predictor
 
 
 @dataclass(frozen=True)

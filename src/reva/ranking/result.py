@@ -17,7 +17,7 @@ from reva.core.names import MISSING, locate
 from reva.core.result import Result
 from reva.core.wording import suggestion
 from reva.models.posterior import Posterior
-from reva.ranking.ratings import Prediction, Predictor
+from reva.ranking.forecasts import Fixtures, Prediction, Predictor
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -63,9 +63,12 @@ class Ranking(Result):
         if codes[0] == codes[1] or codes[2] not in codes[:2]:
             raise RevaError("Name two different sides, and as home one of those two.")
         ground = 0 if home is None else 1 if codes[2] == codes[0] else -1
-        chance, margin = self.predictor(codes[:1], codes[1:2], np.array([ground]))
+        game = self.predictor(Fixtures(codes[:1], codes[1:2], np.array([ground])))
         first, second = self.data.items.gather(codes[:2])
-        return Prediction(first, second, float(chance[0]), None if margin is None else float(margin[0]))
+        margin = None if game.margin is None else game.margin.item()
+        return Prediction(
+            first, second, game.chance.item(), margin, game.win.item(), game.draw.item(), game.loss.item()
+        )
 
     def tables(self) -> dict[str, pl.DataFrame]:
         """Every table by name, the main one first."""

@@ -13,6 +13,7 @@ from reva.core.errors import RevaError
 from reva.core.games import Games
 from reva.core.names import MISSING, locate
 from reva.core.wording import counted, listed
+from reva.ranking.forecasts import Fixtures
 
 if TYPE_CHECKING:
     from reva.ranking.result import Ranking
@@ -63,7 +64,7 @@ def score_picks(rankings: Mapping[str, Ranking], earlier: Games, later: Games) -
 def _forecast(ranking: Ranking, a: Ints, b: Ints, home: Ints) -> tuple[Floats, Floats | None]:
     """How far the method leans to side a, and a's chance where it gives one."""
     if ranking.predictor is not None:
-        chance, _ = ranking.predictor(a, b, home)
+        chance = ranking.predictor(Fixtures(a, b, home)).chance
         return np.round(chance - 0.5, 10), chance
     rank = ranking.table["rank"].to_numpy()[locate(ranking.data.items, ranking.table["item"])].astype(float)
     return rank[b] - rank[a], None

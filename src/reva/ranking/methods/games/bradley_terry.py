@@ -40,7 +40,7 @@ def bradley_terry(totals: HeadToHead, *, prior: float | None = None) -> Ratings:
         notes=span_notes(totals),
         info={"prior": fit.ridge},
         converged=fit.converged,
-        predictor=Odds(fit.strengths),
+        predictor=Odds(fit.strengths, totals.origin),
     )
 
 

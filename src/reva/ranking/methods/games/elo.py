@@ -46,4 +46,4 @@ def elo(games: Games, *, k: float = 30, scale: float = 400, start: float = 0, ho
         columns = [column[order] for column in columns]
     log_odds = play(games.size, *columns)
     notes = ["There are no dates, so the games were played in the order of the rows."] if games.date is None else []
-    return Ratings(start + log_odds / unit, notes=notes, predictor=Odds(log_odds, home_advantage * unit))
+    return Ratings(start + log_odds / unit, notes=notes, predictor=Odds(log_odds, games, home_advantage * unit))

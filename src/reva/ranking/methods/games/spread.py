@@ -1,11 +1,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
-from reva.arrays import Floats, Ints
+from reva.arrays import Floats
+from reva.core.convert import Data
 from reva.core.game_totals import GameTotals
 from reva.core.games import Games
 from reva.core.head_to_head import HeadToHead
@@ -14,6 +15,7 @@ from reva.models.comparisons.margins import MarginFit, MarginTotals, fit_margins
 from reva.models.posterior import Posterior
 from reva.numerics.graph import Graph, group_means
 from reva.numerics.normal import normal_below
+from reva.ranking.forecasts import Fixtures, Forecast, even_draws
 from reva.ranking.methods.games.schedule import net_margins, points_notes, schedule, span_notes
 from reva.ranking.ratings import Ratings
 from reva.ranking.registry import method
@@ -55,7 +57,7 @@ def spread(totals: HeadToHead, *, home: bool = True, activity: bool = True, robu
         notes=notes,
         info={"home_advantage": fit.home, "noise": fit.noise, "prior_games": fit.ridge, "activity_slope": fit.slope},
         converged=fit.system.converged,
-        predictor=_Forecast(posterior, fit.home),
+        predictor=_Forecast(posterior, fit.home, totals.origin),
     )
 
 
@@ -93,8 +95,17 @@ def _of_lists(totals: HeadToHead, graph: Graph) -> MarginTotals:
 class _Forecast:
     posterior: Posterior
     home: float
+    past: Data
 
-    def __call__(self, a: Ints, b: Ints, home: Ints) -> tuple[Floats, Floats]:
-        belief = self.posterior
-        margin = belief.mean[a] - belief.mean[b] + self.home * home
-        return normal_below(margin / np.sqrt(belief.noise**2 + belief.gap_variance(a, b))), margin
+    def __call__(self, fixtures: Fixtures) -> Forecast:
+        belief, a, b = self.posterior, fixtures.a, fixtures.b
+        margin = belief.mean[a] - belief.mean[b] + self.home * fixtures.home
+        chance = normal_below(margin / np.sqrt(belief.noise**2 + belief.gap_variance(a, b)))
+        return Forecast.from_chance(chance, self._draws, margin)
+
+    @cached_property
+    def _draws(self) -> float:
+        if not isinstance(games := self.past, Games):
+            return 0.0
+        margin = self.posterior.mean[games.a] - self.posterior.mean[games.b] + self.home * games.home
+        return even_draws(games, normal_below(margin / self.posterior.noise))
