@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from reva.ranking.result import Ranking
     from reva.reading.games import Games
     from reva.reading.lists import Lists
-    from reva.reading.read import read
+    from reva.reading.read import read, readings
     from reva.reading.scores import Scores
     from reva.studies.compare import Comparison, compare
     from reva.studies.distances import distance
@@ -38,6 +38,7 @@ __all__ = [
     "methods",
     "rank",
     "read",
+    "readings",
     "simulate",
 ]
 
@@ -58,6 +59,7 @@ _HOMES = {
     "methods": "ranking.registry",
     "rank": "ranking.rank",
     "read": "reading.read",
+    "readings": "reading.read",
     "simulate": "studies.simulate",
 }
 

@@ -52,7 +52,7 @@ def main(arguments: list[str] | None = None) -> None:
     app = build_app(tuple(name for name in COMMANDS if name in arguments[:1]) or COMMANDS)
     try:
         with listening(ProgressDisplay()), worded_by(as_flag):
-            app(arguments, prog_name="reva")
+            app(arguments, prog_name="reva", obj=arguments)
     except RevaError as error:
         say(f"Error: {error}")
         sys.exit(2)

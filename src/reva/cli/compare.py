@@ -82,7 +82,7 @@ def _rankings(files: list[str], reading: AnyReading, within: str | None) -> dict
     from reva.reading.frames import distinct
     from reva.reading.rankings import read_ranking
 
-    given = {name: value for name, value in vars(reading).items() if value is not getattr(AnyReading, name)}
+    given = reading.options()
     if misplaced := given.keys() - _RANKING_FLAGS:
         flag = min(misplaced).replace("_", "-")
         raise RevaError(f"--{flag} does not apply to finished rankings. Give one file of data.")

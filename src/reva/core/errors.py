@@ -4,12 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from numbers import Integral
+from typing import Any
 
 from reva.core.notes import Note, Part
 
 
 class RevaError(ValueError):
-    """Bad data or a bad option. Its `note` gives the place, the cause and the way out."""
+    """Bad data or a bad option. Its `note` gives the place, the cause and the way out.
+
+    Where a file can be read in several ways, `readings` holds them.
+    """
+
+    readings: tuple[Any, ...] = ()
 
     def __init__(self, *parts: Part, kind: str = "", rows: Iterable[int] = (), names: Iterable[str] = ()) -> None:
         self.note = Note(kind, *parts, rows=rows, names=names)

@@ -36,6 +36,8 @@ def as_flag(setting: Setting) -> str:
         return f"--set {setting.name}" + ("" if value is None else f"={shlex.quote(typed(value))}")
     if isinstance(value, bool):
         return flag if value else f"--no-{flag[2:]}"
+    if isinstance(value, list | tuple) and (setting.name == "where" or any("," in str(entry) for entry in value)):
+        return " ".join(f"{flag} {shlex.quote(typed(entry))}" for entry in value)
     return flag if value is None else f"{flag} {shlex.quote(typed(value))}"
 
 

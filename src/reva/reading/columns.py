@@ -40,6 +40,7 @@ SYNONYMS: dict[str, tuple[str, ...]] = {
     ),
     "title": (_each(ITEM_WORDS, "title") + " title", _each(ITEM_WORDS, "name"), ITEM_WORDS),
     "criterion": ("criterion criteria aspect dimension",),
+    "cluster": (_each("prompt question task query instruction", "id"), "prompt question task query instruction scene"),
     "weight": ("weight weights",),
     "confidence": ("confidence reviewerconfidence reviewersconfidence expertise reviewerexpertise revexp",),
     "rank": ("rank position place ranking",),
@@ -73,8 +74,8 @@ SYNONYMS: dict[str, tuple[str, ...]] = {
     ),
     "own_score": ("pointsfor goalsfor pf gf teamscore", "score points pts goals"),
     "opponent_score": (_each("opponent opp", "score", "points", "pts", "goals") + " pointsagainst goalsagainst pa ga",),
-    "winner": ("winner winnername winningteam wteam", "winnerid wteamid", "choice chosen preferred"),
-    "loser": ("loser losername losingteam lteam", "loserid lteamid"),
+    "winner": ("winner winnername winningteam wteam", "winnerid wteamid candidatechosen", "choice chosen preferred"),
+    "loser": ("loser losername losingteam lteam", "loserid lteamid candidatenotchosen"),
     "winner_score": (_each("winner winning w", "score", "points", "pts", "goals") + " ptsw",),
     "loser_score": (_each("loser losing l", "score", "points", "pts", "goals") + " ptsl",),
     "result": ("score finalscore ft fulltime", "result result1 resulta outcome ftr"),
@@ -86,6 +87,8 @@ SYNONYMS: dict[str, tuple[str, ...]] = {
     "neutral": ("neutral neutralsite neutralvenue",),
 }
 
+_REMARK_WORDS = "comment comments note notes feedback remark remarks justification rationale strengths weaknesses"
+_REMARKS = frozenset(_REMARK_WORDS.split())
 # Forms ask questions, such as "Which project are you scoring?", so these roles are also found by one word.
 _TELLING_WORDS = {"judge": JUDGE_WORDS, "item": ITEM_WORDS + " team", "score": "overall"}
 
@@ -120,6 +123,10 @@ def hinting_at(role: str, headers: Iterable[str]) -> list[str]:
     """The headers that mention the role among other words."""
     telling = set(_TELLING_WORDS[role].split())
     return [header for header in headers if telling.intersection(words(header))]
+
+
+def is_remark(header: str) -> bool:
+    return not _REMARKS.isdisjoint(words(header))
 
 
 def roles_named(headers: Iterable[str]) -> int:

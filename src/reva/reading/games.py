@@ -10,7 +10,7 @@ import polars as pl
 from reva.arrays import Floats
 from reva.core import games as core
 from reva.core.errors import RevaError
-from reva.core.names import drop_unused
+from reva.core.names import drop_unused, encode
 from reva.reading.layouts.game_rows import GameRows
 from reva.reading.provenance import TableProvenance
 from reva.reading.table import Table
@@ -36,6 +36,9 @@ class Games(core.Games):
         date: str | None = None,
         neutral: str | None = None,
         weight: str | None = None,
+        judge: str | None = None,
+        cluster: str | None = None,
+        covariates: str | list[str] | None = None,
         day_first: bool | None = None,
         lower_is_better: bool = False,
         case_sensitive: bool = False,
@@ -46,6 +49,15 @@ class Games(core.Games):
         positions = None if len(rows.usable) == len(rows.a) else rows.usable
         own = slice(None) if positions is None else positions
         items, sides = drop_unused(rows.names, rows.a[own], rows.b[own])
+        table, named = rows.table, (rows.found.a, rows.found.b, rows.found.winner)
+        who = table.find("judge", judge, besides=[*named, "Referee", "referee"])
+        task = table.find("cluster", cluster, besides=named)
+        panel = None if who is None else encode(table.text(who).fill_null("(blank)").gather(rows.usable))
+        tasks = None if task is None else encode(table.text(task).fill_null("(blank)").gather(rows.usable))
+        gaps = {}
+        for name in covariates.split(",") if isinstance(covariates, str) else covariates or ():
+            of_a, of_b = map(table.numbers, rows.found.statistic(table, name))
+            gaps[name] = np.nan_to_num(of_a - of_b)[own]
         super().__init__(
             items,
             sides[0],
@@ -54,6 +66,10 @@ class Games(core.Games):
             points=None if rows.points is None else (rows.points[0][own], rows.points[1][own]),
             home=rows.home[own],
             weight=rows.weight[own] if rows.found.weight else None,
+            judges=None if panel is None else panel.names,
+            judge=None if panel is None else panel.codes[0],
+            cluster=None if tasks is None else tasks.codes[0],
+            covariates=gaps,
             ordered=not (rows.found.a_won or rows.found.by_opponent),
             notes=rows.notes,
             provenance=_GameProvenance(rows),

@@ -70,6 +70,7 @@ class Lists(core.Lists):
             _some(entries.rank, kept),
             weight=entries.weight,
             rating=None if entries.rating is None else _some(entries.rating, kept),
+            unlisted=entries.unlisted,
             notes=self.notes,
             provenance=TableProvenance(table, entries.layout) if table and has_rows else Provenance(entries.layout),
             positions=_some(entries.row, kept) if has_rows else None,

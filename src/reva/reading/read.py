@@ -3,30 +3,27 @@
 from __future__ import annotations
 
 import inspect
-import os
-import re
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from reva.core.convert import Data
 from reva.core.errors import RevaError
 from reva.core.wording import listed, suggestion
 from reva.progress import task
+from reva.reading.choices import Reading
 from reva.reading.columns import named_for
-from reva.reading.exports.easychair import is_easychair, unpack_easychair
-from reva.reading.exports.hotcrp import hotcrp_columns
-from reva.reading.exports.massey import is_massey, read_massey
-from reva.reading.exports.movielens import is_movielens, name_movielens
-from reva.reading.exports.preflib import read_preflib
-from reva.reading.formats.sources import MOST_BYTES, Content, Source, load
-from reva.reading.formats.tables import read_table, table_in
+from reva.reading.exports.export import Export
+from reva.reading.exports.known import is_preflib as is_preflib
+from reva.reading.exports.known import open_export, recognise
+from reva.reading.exports.withdrawn import mark_withdrawn
+from reva.reading.formats.sources import MOST_BYTES, Source
 from reva.reading.games import Games
 from reva.reading.layouts.game_columns import holds_games
 from reva.reading.layouts.list_layouts import has_columns_of_names, has_ranks
 from reva.reading.lists import Lists
 from reva.reading.scores import Scores
 from reva.reading.table import Table
+from reva.reading.typed import by_date
 
 KINDS: dict[str, Callable[..., Data]] = {"scores": Scores, "games": Games, "lists": Lists}
 
@@ -50,48 +47,36 @@ def read(
     if kind is not None and kind not in KINDS:
         raise RevaError(f"kind must be scores, games or lists, not {kind!r}.")
     options = {name: value for name, value in options.items() if value is not None}
+    dates = [options.pop(name, None) for name in ("since", "recency", "half_life")]
     with task("Reading"):
-        content = load(source, name, most_bytes)
-        if is_preflib(content):
-            _check_options(options, {"case_sensitive"}, "a PrefLib file")
-            return read_preflib(content.text(encoding)[0], content.name, **options)
-        table = table_in(content, sheet=sheet, encoding=encoding, most_bytes=most_bytes)
-        if kind in (None, "games") and is_massey(table):
-            _check_options(options, {"case_sensitive"}, "a file in Massey's format")
-            teams = teams or _teams_beside(source)
-            return read_massey(table, None if teams is None else read_table(teams, encoding=encoding), **options)
-        if teams is not None:
-            raise table.error(None, "a teams file goes only with games in Massey's format, and this is not that.")
-        return interpret(table, kind, **options)
+        opened = open_export(
+            source, options, kind=kind, name=name, sheet=sheet, encoding=encoding, teams=teams, most_bytes=most_bytes
+        )
+        if not isinstance(opened, Export):
+            return by_date(opened, *dates)
+        data = interpret(opened.table, kind, **opened.options(options))
+        mark_withdrawn(data, opened.table)
+        return by_date(data, *dates)
 
 
-def is_preflib(content: Content) -> bool:
-    is_named = re.search(r"(?i)\.[st]o[ci](\.\w+)?$", content.name) is not None
-    return is_named or re.search(rb"(?im)^# *(DATA TYPE|NUMBER ALTERNATIVES):", content.data[:4000]) is not None
-
-
-def recognised(table: Table) -> Table:
-    """A known tool's export as an ordinary table."""
-    if is_easychair(table):
-        return unpack_easychair(table)
-    return name_movielens(table) if is_movielens(table) else table
+def readings(source: Source, **options: Any) -> list[Reading]:
+    """The ways to read a file, likeliest first. Each was tried and works."""
+    data = read(source, **options)
+    return [Reading(data.summary, type(data).__name__.lower(), options)]
 
 
 def interpret(table: Table, kind: str | None = None, **options: Any) -> Data:
     """What a table holds, as Scores, Games or Lists."""
-    table = recognised(table)
     if kind != "scores" and not options.keys() & {"score", "criteria"} and _holds_ranks(table, options):
         options.pop("lower_is_better", None)  # as ranks always are
     kind = kind or kind_of(table, options)
     _check_options(options, _keywords(KINDS[kind]), kind)
-    if kind == "scores":
-        if table.header is None and not options.keys() & {"judge", "item"}:
-            raise table.error(
-                None,
-                "there is no header row. Add one, such as judge,item,score, or say which column is which, "
-                "as in --judge column_1 --item column_2 --score column_3.",
-            )
-        options = hotcrp_columns(table) | options
+    if kind == "scores" and table.header is None and not options.keys() & {"judge", "item"}:
+        raise table.error(
+            None,
+            "there is no header row. Add one, such as judge,item,score, or say which column is which, "
+            "as in --judge column_1 --item column_2 --score column_3.",
+        )
     return KINDS[kind](table, **options)
 
 
@@ -121,10 +106,5 @@ def _check_options(options: dict[str, Any], known: set[str], what: str) -> None:
         raise RevaError(f"{name!r} does not apply to {what}.{hint} These do: {listed(sorted(known), 20)}.")
 
 
-def _teams_beside(source: Source) -> Path | None:
-    """`2005teams.txt` beside `2005games.txt`."""
-    if not isinstance(source, str | os.PathLike):
-        return None
-    games = Path(source)
-    teams = games.with_name(games.name.replace("games", "teams").replace("Games", "Teams"))
-    return teams if teams != games and teams.is_file() else None
+def recognised(table: Table) -> Table:
+    return recognise(table).table

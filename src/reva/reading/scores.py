@@ -7,11 +7,13 @@ from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
+import polars as pl
 
 from reva.core import scores as core
 from reva.core.errors import RevaError
-from reva.core.names import drop_unused
+from reva.core.names import drop_unused, encode
 from reva.core.wording import counted, listed
+from reva.reading import details
 from reva.reading.columns import named_for, plain, words
 from reva.reading.criteria import Criteria, Grades, criterion_weights, grade_values
 from reva.reading.layouts.mark_weights import with_confidence, with_criteria
@@ -42,6 +44,8 @@ class Scores(core.Scores):
         criterion: str | None = None,
         weight: str | None = None,
         title: str | None = None,
+        cluster: str | None = None,
+        anonymous: bool = False,
         grades: Grades | None = None,
         lower_is_better: bool = False,
         case_sensitive: bool = False,
@@ -49,6 +53,9 @@ class Scores(core.Scores):
         table = Table.of(frame)
         if not len(table):
             raise table.error(None, "there are no rows of scores.")
+        if anonymous and judge is None:
+            slots = pl.int_range(pl.len()).over(table.require("item", item)).alias(judge := "slot")
+            table = replace(table, frame=table.frame.with_columns(slots), header=())
         shares, values = criterion_weights(criteria), grade_values(grades, lower_is_better)
         layout = find_layout(
             table,
@@ -89,6 +96,11 @@ class Scores(core.Scores):
         elif confidence := named_for("confidence", [name for name in table.columns if name not in used]):
             notes.append(f"Every score counts equally. To weigh them by confidence, pass --weight {confidence[0]!r}.")
 
+        self._by_row, self._anonymous = bool(layout.item), anonymous
+        several = layout.values if layout.across == "criteria" and len(layout.values) > 1 else ()
+        self._criteria = pl.DataFrame({name: table.numbers(name, values) for name in several}, nan_to_null=True)
+        task = table.find("cluster", cluster, besides=used) if layout.criterion is None else None
+        self._cluster = None if task is None else encode(table.values(task)).codes[0]
         self._columns, self._used = columns, set(filter(None, used))
         self._title = _title_column(table, title, used) if layout.item else None
         self._table = replace(table, frame=table.frame.drop(self._used - {self._title}))
@@ -97,16 +109,10 @@ class Scores(core.Scores):
 
     def _fill(self, marks: Marks, lower_is_better: bool) -> None:
         self._marks = marks
-        marks, notes = one_score_each(marks, self._table)
+        marks, notes = one_score_each(marks, self._table) if self._cluster is None else (marks, [])
         items, (item,) = drop_unused(marks.items, marks.item)
         judges, (judge,) = drop_unused(marks.judges, marks.judge)
-        attributes = None
-        if self._title is not None:
-            titles = self._table.text(self._title).gather(marks.rows)
-            known = np.flatnonzero(titles.is_not_null())
-            source = np.zeros(len(items), dtype=np.int64) + len(titles)
-            source[item[known]] = known
-            attributes = titles.extend_constant(None, 1).gather(source).to_frame("title")
+        spare = [name for name in self._table.columns if name not in self._used]
         super().__init__(
             items,
             judges,
@@ -115,7 +121,11 @@ class Scores(core.Scores):
             marks.score,
             weight=marks.weight,
             lower_is_better=lower_is_better,
-            attributes=attributes,
+            attributes=details.attributes(self._table, spare, item, marks.row, self._title) if self._by_row else None,
+            comments=details.comments(self._table, spare, marks.row),
+            criteria=self._criteria[marks.rows] if self._criteria.width else None,
+            cluster=None if self._cluster is None else self._cluster[marks.rows],
+            anonymous=self._anonymous,
             notes=(*self._reading_notes, *notes),
             provenance=TableProvenance(self._table, self._columns),
             positions=marks.row,

@@ -38,6 +38,7 @@ class Entries:
     weight: Floats | None = None  # One a list.
     rating: Floats | None = None  # Higher is better.
     row: Ints | None = None  # Positions in the table.
+    unlisted: str = "unseen"
 
 
 def from_table(table: Table, given: Mapping[str, str | None], exact_names: bool) -> Entries:
@@ -170,9 +171,8 @@ def _from_ballots(table: Table, choices: Mapping[str, int], weighted: str | None
     rows, ranks = np.tile(every, len(choices)), np.repeat(list(choices.values()), len(table)).astype(float)
     judges = "row " + pl.Series(table.row_numbers(every)).cast(pl.String)
     layout = f"one list a row, from {quoted(choices)}"
-    return Entries(
-        encoded.names, judges, np.concatenate(encoded.codes), rows, ranks, layout, encoded.notes, weight, row=rows
-    )
+    item = np.concatenate(encoded.codes)
+    return Entries(encoded.names, judges, item, rows, ranks, layout, encoded.notes, weight, row=rows, unlisted="last")
 
 
 def _choices(table: Table) -> dict[str, int]:

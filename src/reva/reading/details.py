@@ -1,0 +1,50 @@
+"""What a table of scores says beside them: facts about the items, and the judges' comments."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+
+import numpy as np
+import polars as pl
+
+from reva.arrays import Ints
+from reva.reading.columns import is_remark
+from reva.reading.table import Table
+
+_TRIED_FIRST = 5000  # rows, which rule out most columns before all are read
+_MOST_COLUMNS = 200
+# Comments go into letters to applicants, so those meant for the committee stay behind.
+_PRIVATE = re.compile(r"(?i)confidential|private|internal|committee|chair|editor|organi[sz]er|(?<![a-z])t?pc(?![a-z])")
+
+
+def attributes(
+    table: Table, columns: Collection[str], item: Ints, rows: Ints | None, title: str | None
+) -> pl.DataFrame:
+    """A row for each item: the `title`, and the columns that never differ for one item. `rows` are each score's."""
+    plain = [name for name in columns if not table.frame[name].dtype.is_nested() and not is_remark(name)]
+    frame = table.frame.select(pl.selectors.by_name(plain[:_MOST_COLUMNS])).select(pl.exclude(pl.Object))
+    for count in (_TRIED_FIRST, len(item)):
+        if frame.width:
+            part = frame.head(count) if rows is None else frame[rows[:count]]
+            counts = part.select(pl.all().drop_nulls().n_unique().over(pl.Series(item[:count])).max())
+            frame = pl.DataFrame([c for c in frame if counts[c.name][0] <= 1 and c.null_count() < len(c)])
+    facts = {column.name: column for column in frame} | ({} if title is None else {"title": table.text(title)})
+    if title is None:
+        facts.pop("title", None)
+    return pl.DataFrame({name: _one_each(column, item, rows) for name, column in facts.items()})
+
+
+def _one_each(column: pl.Series, item: Ints, rows: Ints | None) -> pl.Series:
+    column = column if rows is None else column.gather(rows)
+    known = np.flatnonzero(column.is_not_null())
+    source = np.full(int(item.max()) + 1, len(column))
+    source[item[known]] = known
+    return column.extend_constant(None, 1).gather(source)
+
+
+def comments(table: Table, columns: Collection[str], rows: Ints | None) -> pl.DataFrame:
+    """A row for each score."""
+    texts = [table.frame[name] for name in columns if is_remark(name) and not _PRIVATE.search(name)]
+    frame = pl.DataFrame([c for c in texts if c.dtype == pl.String and c.null_count() < len(c)])
+    return frame[rows] if frame.width and rows is not None else frame
