@@ -4,6 +4,7 @@ import gzip
 import io
 import os
 import re
+import threading
 import time
 from pathlib import Path
 
@@ -18,7 +19,7 @@ from web.support import DESKTOP, PHONE, check_page
 import reva
 from reva.report.write import csv_text, xlsx_bytes
 from reva.studies.simulation.showcase import showcase
-from reva.web import backup
+from reva.web import backup, workers
 from reva.web.analysis import runner, storage
 from reva.web.analysis.models import DataSet, File, Job, Piece
 
@@ -31,9 +32,9 @@ SAMPLE = {"items": 12, "judges": 5, "reviews": 3, "bias": 0.7, "noise": 1, "seed
 @pytest.fixture(autouse=True)
 def no_job_left(empty_database):
     yield
-    for job in Job.objects.all():
-        while runner.is_open(job.pk):
-            time.sleep(0.02)
+    for thread in threading.enumerate():
+        if thread.name == "job":
+            thread.join()
 
 
 def settled(client, response):
@@ -113,6 +114,7 @@ def test_massey_s_two_files_and_preflib(organiser):
 def test_unreadable_and_oversized_files_say_why(organiser, monkeypatch):
     assert "cannot be unpacked" in text_of(upload(organiser, gzip.compress(CONFERENCE)[:100]))
     monkeypatch.setattr("django.conf.settings.MAX_UPLOAD_BYTES", 1 << 20)
+    monkeypatch.setattr("django.conf.settings.MAX_REQUEST_BYTES", 1 << 20)
     assert "more than the limit of 4 MB" in text_of(upload(organiser, gzip.compress(CONFERENCE * 1000)[: 1 << 19]))
     assert organiser.post("/analyse/", {"file": SimpleUploadedFile("big.csv", bytes(2 << 20))}).status_code == 413
     assert DataSet.objects.count() == 2
@@ -168,14 +170,20 @@ def slow_job(client):
     return lambda: client.post(page.url, fields)
 
 
+def busy():
+    return [worker.process for worker in workers._alive - {*workers._idle}]
+
+
 def test_heavy_jobs_are_capped_let_judges_go_first_and_can_be_stopped(organiser, monkeypatch):
+    monkeypatch.setattr(workers, "warm_up", lambda *_: None)
     start = slow_job(organiser)
     monkeypatch.setattr(runner, "MOST_OPEN", 3)
     pages = [start().url for _ in range(3)]
     assert "running or waiting already" in text_of(start())
-    while len(workers := [worker for worker in list(runner._open.values()) if worker]) < runner.AT_ONCE:
+    while Job.objects.filter(task="analyse", is_claimed=True).count() < runner.AT_ONCE or len(busy()) < runner.AT_ONCE:
         time.sleep(0.02)
-    while any(os.getpriority(os.PRIO_PROCESS, worker._process.pid) < 10 for worker in workers):
+    processes = busy()
+    while any(os.getpriority(os.PRIO_PROCESS, process.pid) < 10 for process in processes):
         time.sleep(0.02)
     assert sum("Waiting for other jobs" in organiser.get(page).text for page in pages) == 1
     event = make_event()
@@ -183,7 +191,7 @@ def test_heavy_jobs_are_capped_let_judges_go_first_and_can_be_stopped(organiser,
     assert judge.post(score_url(judge.get("/judge/")), {"mark0": 7}).status_code == 302
     assert all("data-live" in organiser.get(page).text for page in pages)  # so the judge did not wait for them
     organiser.post(f"/analyse/{DataSet.objects.get().pk}/delete/")
-    assert all(worker._process.wait(30) for worker in workers) and not Job.objects.exists()
+    assert all(process.wait(30) for process in processes) and not Job.objects.exists()
 
 
 @pytest.mark.parametrize(
@@ -191,13 +199,35 @@ def test_heavy_jobs_are_capped_let_judges_go_first_and_can_be_stopped(organiser,
 )
 def test_a_job_past_its_bound_ends_with_a_message(organiser, monkeypatch, bound, value, message):
     start = slow_job(organiser)
-    monkeypatch.setattr(runner, bound, value)
+    monkeypatch.setattr(workers, bound, value)
     assert message in text_of(settled(organiser, start()))
 
 
-def test_a_job_that_a_restart_cut_off_says_so(organiser):
-    job = Job.objects.create(task="demo", settings={"dealing": None, "sizes": {}})
-    assert "stopped before this was done" in organiser.get(f"/demo/{job.pk}/").text
+def test_a_job_that_a_restart_cut_off_is_taken_up_again(organiser):
+    settings = {"dealing": None, "sizes": {"items": 8, "judges": 4}, "seed": 1, "options": {}}
+    job = Job.objects.create(task="demo", settings=settings, is_claimed=True)
+    runner.resume()
+    assert "True ranking" in text_of(settled(organiser, HttpResponseRedirect(f"/demo/{job.pk}/")))
+
+
+def test_failures_evict_no_report_and_a_late_stop_keeps_the_reading(organiser, monkeypatch):
+    monkeypatch.setattr(runner, "KEPT", 2)
+    page = upload(organiser, CONFERENCE)
+    good = send(organiser, page, "rank", ranking={"methods": "mean"})
+    for _ in range(4):
+        send(organiser, page, "rank", ranking={"methods": "reva", "reva-constant": -1})
+    assert fetched(organiser, good).status_code == 200 and Job.objects.exclude(problem="").count() <= 3
+    organiser.post(f"/jobs/{Job.objects.get(task='preview').pk}/delete/")
+    assert "Read 180 scores" in text_of(organiser.get(page.url))
+
+
+def test_a_double_click_makes_one_report(organiser):
+    page = upload(organiser, CONFERENCE)
+    token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', page.text)[1]
+    fields = {"csrfmiddlewaretoken": token, "action": "rank", "kind": "scores", "ranking-methods": "mean"}
+    assert organiser.post(page.url, fields).url == organiser.post(page.url, fields).url
+    organiser.post(page.url, fields | {"ranking-top": 3})
+    assert Job.objects.filter(task="analyse").count() == 2
 
 
 @pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=["desktop", "phone"])

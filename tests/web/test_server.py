@@ -89,7 +89,7 @@ def test_behind_an_https_proxy(tmp_path):
 
 
 def test_an_upload_over_the_limit_is_refused_before_it_is_sent(live_server):
-    promised = {"Content-Length": str(settings.MAX_UPLOAD_BYTES + 1)}
+    promised = {"Content-Length": str(settings.MAX_REQUEST_BYTES + 1)}
     assert request(live_server.url, "/events/new/", "the start", **promised)[0].status == 413
 
 

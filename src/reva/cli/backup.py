@@ -31,11 +31,11 @@ def command(
     if not (restore or os.environ.get("DATABASE_URL") or (data / "reva.sqlite3").exists()):
         raise RevaError(f"There is no database in {data}. Name the folder that reva serve uses with --data.")
     start.configure(data)
-    from reva.web import backup  # needs the settings
+    from reva.web import backup, database  # needs the settings
 
     if restore and file:
-        start.migrate()
-        say(f"Restored {counted(backup.restore(file), 'event')}. Go on with: reva serve --data {data}")
+        events = counted(backup.restore(file), "event")
+        say(f"Restored {events} into {database.name()}. Go on with: reva serve --data {data}")
     else:
         file = file or Path(f"reva-backup-{datetime.now():%Y-%m-%d-%H%M%S}.zip")
-        say(f"Saved {counted(backup.write(file), 'event')} to {file}.")
+        say(f"Saved {counted(backup.write(file), 'event')} from {database.name()} to {file}.")

@@ -33,10 +33,11 @@ def command(
 
     start.configure(data, host, public_url)
     start.migrate()
-    from reva.web.server import listen  # needs the settings
+    from reva.web import database  # needs the settings
+    from reva.web.server import listen
 
     server = listen(host, port)
-    say(f"Serving at {', '.join(server.origins)} with data in {data.resolve()}. Ctrl-C stops.")
+    say(f"Serving at {', '.join(server.origins)} with data in {database.name()}. Ctrl-C stops.")
     if addresses.is_loopback(host) and not public_url:
         say("Only this computer can connect. For judges' phones, add --host 0.0.0.0.")
     typer.echo(f"Organiser's sign-in link: {server.link}")

@@ -3,29 +3,44 @@
 from __future__ import annotations
 
 import io
-import tempfile
+import json
 import zipfile
 import zlib
 from itertools import chain
 from pathlib import Path
+from typing import IO
 
-from django.apps import apps
+from django.apps.registry import Apps
 from django.core import serializers
-from django.core.management import call_command
+from django.core.management.color import no_style
+from django.core.serializers import jsonl
 from django.core.serializers.base import DeserializationError
-from django.db import DatabaseError, transaction
+from django.db import DatabaseError, connection, transaction
 from django.db.models import Model
 
 from reva.core.errors import RevaError
-from reva.web.access.models import Key
-from reva.web.events.models import Event
+from reva.web import database
 from reva.web.events.transactions import one_moment
 
-RECORDS = "records.jsonl"
+RECORDS, MIGRATIONS = "records.jsonl", "migrations.json"
+_FIRST_FORMAT = [("studio", "0001_initial"), ("web", "0001_initial")]  # Its files do not name their migrations.
+_DAMAGE = (
+    OSError,
+    KeyError,
+    ValueError,
+    TypeError,
+    zlib.error,
+    zipfile.BadZipFile,
+    DeserializationError,
+    DatabaseError,
+)
 
 
 def write(path: Path) -> int:
-    """Save one moment of the database to a new file that only its owner can read."""
+    """Save one moment of the database to a new file that only its owner can read. It changes nothing there."""
+    database.check()
+    if not database.applied():
+        raise RevaError(f"There is nothing of reva's in {database.name()}, so there is nothing to back up.")
     try:
         path.touch(mode=0o600, exist_ok=False)
     except OSError as error:
@@ -40,26 +55,53 @@ def write(path: Path) -> int:
 
 
 def restore(path: Path) -> int:
-    """Load a backup, all or nothing, where there is no data yet. Judges' links and sign-ins work as before."""
-    if any(model._default_manager.exists() for model in _models() if model is not Key):
-        raise RevaError("There is data here already. Restore into a new folder with --data, or an empty database.")
+    """Load a backup, all or nothing, where there is no data yet. Judges' links and sign-ins work as before.
+
+    The tables are first given the shape that they had when it was made, so the usual migrations bring it up to date.
+    """
+    database.check(to_restore=True)
+    if database.holds_data():
+        raise RevaError(f"There is data here already, in {database.name()}. Restore into a new folder or database.")
     try:
-        with zipfile.ZipFile(path) as archive, tempfile.TemporaryDirectory() as folder, transaction.atomic():
-            Key.objects.all().delete()
-            if archive.getinfo(RECORDS).file_size:
-                call_command("loaddata", archive.extract(RECORDS, folder), verbosity=0, skip_checks=True)
-    except (OSError, KeyError, zlib.error, zipfile.BadZipFile, DeserializationError, DatabaseError) as error:
+        with zipfile.ZipFile(path) as archive, archive.open(RECORDS) as records:
+            named = json.loads(archive.read(MIGRATIONS)) if MIGRATIONS in archive.namelist() else _FIRST_FORMAT
+            steps = [(str(app), str(name)) for app, name in named]
+            database.check_known(steps, str(path))
+            database.drop_tables()
+            try:
+                database.migrate(steps)
+                return _load(records, database.models_after(steps))
+            finally:
+                database.migrate()
+    except RevaError:
+        raise
+    except _DAMAGE as error:
         raise RevaError(f"Cannot restore {path}, which must be a file from reva backup: {error}") from None
-    return Event.objects.count()
 
 
-def _models() -> list[type[Model]]:
-    return list(apps.get_models())
+def _load(records: IO[bytes], apps: Apps) -> int:
+    class Historical(jsonl.Deserializer):
+        @staticmethod
+        def _get_model_from_node(label: str) -> type[Model]:
+            return apps.get_model(label)
+
+    with transaction.atomic(), connection.cursor() as cursor:  # Foreign keys are checked at its end.
+        for record in Historical(records):
+            record.save()
+        for statement in connection.ops.sequence_reset_sql(no_style(), list(apps.get_models())):
+            cursor.execute(statement)
+    return _events(apps)
 
 
 def _fill(path: Path) -> int:
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive, one_moment():
+        apps = database.models_after(steps := database.applied())
+        archive.writestr(MIGRATIONS, json.dumps(steps))
         with io.TextIOWrapper(archive.open(RECORDS, "w", force_zip64=True), "utf-8") as records:
-            rows = chain.from_iterable(model._default_manager.order_by("pk").iterator(100) for model in _models())
-            serializers.serialize("jsonl", rows, stream=records)
-        return Event.objects.count()
+            tables = (model._default_manager.order_by("pk").iterator(100) for model in apps.get_models())
+            serializers.serialize("jsonl", chain.from_iterable(tables), stream=records)
+        return _events(apps)
+
+
+def _events(apps: Apps) -> int:
+    return int(apps.get_model("web.event")._default_manager.count())

@@ -15,6 +15,7 @@ DATA = Path(os.environ.get("REVA_DATA", "reva-data")).resolve()
 HOST = os.environ.get("REVA_HOST", "127.0.0.1")
 PUBLIC_URL = os.environ.get("REVA_PUBLIC_URL", "")
 MAX_UPLOAD_BYTES = int(os.environ.get("REVA_MAX_UPLOAD_MB", "50")) << 20
+MAX_REQUEST_BYTES = MAX_UPLOAD_BYTES + (256 << 10)  # A file at the limit comes with the rest of its form.
 SECRET_KEY = os.environ.get("REVA_SECRET_KEY", "")  # Django refuses to sign anything with an empty key
 
 DEBUG = False
@@ -35,6 +36,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "reva.web.access.guards.Gate",
     "django.middleware.csrf.CsrfViewMiddleware",
+    "reva.web.access.repeats.Repeats",
 ]
 ROOT_URLCONF = "reva.web.urls"
 TEMPLATES = [
@@ -73,7 +75,7 @@ STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_MAX_AGE = 600
 
-DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_UPLOAD_BYTES
+DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_REQUEST_BYTES
 
 # A laptop on a venue's network has several names and may change its address. Any is safe: a cookie is tied to the name
 # it was set under, and the Host header only shapes links shown to an organiser who signed in under that name.

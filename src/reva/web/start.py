@@ -8,8 +8,6 @@ from pathlib import Path
 
 import django
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import call_command
-from django.db import DatabaseError
 
 from reva.core.errors import RevaError
 from reva.web.addresses import public_origin
@@ -35,15 +33,15 @@ def configure(data: Path, host: str = "127.0.0.1", public_url: str | None = None
     except (ImproperlyConfigured, ValueError):  # their messages may quote the password
         raise RevaError(
             "Cannot use DATABASE_URL. It must look like postgres://user:password@host/name, "
-            "and the driver must be installed: pip install 'reva[postgres]'."
+            "and the driver must be installed: pip install 'psycopg[binary]'."
         ) from None
 
 
 def migrate() -> None:
-    try:
-        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
-    except DatabaseError as error:
-        raise RevaError(f"Cannot open the database: {error}") from None
+    from reva.web import database  # needs the settings
+
+    database.check()
+    database.migrate()
 
 
 def _secret_key(path: Path) -> str:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import atexit
 import faulthandler
+import logging
 import os
 import pickle
 import subprocess
@@ -53,7 +54,10 @@ def call(function: Callable[..., Answer], *arguments: Any, is_wanted: Callable[[
             if not asked.done():
                 worker.process.kill()
             is_sound, spent = asked.exception() is None, time.monotonic() - began
-            worker.rest() if is_sound and spent < _LIGHT_SECONDS else worker.close()
+            if is_sound and spent < _LIGHT_SECONDS:
+                worker.rest()
+            else:
+                worker.close()
     if not is_sound:
         cause = f"The work broke off, perhaps for needing over {MEMORY / 2**30:.2g} GB of memory."
         if spent >= SECONDS:
@@ -65,12 +69,12 @@ def call(function: Callable[..., Answer], *arguments: Any, is_wanted: Callable[[
     return answer
 
 
-def warm_up(function: Callable[[], object]) -> None:
+def warm_up(function: Callable[..., object], *arguments: Any) -> None:
     """Have a worker load what the next call needs while the organiser fills in a form, unless any is at work."""
 
     def load() -> None:
         with suppress(RevaError):
-            call(function)
+            call(function, *arguments)
 
     if len(_alive) == len(_idle):
         threading.Thread(target=load, daemon=True).start()
@@ -132,6 +136,11 @@ def _answer() -> None:
                 answer = function(*arguments)
             except RevaError as error:
                 answer = error
+            except MemoryError:
+                raise
+            except Exception:
+                logging.exception("A worker's call failed")
+                answer = RevaError("Something went wrong. The server's log says what.")
             faulthandler.cancel_dump_traceback_later()
             pickle.dump(answer, answers)
             answers.flush()

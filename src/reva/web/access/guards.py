@@ -48,9 +48,9 @@ class Gate(MiddlewareMixin):
             if judge is None:
                 return problem(request, 403, "You are not signed in", "Open your link, or ask the organiser for one.")
             request.judge = judge
-        most = settings.MAX_UPLOAD_BYTES if request.is_organiser else FORM_BYTES
+        most = settings.MAX_REQUEST_BYTES if request.is_organiser else FORM_BYTES
         if int(request.META.get("CONTENT_LENGTH") or 0) > most:
-            return problem(request, 413, "Too large", f"This page takes at most {most / 2**20:.3g} MB.")
+            return problem(request, 413, "Too large", f"This page takes at most {most >> 20 or most / 2**20:.3g} MB.")
         return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:

@@ -25,6 +25,7 @@ class Job(models.Model):
     settings = models.JSONField(default=dict)
     result = models.JSONField(null=True)
     problem = models.TextField(default="")
+    is_claimed = models.BooleanField(default=False)
     created = models.DateTimeField(auto_now_add=True)
 
 

@@ -1,155 +1,98 @@
-"""Run jobs in worker processes. A request only starts one, and its page then asks how it is going."""
+"""Jobs wait in the database. A thread claims the oldest, has a worker process do it, and stores what came of it."""
 
 from __future__ import annotations
 
-import atexit
 import logging
 import threading
-import time
+from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
 from django.db import IntegrityError, connection
+from django.db.models import QuerySet
 
 from reva.core.errors import RevaError
 from reva.report.terminal import printable
-from reva.studies.workers import Worker, WorkerLost
+from reva.web import workers
 from reva.web.analysis import storage
 from reva.web.analysis.models import DataSet, Job
-from reva.web.analysis.work.bounds import Outcome, Upload, bounded
+from reva.web.analysis.work.handover import Upload, perform
 
 AT_ONCE, MOST_OPEN = 2, 10
-SECONDS, MEMORY = 120.0, 3 << 30
 UNPACKED = 4  # times the largest upload
-KEPT = {Job.Task.PREVIEW: 1, Job.Task.ANALYSE: 20, Job.Task.DEMO: 20}  # for each data set
-_IDLE_SECONDS = 600
-_LIGHT_SECONDS = 15  # after a longer job, a worker may be sitting on much memory
+KEPT = 20  # of a data set's results of one task, and as many of its failures
 
-_slots, _lock = threading.Semaphore(AT_ONCE), threading.RLock()
-_open: dict[int, Worker | None] = {}  # jobs that run, or wait for a slot
-_idle: dict[Worker, threading.Timer] = {}
+_slots = threading.Semaphore(AT_ONCE)
+
+
+def open_jobs() -> QuerySet[Job]:
+    return Job.objects.filter(result__isnull=True, problem="")
 
 
 def start(task: Job.Task, dataset: DataSet | None, **given: Any) -> Job:
-    if len(_open) >= MOST_OPEN:
+    if open_jobs().count() >= MOST_OPEN:
         raise RevaError(f"{MOST_OPEN} jobs are running or waiting already. Try again when one has ended.")
     job = Job.objects.create(task=task, dataset=dataset, settings=given)
-    _open[job.pk] = None
-    threading.Thread(target=_attend, args=[job], daemon=True).start()
+    _send_for_next()
     return job
 
 
-def is_open(job: int) -> bool:
-    """Ask before reading the job's row: a job that is not open and has no outcome was cut off by a restart."""
-    return job in _open
-
-
-def is_waiting(job: int) -> bool:
-    return _open.get(job) is None and len(_open) > AT_ONCE
-
-
-def discard(owner: DataSet | Job) -> None:
-    """Stop its work, and delete it."""
-    for job in [owner.pk] if isinstance(owner, Job) else list(owner.jobs.values_list("pk", flat=True)):
-        with _lock:
-            if worker := _open.pop(job, None):
-                worker.kill()
-    storage.delete(owner)
+def resume() -> None:
+    """Take up again whatever was waiting or running when the server last stopped."""
+    for _ in range(open_jobs().update(is_claimed=False)):
+        _send_for_next()
 
 
 def warm_up(task: Job.Task) -> None:
-    """Have the next job's worker load what it needs while the organiser fills in the form."""
-    with _lock:
-        if _open:
-            return
-        if not _idle:
-            _rest(Worker())
-        worker = next(reversed(_idle))
+    workers.warm_up(perform, task.value, "warm_up", {})
 
-    def load() -> None:
+
+def _send_for_next() -> None:
+    threading.Thread(target=_attend, name="job", daemon=True).start()
+
+
+def _attend() -> None:
+    with _slots:
         try:
-            worker.call(bounded, SECONDS, MEMORY, task.value, "warm_up", {})
-        except (WorkerLost, RevaError):
-            _retire(worker)
+            if job := _claim():
+                _finish(job)
+        finally:
+            connection.close()
 
-    threading.Thread(target=load, daemon=True).start()
+
+def _claim() -> Job | None:
+    waiting = open_jobs().filter(is_claimed=False)
+    return next((job for job in waiting.order_by("pk") if waiting.filter(pk=job.pk).update(is_claimed=True)), None)
 
 
-def _attend(job: Job) -> None:
+def _finish(job: Job) -> None:
+    """Deleting the job's row is what stops it."""
     row = Job.objects.filter(pk=job.pk)
     try:
-        with _slots:
-            outcome = _perform(job)
-            for ending, content in outcome.files.items():
-                storage.save(job, ending, content)
-        older = Job.objects.filter(task=job.task, dataset=job.dataset, pk__lte=job.pk).order_by("-pk")
-        for old in older.defer("result")[KEPT[Job.Task(job.task)] :]:
-            discard(old)
+        arguments = {"upload": job.dataset and _upload(job.dataset), **job.settings}
+        outcome = workers.call(perform, str(job.task), "run", arguments, is_wanted=row.exists)
+        for ending, content in outcome.files.items():
+            storage.save(job, ending, content)
         row.update(result=outcome.result)
     except RevaError as error:
         row.update(problem=printable(str(error)))
-    except IntegrityError:
-        pass  # it was deleted meanwhile
+    except (IntegrityError, DataSet.DoesNotExist):
+        return
     except Exception:
         logging.getLogger(__name__).exception("Job %s failed", job.pk)
         row.update(problem="Something went wrong. The server's log says what.")
-    finally:
-        _open.pop(job.pk, None)
-        connection.close()
+    _forget_old(job)
 
 
-def _perform(job: Job) -> Outcome:
-    upload = None if job.dataset is None else _upload(job.dataset)
-    with _lock:
-        if job.pk not in _open:
-            raise RevaError("Stopped.")
-        worker, timer = _idle.popitem() if _idle else (Worker(), None)
-        if timer:
-            timer.cancel()
-        _open[job.pk] = worker
-    began, is_lost = time.monotonic(), False
-    try:
-        return worker.call(bounded, SECONDS, MEMORY, str(job.task), "run", {"upload": upload, **job.settings})
-    except WorkerLost:
-        is_lost = True
-        if time.monotonic() - began >= SECONDS:
-            cause = f"This took longer than the {SECONDS:g} seconds that a job gets here."
-        else:
-            cause = (
-                f"The work broke off, perhaps for needing over {MEMORY / 2**30:.2g} GB of memory: see the server's log."
-            )
-        raise RevaError(f"{cause} Try a quicker method or a smaller file, or use the reva command.") from None
-    finally:
-        with _lock:
-            if is_lost or job.pk not in _open or time.monotonic() - began > _LIGHT_SECONDS:
-                worker.close()
-            else:
-                _open[job.pk] = None
-                _rest(worker)
+def _forget_old(job: Job) -> None:
+    """Failures make room only for failures, so they never cost a result."""
+    alike = Job.objects.filter(task=job.task, dataset=job.dataset_id).defer("result").order_by("-pk")
+    for ended in (alike.filter(result__isnull=False), alike.exclude(problem="")):
+        for old in ended[1 if job.task == Job.Task.PREVIEW else KEPT :]:
+            with suppress(Job.DoesNotExist):
+                storage.delete(old)
 
 
 def _upload(dataset: DataSet) -> Upload:
     content, teams = (storage.load(dataset, role) for role in ("data", "teams"))
     return Upload(dataset.name, content or b"", teams, UNPACKED * settings.MAX_UPLOAD_BYTES)
-
-
-def _rest(worker: Worker) -> None:
-    timer = _idle[worker] = threading.Timer(_IDLE_SECONDS, _retire, [worker])
-    timer.daemon = True
-    timer.start()
-
-
-def _retire(worker: Worker) -> None:
-    with _lock:
-        if timer := _idle.pop(worker, None):
-            timer.cancel()
-            worker.close()
-
-
-@atexit.register
-def stop_workers() -> None:
-    with _lock:
-        for worker in list(_idle):
-            _retire(worker)
-        for busy in filter(None, list(_open.values())):
-            busy.kill()

@@ -79,7 +79,7 @@ def _reread(dataset: DataSet, options: dict[str, Any]) -> HttpResponse:
 @require_POST
 def delete(request: HttpRequest, dataset: int) -> HttpResponse:
     found = get_object_or_404(DataSet, pk=dataset)
-    runner.discard(found)
+    storage.delete(found)
     messages.success(request, f"Deleted {found.name} and its reports.")
     return redirect("analyse")
 

@@ -9,21 +9,17 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
-from reva.web.analysis import runner
+from reva.web.analysis import runner, storage
 from reva.web.analysis.models import Job
-
-_CUT_OFF = "The server stopped before this was done. Run it again."
 
 
 def state_of(jobs: QuerySet[Job], number: int) -> dict[str, Any]:
     """The `job`, and whether it is still `working` or else had a `problem`."""
-    was_open = runner.is_open(number)
     job = get_object_or_404(jobs, pk=number)
     if job.result is not None or job.problem:
         return {"job": job, "problem": job.problem}
-    if was_open:
-        return {"job": job, "working": "Waiting for other jobs to end" if runner.is_waiting(number) else "Working"}
-    return {"job": job, "problem": _CUT_OFF}
+    is_waiting = not job.is_claimed and runner.open_jobs().filter(is_claimed=True).count() >= runner.AT_ONCE
+    return {"job": job, "working": "Waiting for other jobs to end" if is_waiting else "Working"}
 
 
 def readable(kind: str | None = None) -> dict[int, str]:
@@ -36,7 +32,7 @@ def readable(kind: str | None = None) -> dict[int, str]:
 @require_POST
 def delete(request: HttpRequest, job: int) -> HttpResponse:
     found = get_object_or_404(Job, pk=job)
-    runner.discard(found)
-    if found.task == Job.Task.ANALYSE:
-        return redirect("dataset", found.dataset_id)
-    return redirect("demo" if found.task == Job.Task.DEMO else "analyse")
+    is_reading = found.task == Job.Task.PREVIEW and found.result is not None  # Stop came too late for it.
+    if not is_reading:
+        storage.delete(found)
+    return redirect("demo") if found.task == Job.Task.DEMO else redirect("dataset", found.dataset_id)

@@ -9,7 +9,7 @@ from reva.ranking.rank import rank
 from reva.report.html import page, policy
 from reva.report.output import result_bytes
 from reva.studies.compare import compare
-from reva.web.analysis.work.bounds import Outcome, Upload
+from reva.web.analysis.work.handover import Outcome, Upload
 from reva.web.analysis.work.preview import TINY, data_of
 
 _MOST_SHEET_ROWS = 200_000  # a longer workbook takes more time to write than a job has

@@ -11,7 +11,7 @@ from reva.report.terminal import printable
 from reva.studies.simulation.archive import GENERATE_INSTEAD
 from reva.studies.simulation.population import Population
 from reva.studies.simulation.showcase import showcase
-from reva.web.analysis.work.bounds import Outcome, Upload
+from reva.web.analysis.work.handover import Outcome, Upload
 from reva.web.analysis.work.preview import data_of
 
 

@@ -18,7 +18,7 @@ from reva.reading.formats.tables import table_in
 from reva.reading.read import is_preflib, kind_of, read, recognised
 from reva.reading.typed import by_date, criteria_of, grades_of
 from reva.report.terminal import printable
-from reva.web.analysis.work.bounds import Outcome, Upload
+from reva.web.analysis.work.handover import Outcome, Upload
 
 ROWS, SHOWN_COLUMNS, MOST_COLUMNS, CELL = 6, 40, 300, 40
 TINY = Upload("tiny.csv", b"judge,item,score\nj1,P1,1\nj1,P2,3\nj2,P1,2\nj2,P2,3\n", None, 1 << 20)

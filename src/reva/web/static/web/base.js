@@ -23,7 +23,8 @@ showLocalTimes(document);
 document.addEventListener("change", ({ target }) => {
   if (target.type !== "file") return;
   const most = Number(document.body.dataset.maxUpload);
-  const tooLarge = [...target.files].some((file) => file.size > most);
+  const files = [...target.form.querySelectorAll("[type=file]")].flatMap((input) => [...input.files]);
+  const tooLarge = files.reduce((size, file) => size + file.size, 0) > most;
   target.setCustomValidity(tooLarge ? `This file is over the limit of ${most / 2 ** 20} MB.` : "");
   target.reportValidity();
 });
