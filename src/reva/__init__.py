@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from reva.assignment import Plan, assign
+    from reva.assignment import Judging, Plan, Task, assign
     from reva.core.errors import RevaError
     from reva.ranking.rank import rank
     from reva.ranking.registry import methods
@@ -25,6 +25,7 @@ __version__ = "0.1.0"
 __all__ = [
     "Comparison",
     "Games",
+    "Judging",
     "Lists",
     "Plan",
     "Population",
@@ -32,6 +33,7 @@ __all__ = [
     "RevaError",
     "Scores",
     "Simulation",
+    "Task",
     "assign",
     "compare",
     "distance",
@@ -46,6 +48,7 @@ __all__ = [
 _HOMES = {
     "Comparison": "studies.compare",
     "Games": "reading.games",
+    "Judging": "assignment",
     "Lists": "reading.lists",
     "Plan": "assignment",
     "Population": "studies.simulation.population",
@@ -53,6 +56,7 @@ _HOMES = {
     "RevaError": "core.errors",
     "Scores": "reading.scores",
     "Simulation": "studies.simulation.result",
+    "Task": "assignment",
     "assign": "assignment",
     "compare": "studies.compare",
     "distance": "studies.distances",

@@ -1,7 +1,9 @@
-"""Who should review what next: in rounds with `assign`, or one review at a time with a `Dealer`."""
+"""Who should judge what next: in rounds with `assign`, or one task at a time with `Judging`."""
 
 from reva.assignment.dealer import Dealer
+from reva.assignment.judging import Judging
 from reva.assignment.plan import Plan
 from reva.assignment.planning import STRATEGIES, assign
+from reva.assignment.task import Task
 
-__all__ = ["STRATEGIES", "Dealer", "Plan", "assign"]
+__all__ = ["STRATEGIES", "Dealer", "Judging", "Plan", "Task", "assign"]

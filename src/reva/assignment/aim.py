@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from reva.arrays import Floats, Ints
+from reva.arrays import Flags, Floats, Ints
 from reva.assignment.contest import Contest
+from reva.assignment.live.stakes import Rivals
 from reva.assignment.reasons import UNSCORED, in_track
 from reva.assignment.roll import Roll
 from reva.assignment.tracks import Tracks
@@ -37,6 +38,17 @@ def checked_top(top: Top, tracks: Tracks, per_track: bool) -> list[Cut]:
         return [Cut(tracks.code(name), whole_number(f"top for {name!r}", places, 1)) for name, places in top.items()]
     places = None if top is None else whole_number("top", top, 1)
     return [Cut(track, places) for track in range(len(tracks.names))] if per_track else [Cut(None, places)]
+
+
+def rivals(top: Top, tracks: Tracks, per_track: bool, competing: Flags) -> list[Rivals]:
+    """The contests among the `competing` items."""
+    contests = []
+    for cut in checked_top(top, tracks, per_track):
+        held = tracks.item[(tracks.track == cut.track) & (tracks.item != MISSING)]
+        members = np.flatnonzero(competing) if cut.track is None else np.unique(held[competing[held]])
+        if len(members):
+            contests.append(Rivals(members, cut.top, None if cut.track is None else tracks.names[cut.track]))
+    return contests
 
 
 class Aim:

@@ -36,18 +36,28 @@ class Inputs:
     """Gathers the lists one by one; `notes` collects what the organiser should hear about them."""
 
     def __init__(self, items: Roll, judges: Roll, scores: Scores | None, ignore_unknown: bool) -> None:
-        if not len(items) or not len(judges):
-            raise RevaError(f"The list of {'judges' if len(items) else 'items'} is empty.")
         if len(items) * len(judges) > MOST_PAIRS:
             raise RevaError(f"Items times judges may be at most {MOST_PAIRS:,}. Assign each track on its own.")
         self.items, self.judges, self.scores, self.ignore_unknown = items, judges, scores, ignore_unknown
         self.notes = [*items.notes, *judges.notes]
         self._barred = [_NONE]
         self._gains: Gains | None = None
+        self._authors: Mapping[Any, Any] | None = None
 
     def conflicts(self, given: Any) -> None:
         if (frame := as_pairs(given, "conflicts", pair_lists.read_conflicts, self.notes)) is not None:
             self._bar(*self._sides(frame, "conflicts"), np.ones(frame.height, bool))
+
+    def own_work(self, authors: Mapping[Any, Any] | None, emails: Mapping[Any, str | None] | None) -> None:
+        self._authors = authors
+        pairs, notes = [], []
+        self.conflicts(pairs)
+        self.notes += notes
+
+    def own_items(self, judge: str) -> tuple[int, ...]:
+        """The work of a judge who is in no list."""
+        pairs = []
+        return tuple(self.items.find(pl.Series([item for _, item in pairs])).tolist())
 
     def bids(self, given: Any) -> None:
         if (frame := as_pairs(given, "bids", pair_lists.read_bids, self.notes, "bid")) is not None:
@@ -62,6 +72,15 @@ class Inputs:
         elif (frame := as_pairs(given, "affinities", pair_lists.read_affinities, self.notes, "affinity")) is not None:
             self._prefer(self._matrix(*self._sides(frame, "affinities"), frame["affinity"].to_numpy(), "affinities"))
 
+    def eligibility(self, tracks: Tracks, judge_tracks: TrackMap | None) -> Eligibility:
+        holder, track = memberships(judge_tracks, "judge_tracks")
+        keeper = self.judges.find(holder)
+        self._refuse_strangers(
+            holder.filter(keeper == MISSING).unique(maintain_order=True), self.judges, "Tracks are given for"
+        )
+        kinds = tracks.suiting(keeper[keeper != MISSING], track.filter(keeper != MISSING), len(self.judges), self.notes)
+        return Eligibility(*kinds, np.unique(np.concatenate(self._barred)))
+
     def round(
         self, loads: Any, floor: int, exact: bool, pending: Any, tracks: Tracks, judge_tracks: TrackMap | None
     ) -> Round:
@@ -71,13 +90,7 @@ class Inputs:
             raise RevaError(f"A round may have at most {MOST_REVIEWS:,} reviews. Lower the loads, or split the round.")
         item, judge, is_scored = self._past(pending)
         listed = (item < n) & (judge < m)
-        barred = np.unique(np.concatenate([*self._barred, item[listed] * m + judge[listed]]))
-        holder, track = memberships(judge_tracks, "judge_tracks")
-        keeper = self.judges.find(holder)
-        self._refuse_strangers(
-            holder.filter(keeper == MISSING).unique(maintain_order=True), self.judges, "Tracks are given for"
-        )
-        kinds = tracks.suiting(keeper[keeper != MISSING], track.filter(keeper != MISSING), m, self.notes)
+        self._barred.append(item[listed] * m + judge[listed])
         return Round(
             items=self.items.names,
             judges=self.judges.names,
@@ -85,7 +98,7 @@ class Inputs:
             capped=isinstance(loads, Mapping),
             floor=floor,
             exact=exact,
-            eligible=Eligibility(*kinds, barred),
+            eligible=self.eligibility(tracks, judge_tracks),
             past_item=item,
             past_judge=judge,
             scored=np.bincount(item[is_scored], minlength=n)[:n],

@@ -40,6 +40,7 @@ def assign(
     min_reviews: int = 2,
     strategy: Literal["adaptive", "layered", "random"] | str = "adaptive",
     conflicts: Any = (),
+    authors: Mapping[Any, Any] | None = None,
     pending: Any = (),
     tracks: TrackMap | None = None,
     judge_tracks: TrackMap | None = None,
@@ -68,6 +69,7 @@ def assign(
             so far; `random` deals evenly.
         conflicts: (judge, item) pairs that must not be dealt. Like `pending`, `bids` and `affinities`, it may also be
             a mapping from the judge, a frame or a file.
+        authors: each item's people. No judge is dealt an item that has her name, or that lists her name or address.
         pending: (judge, item) pairs, or a Plan, dealt earlier but not yet scored.
         tracks: each item's track or tracks.
         judge_tracks: the tracks that a judge keeps to. A judge who has none may see any item.
@@ -85,12 +87,15 @@ def assign(
     min_reviews, seed = whole_number("min_reviews", min_reviews, 0), whole_number("seed", seed, 0)
     floor = min_reviews if reviews is None else whole_number("reviews", reviews, 1)
     entries, panel = Roll(items, "item", case_sensitive), Roll(judges, "judge", case_sensitive)
+    if not len(entries) or not len(panel):
+        raise RevaError(f"The list of {'judges' if len(entries) else 'items'} is empty.", kind="empty")
     panel.also_known_as(emails or {})
     places = Tracks(tracks, entries)
     cuts = checked_top(top, places, per_track)
 
     inputs = Inputs(entries, panel, checked_scores(scores), ignore_unknown)
     inputs.conflicts(conflicts)
+    inputs.own_work(authors, emails)
     inputs.bids(bids)
     inputs.affinities(affinities)
     round_ = inputs.round(judges, floor, reviews is not None, pending, places, judge_tracks)

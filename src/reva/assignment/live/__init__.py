@@ -1,0 +1,1 @@
+"""The parts of `Judging`, which deals one task at a time."""

@@ -1,0 +1,233 @@
+"""Choose each judge's next task, in numbers. The rules come first, then the floor, then linking, then the aim."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from reva.arrays import Flags, Floats, Ints
+from reva.assignment.live.belief import Belief
+from reva.assignment.live.floor import Reserve
+from reva.assignment.live.ledger import Desk, Ledger, Question
+from reva.assignment.live.panel import Panel
+from reva.assignment.live.stakes import Rivals
+from reva.assignment.reasons import EVEN, LINK, floor_reason
+from reva.core.answers import Answer
+from reva.core.errors import RevaError, whole_number
+from reva.core.notes import Setting
+
+_REPEATED = 0.5
+_ORDERED = 4
+
+
+def checked_size(ask: str, size: int | None, place: bool, items: int) -> int:
+    """How many items a task shows, or a judge's first task where the later ones bring one new item."""
+    if ask != "order" and (size is not None or place):
+        raise RevaError(Setting("place" if place else "size"), " goes only with ", Setting("ask", "order"), ".")
+    if items < (least := 1 if ask == "score" else 2):
+        raise RevaError("The list of items is empty." if not items else "A comparison needs two items.", kind="empty")
+    if ask != "order":
+        return least
+    return min(items, (2 if place else _ORDERED) if size is None else whole_number("size", size, 2))
+
+
+@dataclass(frozen=True)
+class Choice:
+    """`items` are in the order of showing, and the first `kept` of them are known to the judge already."""
+
+    judge: int
+    items: tuple[int, ...]
+    kept: int
+    worth: float
+    reason: str
+
+
+class Engine:
+    """`ask` is a kind of question or "place". A task shows `size` items, or in a walk and in placing one new one."""
+
+    def __init__(
+        self, ask: str, size: int, floor: int, dealt: Flags, panel: Panel, contests: list[Rivals], seed: int
+    ) -> None:
+        self.ask, self.size, self.floor, self.dealt, self.panel, self.contests = (
+            ask,
+            size,
+            floor,
+            dealt,
+            panel,
+            contests,
+        )
+        self.ledger = Ledger(len(dealt), once=ask in ("score", "walk", "place"))
+        self.belief = Belief(len(dealt), scored=ask == "score")
+        self._rng = np.random.default_rng(seed)
+        self._reserve: Reserve | None = None
+        self._group = np.arange(len(dealt))
+        self._scarcity = 1 / np.maximum(panel.eligible.choices[0], 1)
+
+    def desk(self, judge: int) -> Desk:
+        desks = self.ledger.desks
+        desks.extend(Desk() for _ in range(len(self.panel.judges) - len(desks)))
+        return desks[judge]
+
+    def room(self, judge: int) -> float:
+        """How many more tasks her load allows, and for a listed judge with a load, the questions that there are."""
+        most = self.panel.judges[judge].most
+        if judge < self.panel.listed and not self.ledger.once and math.isfinite(most):
+            most = min(most, math.comb(int(self.panel.eligible.choices[1][judge]), self.size))
+        return max(most - len(self.desk(judge).tasks), 0)
+
+    def owed(self) -> Ints:
+        return np.maximum(self.floor - self.ledger.done - self.ledger.awaited, 0) * self.dealt
+
+    def deal(self, judge: int, items: tuple[int, ...], chosen: bool = False) -> None:
+        """Enter a task as out. One that was not `chosen` here may upset what is held in reserve."""
+        seen = self.desk(judge).seen
+        linked = [*items, next(iter(seen))] if self.ask == "score" and seen else list(items)
+        for group in (groups := set(self._group[linked].tolist())) - {min(groups)}:
+            self._group[self._group == group] = min(groups)
+        reviewed = self.ledger.deal(judge, items)
+        if chosen and self._reserve:
+            self._reserve.take(judge, reviewed)
+        else:
+            self._reserve = None
+
+    def answer(self, answer: Answer) -> None:
+        if not self.ledger.holds((answer.judge, frozenset(answer.items))):
+            self.deal(answer.judge, answer.items)
+        self.ledger.answer(answer)
+        while self.ledger.give_up_on_overdue():
+            self._reserve = None
+
+    def strike(self, question: Question) -> None:
+        self.ledger.strike(question)
+        self._reserve = None
+
+    def reserve(self, shunned: tuple[int, Ints] | None = None) -> Reserve:
+        if self._reserve is None or shunned:
+            owed, listed = self.owed(), range(self.panel.listed)
+            tasks = np.array([min(self.room(judge), owed.sum()) for judge in listed], np.int64)
+            bonus = np.array([self._new_items(judge) - self._width for judge in listed], np.int64) * (tasks > 0)
+            self._reserve = Reserve(owed, tasks, self._width, bonus, self.panel, self.ledger, shunned)
+        return self._reserve
+
+    def choose(self, judge: int, barred: Flags | None = None) -> Choice | None:
+        """Her best task, which is not yet dealt. The `barred` items cannot be newly shown just now."""
+        if not self.room(judge):
+            return None
+        desk, owed = self.desk(judge), self.owed()
+        is_open = self.panel.open_to(judge) & self.dealt
+        seen = np.zeros(len(is_open))
+        seen[list(desk.seen)] = list(desk.seen.values())
+        if self.ledger.once:
+            is_open &= seen == 0
+        waiting = np.zeros(0, np.int64) if barred is None else np.flatnonzero(barred & is_open)
+        is_open[waiting] = False
+        if (bound := self._bound(judge, waiting)) is None:
+            return None
+
+        variance = self.belief.variance_after(self.ledger.awaited)
+        stakes = np.zeros(len(owed))
+        for contest in self.contests:
+            stakes[contest.members] += contest.stakes(self.belief.mean, variance)
+        # Where nothing is at stake, the least known come first.
+        gain = (stakes + 1e-12 * stakes.max() + 1e-100) * (variance / (1 + _REPEATED * seen)) ** 2
+        gain *= 1 + 1e-6 * (self._rng.random(len(gain)) + self._scarcity * 100)
+        kept = self._kept(judge)
+        while (found := self._fill(judge, kept, is_open, owed, bound, gain, variance)) is not None:
+            items, worth, links = found
+            if len(items) == len(kept) + self._new_items(judge):
+                new = items[len(kept) :]
+                reason = self._reason(new[0], owed, links)
+                new.sort(key=lambda item: self.ledger.firsts[item] + self._rng.random())
+                return Choice(judge, (*kept, *new), len(kept), worth, reason)
+            is_open[items[len(kept)]] = False  # She has answered every question about that one.
+        return None
+
+    @property
+    def _width(self) -> int:
+        return 1 if self.ledger.once else self.size
+
+    def _kept(self, judge: int) -> tuple[int, ...]:
+        """What she saw last in a walk, or her order so far in placing."""
+        tasks = self.desk(judge).tasks
+        if self.ask not in ("walk", "place") or not tasks:
+            return ()
+        key = next(reversed(tasks))
+        if self.ask == "walk":
+            return tasks[key][-1:] if self.dealt[tasks[key][-1]] else ()
+        answer = self.ledger.answers.get((judge, key))
+        order = tasks[key] if answer is None else np.take(answer.items, np.argsort(answer.values)[::-1]).tolist()
+        return tuple(order)
+
+    def _new_items(self, judge: int) -> int:
+        return 1 if self._kept(judge) else self.size
+
+    def _bound(self, judge: int, waiting: Ints) -> tuple[int, Floats] | None:
+        """How many of this task's items must be ones that are held for her, and how often each is held.
+
+        None if the floor depends on her for items that are `waiting`, so that she had better wait too.
+        """
+        held = np.zeros(len(self.dealt))
+        if not self.panel.closed or math.isinf(room := self.room(judge)) or not self.owed().any():
+            return 0, held
+        for shunned in (None, (judge, waiting)):
+            own = self.reserve(shunned).held[judge]
+            held[:], held[list(own)] = 0, list(own.values())
+            in_every_task = held >= room
+            needed = max(own.total() - int(room - 1) * self._width, int(in_every_task.sum()))
+            if not len(waiting) or (
+                needed <= len(own) - held[waiting].astype(bool).sum() and not in_every_task[waiting].any()
+            ):
+                return needed, held
+        return None
+
+    def _fill(
+        self,
+        judge: int,
+        kept: tuple[int, ...],
+        is_open: Flags,
+        owed: Ints,
+        bound: tuple[int, Floats],
+        gain: Floats,
+        variance: Floats,
+    ) -> tuple[list[int], float, bool] | None:
+        """Add the best item given those before it, until the task is full or stuck. None if there is no first."""
+        desk, mean, noise = self.desk(judge), self.belief.mean, self.belief.noise_of(judge)
+        items, total, links, (needed, held) = list(kept), 0.0, False, bound
+        count = self._new_items(judge)
+        for place in range(count):
+            able = is_open.copy()
+            able[items] = False
+            if place == count - 1 and not self.ledger.once:
+                so_far = set(items)
+                able[[next(iter(task - so_far)) for task in desk.tasks if len(task) == count and task > so_far]] = False
+            if place < needed and (place == 0 or (able & (held > 0)).any()):
+                able &= held >= max(held[able].max(initial=1), 1)
+            if not able.any():
+                return (items, total, links) if place else None
+            able &= owed == owed[able].max()
+            anchor = items[0] if items else next(iter(desk.seen), None) if self.ask == "score" else None
+            if anchor is not None and (apart := able & (self._group != self._group[anchor])).any():
+                links, able = links or bool((able & ~apart).any()), apart
+            options = np.flatnonzero(able)
+            if items:
+                rivals = np.array(items)[:, None]
+                spread = variance[options] + variance[rivals] + noise
+                closeness = np.exp(-((mean[options] - mean[rivals]) ** 2) / (np.pi * spread))
+                worth = ((gain[options] + gain[rivals]) * closeness / spread).mean(0)
+            else:
+                worth = gain[options] / (variance[options] + noise)
+            total += float(worth.max()) * (bool(items) or count == 1)
+            items.append(int(options[worth.argmax()]))
+        return items, total, links
+
+    def _reason(self, item: int, owed: Ints, links: bool) -> str:
+        if owed[item]:
+            return floor_reason(self.floor)
+        mean, variance = self.belief.mean, self.belief.variance
+        own = [contest for contest in self.contests if item in contest.members]
+        if len(own) > 1:
+            own.sort(key=lambda contest: -contest.stakes(mean, variance)[contest.members == item][0])
+        reason = own[0].reason(item, mean, variance) if own and self.belief.fitted else EVEN
+        return f"{reason}; {LINK}" if links else reason

@@ -1,0 +1,74 @@
+"""Spend a budget on the judges who tell most for their cost, and say when it or the loads cannot reach the floor."""
+
+from __future__ import annotations
+
+import math
+from itertools import groupby
+
+import numpy as np
+import polars as pl
+
+from reva.arrays import Flags
+from reva.assignment.live.engine import Choice, Engine
+from reva.assignment.live.panel import checked_amount
+from reva.core.errors import RevaError
+from reva.core.notes import Note, Setting
+from reva.core.wording import counted, quoted
+
+
+class Purse:
+    def __init__(self, engine: Engine, budget: float | None) -> None:
+        self._engine, self._judges = engine, engine.panel.judges
+        self._budget = math.inf if budget is None else checked_amount("The budget", budget) * (1 + 1e-9)
+
+    def spent(self) -> float:
+        return sum(judge.cost * self._work(code) for code, judge in enumerate(self._judges))
+
+    def best(self, judge: int | None, barred: Flags) -> Choice | None:
+        """That judge's task if it can be paid for. With no judge, the best for its cost, after any least loads."""
+        if not self._judges:
+            cause = "Name the judge who is free, or list the "
+            raise RevaError(cause, Setting("judges"), " for reva to choose among.", kind="bad-option")
+        able = self._affordable(range(len(self._judges)) if judge is None else [judge])
+
+        def tier(code: int) -> tuple[bool, float]:
+            return not self._promised(code), self._judges[code].cost
+
+        # Judges of one cost share the work evenly, so only one of them need be weighed.
+        offers = []
+        for (is_free, cost), codes in groupby(sorted(able, key=lambda code: (tier(code), self._work(code))), tier):
+            if choice := next(filter(None, (self._engine.choose(code, barred) for code in codes)), None):
+                offers.append(((not is_free, choice.worth / cost), choice))
+        return max(offers, key=lambda offer: offer[0])[1] if offers else None
+
+    def shortfall(self, items: pl.Series) -> list[Note]:
+        engine, notes = self._engine, []
+        if not (owed := int(engine.owed().sum())):
+            return []
+        opening = f"Not every item can reach {counted(engine.floor, 'review')}: "
+        if engine.panel.closed and (short := engine.reserve().short).any():
+            names = items.filter(short > 0)
+            cause = (
+                f"the judges' loads, tracks and conflicts leave {counted(int(short.sum()), 'review')} undone, such as "
+                f"those of {quoted(names)}. Add judges, raise loads, or lower "
+            )
+            notes.append(Note("floor-unreachable", opening, cause, Setting("min_reviews"), ".", names=names))
+        cheapest = min([judge.cost for judge in self._judges] + [1.0] * (not engine.panel.closed))
+        if (least := self.spent() + cheapest * np.ceil(owed / engine.size)) > self._budget:
+            cause = f"that costs at least {least:,.6g}. Raise "
+            notes.append(Note("floor-unreachable", opening, cause, Setting("budget"), "."))
+        return notes
+
+    def _work(self, judge: int) -> int:
+        return len(self._engine.desk(judge).tasks)
+
+    def _promised(self, judge: int) -> int:
+        return max(self._judges[judge].least - self._work(judge), 0)
+
+    def _affordable(self, judges: range | list[int]) -> list[int]:
+        """Money is kept back for the judges who are below their least loads."""
+        if math.isinf(self._budget):
+            return list(judges)
+        left = self._budget - self.spent()
+        free = left - sum(judge.cost * self._promised(code) for code, judge in enumerate(self._judges))
+        return [code for code in judges if self._judges[code].cost <= (left if self._promised(code) else free)]

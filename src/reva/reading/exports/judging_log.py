@@ -1,0 +1,88 @@
+"""The log that `reva.Judging` writes: one JSON object a line, with the kind of question, judge, items and answer.
+
+A later line about the same judge and items replaces an earlier one, and `"void": true` takes it back.
+"""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+import polars as pl
+
+from reva.core.answers import Answer, answer_values, checked_ask, observations
+from reva.core.convert import Data
+from reva.core.errors import RevaError
+from reva.core.notes import Note
+from reva.core.provenance import Provenance
+
+_OPENING = b'{"ask": "'
+
+
+@dataclass
+class Log:
+    """`answers` are (judge, items, answer), oldest first. It is `torn` if its last line was cut off while written."""
+
+    ask: str = ""
+    lower_is_better: bool = False
+    answers: list[tuple[str, tuple[str, ...], Any]] = field(default_factory=list)
+    torn: bool = False
+
+
+def is_judging_log(data: bytes) -> bool:
+    first = data[:1_000_000].partition(b"\n")[0]
+    return first.lstrip(b"\xef\xbb\xbf \t").startswith(b"{") and all(
+        key in first for key in (b'"ask"', b'"judge"', b'"items"')
+    )
+
+
+def parse_log(data: bytes, name: str) -> Log:
+    log, lines = Log(), data.split(b"\n")
+    latest: dict[tuple[str, frozenset[str]], tuple[str, tuple[str, ...], Any]] = {}
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        try:
+            entry = json.loads(line)
+            judge, items = str(entry["judge"]), tuple(map(str, entry["items"]))
+            run = checked_ask(entry["ask"]), bool(entry.get("lower_is_better"))
+            if log.ask and run != (log.ask, log.lower_is_better):
+                raise RevaError("It is of another kind of question than the lines before it.")
+            log.ask, log.lower_is_better = run
+            if entry.get("void"):
+                latest.pop((judge, frozenset(items)), None)
+            else:
+                answer_values(log.ask, items, entry["answer"])
+                latest[judge, frozenset(items)] = judge, items, entry["answer"]
+        except RevaError as error:
+            raise RevaError(f"{name}, line {number}: ", error.note, rows=[number]) from None
+        except (ValueError, KeyError, TypeError) as error:
+            is_cut_off = isinstance(error, ValueError) and _OPENING.startswith(line[: len(_OPENING)])
+            if number < len(lines) or not is_cut_off:
+                cause = "this is not a line of a log of answers, which has ask, judge, items and answer."
+                raise RevaError(f"{name}, line {number}: {cause}", kind="not-a-log", rows=[number]) from None
+            log.torn = True
+    log.answers = list(latest.values())
+    return log
+
+
+def read_judging_log(data: bytes, name: str) -> Data:
+    log = parse_log(data, name)
+    if not log.answers:
+        raise RevaError(f"{name} holds no answers yet.", kind="empty")
+    items = {item: code for code, item in enumerate(sorted({item for _, shown, _ in log.answers for item in shown}))}
+    judges = {judge: code for code, judge in enumerate(sorted({judge for judge, _, _ in log.answers}))}
+    answers = [
+        Answer(judges[judge], tuple(items[item] for item in shown), answer_values(log.ask, shown, answer))
+        for judge, shown, answer in log.answers
+    ]
+    return observations(
+        log.ask,
+        pl.Series(list(items)),
+        pl.Series(list(judges)),
+        answers,
+        log.lower_is_better,
+        provenance=Provenance("a log of answers"),
+        notes=[Note("torn-line", "The last line was cut off as it was written, and is left out.")] if log.torn else [],
+    )
