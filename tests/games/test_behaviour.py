@@ -7,8 +7,10 @@ from hypothesis import given
 
 import reva
 from reva.models.comparisons import elo
+from reva.models.comparisons.uncertainty import joint_posterior
 from reva.numerics import laplacian
 from reva.numerics.graph import Graph
+from reva.numerics.weak_modes import weak_modes
 
 ORDERLESS = ["spread", "massey", "colley", "markov", "offense-defense", "keener", "bradley-terry", "hits"]
 
@@ -68,13 +70,16 @@ def test_iteration_and_sampling_agree_with_dense_algebra(monkeypatch, ridge):
     first, second = np.nonzero(np.triu(random.random((200, 200)) < 0.03, 1) | np.eye(200, k=1, dtype=bool))
     graph, weights = Graph(first, second, np.zeros(200, int)), random.uniform(0.2, 2, len(first))
     target, dense = graph.net(random.normal(size=len(first))), laplacian.Laplacian(graph, weights, ridge)
-    solution, variances, freedom = dense.solve(target), dense.variances(), ridge and dense.freedom
+
+    def deviations(system):
+        return joint_posterior(np.zeros(200), system, lambda: weak_modes(graph, weights), noise=1).sd
+
+    solution, exact, variances = dense.solve(target), deviations(dense), dense.variances()
     monkeypatch.setattr(laplacian, "DENSE_SOLVE", 0)
-    monkeypatch.setattr(laplacian, "DENSE_INVERSE", 0)
     sparse = laplacian.Laplacian(graph, weights, ridge)
     assert sparse.solve(target) == pytest.approx(solution, abs=1e-9)
-    assert sparse.variances() == pytest.approx(variances, rel=0.15)
-    assert (ridge and sparse.freedom) == pytest.approx(freedom, rel=0.01)
+    assert deviations(sparse) == pytest.approx(exact, rel=0.12)
+    assert not ridge or ridge * sparse.variances().sum() == pytest.approx(ridge * variances.sum(), abs=2)
 
 
 def test_compiled_elo_equals_plain_elo(monkeypatch):

@@ -65,4 +65,4 @@ def test_bradley_terry_equals_choix(prior):
     expected = (
         choix.opt_pairwise(12, pairs, prior / 2, tol=1e-9) if prior else choix.ilsr_pairwise(12, pairs, tol=1e-12)
     )
-    assert rated(played, "bradley-terry", prior=prior) == pytest.approx(expected, abs=1e-6)
+    assert rated(played, "bradley-terry", prior=prior, advantage=False) == pytest.approx(expected, abs=1e-6)

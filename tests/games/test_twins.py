@@ -139,7 +139,8 @@ def test_offense_and_defense_are_a_fixed_point(rows):
 @given(seasons)
 def test_bradley_terry_is_at_its_posterior_mode(rows):
     played, m = matrices(rows)
-    strengths, prior = rated(played, "bradley-terry"), reva.rank(played, "bradley-terry").info["prior"]
+    textbook = {"method": "bradley-terry", "ties": False, "divisions": False}
+    strengths, prior = rated(played, **textbook), reva.rank(played, **textbook).info["prior"]
     chances = 1 / (1 + np.exp(strengths - strengths[:, None]))
     assert (m["results"] - m["games"] * chances).sum(axis=1) == pytest.approx(prior * strengths, abs=1e-8)
 
@@ -147,7 +148,7 @@ def test_bradley_terry_is_at_its_posterior_mode(rows):
 @given(seasons)
 def test_spread_is_a_ridge_regression(rows):
     played = games(rows, "home away home_score away_score weight")
-    ranking, unit = reva.rank(played, robust=False), np.eye(played.size)
+    ranking, unit = reva.rank(played, robust=False, divisions=False), np.eye(played.size)
     activity = np.log1p(played.weight @ (unit[played.a] + unit[played.b]))
     activity -= [activity[played.groups() == group].mean() for group in played.groups()]
     sides = unit[played.a] - unit[played.b]
@@ -155,7 +156,7 @@ def test_spread_is_a_ridge_regression(rows):
     prior = np.diag([ranking.info["prior_games"]] * (played.size + 1) + [1])
     weighted = design.T * played.weight
     *own, slope, home = np.linalg.solve(weighted @ design + prior, weighted @ played.margin)
-    assert rated(played, robust=False) == pytest.approx(own + slope * activity, abs=1e-8)
+    assert rated(played, robust=False, divisions=False) == pytest.approx(own + slope * activity, abs=1e-8)
     assert ranking.info["home_advantage"] == pytest.approx(home, abs=1e-8)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from reva.arrays import Flags, Floats, Ints
 from reva.core.games import Games
 from reva.core.head_to_head import HeadToHead
+from reva.numerics.graph import distinct_pairs
 
 
 class GameTotals(HeadToHead):
@@ -16,13 +17,11 @@ class GameTotals(HeadToHead):
 
     def __init__(self, games: Games) -> None:
         self.origin, self.items = games, games.items
-        keys = np.minimum(games.a, games.b).astype(np.int64) * games.size + np.maximum(games.a, games.b)
-        met, pair = _distinct(keys, games.size**2)
+        self.first, self.second, pair = distinct_pairs(games.a, games.b, games.size)
         if not games.weight.all():  # A pair whose games all weigh nothing has not met.
-            counts = np.bincount(pair, games.weight) > 0
-            met, pair = met[counts], np.maximum(np.cumsum(counts) - 1, 0)[pair]
-        self.first, self.second = (side.astype(np.int32) for side in np.divmod(met, games.size))
-        self._slot = pair + max(len(met), 1) * (games.a > games.b)
+            met = np.bincount(pair, games.weight) > 0
+            self.first, self.second, pair = self.first[met], self.second[met], np.maximum(np.cumsum(met) - 1, 0)[pair]
+        self._slot = pair + max(len(self.first), 1) * (games.a > games.b)
         self._weight = games.weight if (games.weight != 1).any() else None
 
     def total(self, of_a: Floats | Flags, of_b: Floats | Flags) -> Floats:
@@ -74,14 +73,3 @@ class GameTotals(HeadToHead):
     def winning_points(self) -> Floats | None:
         of_a, of_b, result = self.origin.points_a, self.origin.points_b, self.origin.result
         return None if of_a is None or of_b is None else self.total(of_a * (result == 1), of_b * (result == 0))
-
-
-def _distinct(keys: Ints, span: int) -> tuple[Ints, Ints]:
-    """The different keys, sorted, and each key's position among them."""
-    if span > 32 * len(keys):
-        return np.unique(keys, return_inverse=True)
-    seen = np.zeros(span, dtype=bool)
-    seen[keys] = True
-    met, position = np.flatnonzero(seen), np.empty(span, dtype=np.intp)
-    position[met] = np.arange(len(met))
-    return met, position[keys]

@@ -71,6 +71,24 @@ class Graph:
         return np.searchsorted(self.first, nodes).astype(self.second.dtype)
 
 
+def distinct(keys: Ints, span: int) -> tuple[Ints, Ints]:
+    """The different keys, sorted, and each key's position among them. Keys run from 0 to below `span`."""
+    if span > 32 * len(keys):
+        return np.unique(keys, return_inverse=True)
+    seen = np.zeros(span, dtype=bool)
+    seen[keys] = True
+    met, position = np.flatnonzero(seen), np.empty(span, dtype=np.intp)
+    position[met] = np.arange(len(met))
+    return met, position[keys]
+
+
+def distinct_pairs(a: Ints, b: Ints, size: int) -> tuple[Ints, Ints, Ints]:
+    """The `first` and `second` of a Graph that links each a to its b, and the edge that does so."""
+    met, edge = distinct(np.minimum(a, b).astype(np.int64) * size + np.maximum(a, b), size**2)
+    first, second = np.divmod(met, size)
+    return first.astype(np.int32), second.astype(np.int32), edge
+
+
 def group_means(values: Floats, group: Ints) -> Floats:
     """For each entry, the mean of its group."""
     return (np.bincount(group, values) / np.bincount(group))[group]

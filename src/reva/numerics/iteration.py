@@ -25,3 +25,20 @@ def settle(
         if np.abs(values - previous).max(initial=0) <= tolerance * np.abs(values).max(initial=unit):
             return Solution(values, True)
     return Solution(values, False)
+
+
+def minimise(
+    newton_step: Callable[[Floats], Floats], loss: Callable[[Floats], float], start: Floats, tolerance: float
+) -> Solution:
+    """Newton's method for a convex loss of log-odds. The error left after a step is about the square of that step."""
+
+    def step(values: Floats) -> Floats:
+        move = newton_step(values)
+        # Curvature changes by at most e^move, so a short step is sure to gain. A long one is halved until it does.
+        if np.abs(move).max(initial=0) > 0.5:
+            before = loss(values)
+            while np.abs(move).max() > 0.5 and loss(values + move) > before:
+                move /= 2
+        return values + move
+
+    return settle(step, start, 200, tolerance, unit=1)

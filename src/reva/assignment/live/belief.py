@@ -9,8 +9,8 @@ import numpy as np
 
 from reva.arrays import Floats, Ints
 from reva.core.answers import Answer
-from reva.models.comparisons.strengths import logistic
 from reva.models.posterior import Posterior
+from reva.numerics.logistic import logistic
 
 _FIRST_SPREAD = 1.5  # of the ratings in log-odds, before any fit: the better of two wins about four times in five
 

@@ -6,15 +6,14 @@ import math
 from collections.abc import Callable
 
 from reva.arrays import Floats
-from reva.numerics.laplacian import Laplacian
 
 _TOLERANCE = 0.02  # On the log of the ridge, and so far inside its statistical error.
 _LONGEST_STEP = 2.0
 _BOUND = 30.0
 
 
-def learn_ridge(refit: Callable[[float], tuple[float, float]]) -> float:
-    """The ridge (noise variance over rating variance) with the greatest posterior marginal likelihood.
+def learn_ridge(refit: Callable[[float], tuple[float, float]], start: float = 1.0) -> float:
+    """The ridge (noise variance over rating variance) with the greatest posterior marginal likelihood (MacKay 1992).
 
     `refit(ridge)` fits the model and returns the ratings' sum of squares, in units of the noise variance, and their
     effective number. Its last call is at the ridge returned. The ratings' deviation, in the same units, has an
@@ -24,10 +23,10 @@ def learn_ridge(refit: Callable[[float], tuple[float, float]]) -> float:
     def excess(at: float) -> float:
         """How far the log of MacKay's update lies above `at`. It is 0 at the optimum."""
         ridge = math.exp(at)
-        squares, freedom = refit(ridge)
-        return math.log((max(freedom, 0) + 0.5 / math.sqrt(ridge)) / (ridge * squares + 1))
+        squares, degrees_of_freedom = refit(ridge)
+        return math.log((max(degrees_of_freedom, 0) + 0.5 / math.sqrt(ridge)) / (ridge * squares + 1))
 
-    at, slope = 0.0, -1.0
+    at, slope = math.log(start), -1.0
     low, high = -_BOUND, _BOUND
     gap = excess(at)
     for attempt in range(40):
@@ -45,7 +44,10 @@ def learn_ridge(refit: Callable[[float], tuple[float, float]]) -> float:
     return math.exp(at)
 
 
-def ridge_doubt(system: Laplacian, ratings: Floats, freedom: float) -> Floats:
-    """The variance that each rating gains because the ridge was learned, and is not known."""
-    information = 1 + 2 * freedom**2 / max(len(ratings) - 1, 1)  # About the log of the ratings' deviation.
-    return (2 * system.ridge * system.solve(ratings, 1e-2)) ** 2 / information
+def ridge_variance(pull: Floats, degrees_of_freedom: float) -> Floats:
+    """The variance that each rating gains because the ridge was learned, and is not known.
+
+    `pull` is how far the ratings fall as the log of the ridge rises: ridge x covariance @ ratings.
+    """
+    information = 1 + 2 * degrees_of_freedom**2 / max(len(pull) - 1, 1)  # About the log of the ratings' deviation.
+    return (2 * pull) ** 2 / information

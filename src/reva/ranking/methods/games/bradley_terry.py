@@ -1,68 +1,172 @@
 from __future__ import annotations
 
 import math
+from dataclasses import dataclass, replace
 
 import numpy as np
+import polars as pl
 
-from reva.arrays import Floats
+from reva.arrays import Floats, Ints
 from reva.core.errors import RevaError
-from reva.core.game_totals import GameTotals
-from reva.core.head_to_head import HeadToHead
-from reva.core.list_totals import ListTotals
+from reva.core.games import Games
+from reva.core.lists import Lists
+from reva.core.notes import Setting
 from reva.core.wording import quoted
-from reva.models.comparisons.strengths import StrengthFit
-from reva.numerics.graph import Graph
+from reva.models.comparisons.bradley_terry import fit_votes
+from reva.models.comparisons.outcomes import Outcomes
+from reva.models.comparisons.plackett_luce import fit_orders
+from reva.models.comparisons.votes import Votes
+from reva.models.posterior import Posterior
+from reva.ranking.forecasts import Fixtures, Forecast
 from reva.ranking.methods.games.odds import Odds
-from reva.ranking.methods.games.schedule import schedule, span_notes
+from reva.ranking.methods.games.schedule import span_notes
+from reva.ranking.methods.games.vote_notes import first_always_won_note, judge_columns, vote_notes
 from reva.ranking.ratings import Ratings
 from reva.ranking.registry import method
 
 
-@method("bradley-terry", takes=HeadToHead)
-def bradley_terry(totals: HeadToHead, *, prior: float | None = None) -> Ratings:
+@method("bradley-terry", takes=(Games, Lists))
+def bradley_terry(
+    data: Games | Lists,
+    *,
+    prior: float | None = None,
+    advantage: bool | None = None,
+    ties: bool | None = None,
+    judges: bool | None = None,
+    clusters: bool | None = None,
+    divisions: bool = True,
+    covariates: bool = True,
+) -> Ratings:
     """Rate by wins alone, so that a difference in rating is the log-odds of a win.
 
-    Ratings are natural logs and average 0. A draw is half a win. A normal prior keeps unbeaten teams finite. It
-    gives intervals, from the curvature of the likelihood, and predictions.
+    Ratings are natural logs and average 0. A normal prior keeps unbeaten items finite. It gives intervals and
+    predictions. From games or votes it also learns whatever the other options name, as far as the data support it.
+    With all of them off it is the textbook fit. Ranked lists get the Plackett-Luce likelihood, with ties.
 
     Options:
-        prior: The precision (1 / variance) of the prior on ratings. By default it is learned; 0 turns it off.
+        prior: The precision (1 / variance) of the prior on ratings. By default it is learned. 0 asks for plain maximum
+            likelihood, and turns off advantage, ties, judges and clusters unless you turn them on.
+        advantage: Learn what it is worth to be at home or, in votes without points, to be shown first.
+        ties: Learn how common draws are, by Davidson's model. Turned off, a draw is half a win.
+        judges: Learn who votes at random or backwards, and who favours a side.
+        clusters: Let an item do better on some prompts than on others, so that votes on one prompt count for less.
+        divisions: Let groups of items that seldom meet differ in level.
+        covariates: Rate as if both sides were equal in the covariates, such as length.
     """
     if prior is not None and not (prior == 0 or 1e-9 <= prior < math.inf):
-        raise RevaError(f"prior must be 0, or a finite number from 1e-9 up, not {prior:g}.")
-    graph, results = schedule(totals), _evidence(totals)
+        cause = f" must be 0, or a finite number from 1e-9 up, not {prior:g}."
+        raise RevaError("The prior", cause, kind="bad-option")
     if prior == 0:
-        _check_bounded(totals, graph, results)
-    fit = StrengthFit(graph, results, prior)
+        _check_bounded(data)
+    if isinstance(data, Lists):
+        fit = fit_orders(data.size, data.item, data.judge, data.position, prior, weight=data.weight)
+        return Ratings(
+            fit.strengths,
+            posterior=fit.posterior(),
+            info={"prior": fit.ridge},
+            converged=fit.converged,
+            predictor=Odds(fit.strengths, data),
+        )
+    advantage, ties, judges, clusters = (prior != 0 if on is None else on for on in (advantage, ties, judges, clusters))
+    votes = Votes(
+        data.size,
+        data.a,
+        data.b,
+        data.result,
+        weight=None if (data.weight == data.weight_unit).all() else data.weight / data.weight_unit,
+        side=_side(data) if advantage else None,
+        covariates=np.nan_to_num(list(data.covariates.values()), copy=False)
+        if covariates and data.covariates
+        else None,
+        judge=data.judge if judges else None,
+        cluster=data.cluster if clusters else None,
+    )
+    return _rate_votes(data, votes, prior, ties, divisions)
+
+
+def _side(games: Games) -> Ints | None:
+    """A table of scores often lists the winner first, so there the position says nothing."""
+    if games.home.any():
+        return games.home
+    return np.ones(len(games), dtype=np.int8) if games.ordered and games.points_a is None else None
+
+
+def _rate_votes(games: Games, votes: Votes, prior: float | None, ties: bool, divisions: bool) -> Ratings:
+    first_won_all = votes.side is not None and not games.home.any() and prior != 0 and _first_always_won(games)
+    votes = replace(votes, side=None) if first_won_all else votes
+    fit = fit_votes(votes, prior, ties=ties, divisions=divisions)
+    if first_won_all:
+        # Either the file lists its winners first, or the position decided every vote and only the prior is known.
+        own = np.full(games.size, 1 / fit.ridge)
+        posterior = Posterior(fit.strengths, np.sqrt(own + fit.strengths**2), own, fit.strengths[:, None], noise=2.0)
+        notes = [first_always_won_note(games)]
+    else:
+        posterior, notes = fit.posterior(), vote_notes(games, votes, fit)
+    home = fit.advantage if games.home.any() else 0.0
     return Ratings(
         fit.strengths,
-        posterior=fit.posterior(),
-        notes=span_notes(totals),
-        info={"prior": fit.ridge},
+        posterior=posterior,
+        judge_columns=judge_columns(votes, fit),
+        notes=[*span_notes(games), *notes],
+        info={
+            "prior": fit.ridge,
+            "advantage": fit.advantage,
+            "tie_odds": fit.tie_odds,
+            "cluster_sd": fit.cluster_sd,
+            "covariates": dict(zip(games.covariates, fit.coefficients.tolist(), strict=False)),
+        },
         converged=fit.converged,
-        predictor=Odds(fit.strengths, totals.origin),
+        predictor=_Davidson(fit.strengths, home, fit.tie_odds) if fit.tie_odds else Odds(fit.strengths, games, home),
     )
 
 
-def _evidence(totals: HeadToHead) -> Floats:
-    if isinstance(totals, GameTotals):
-        return totals.results / totals.origin.weight_unit
-    assert isinstance(totals, ListTotals)
-    # At this weight the curvature that a list of like items adds equals the variance that it adds to the slope.
-    return totals.discounted(lambda length: 3 / (length + 1)).results
+def _first_always_won(games: Games) -> bool:
+    """Fewer than five such wins happen by chance too often to mean anything."""
+    return bool(games.result.min() > 0 and np.count_nonzero(games.result == 1) >= 5)
 
 
-def _check_bounded(totals: HeadToHead, graph: Graph, results: Floats) -> None:
-    """With no prior, ratings are finite only if a chain of wins leads from every team to every opponent."""
+@dataclass(frozen=True)
+class _Davidson:
+    strengths: Floats
+    home: float
+    tie_odds: float
+
+    def __call__(self, fixtures: Fixtures) -> Forecast:
+        log_odds = self.strengths[fixtures.a] - self.strengths[fixtures.b] + self.home * fixtures.home
+        outcomes = Outcomes(log_odds, self.tie_odds)
+        return Forecast(outcomes.win, outcomes.draw)
+
+
+def _check_bounded(data: Games | Lists) -> None:
+    """With no prior, ratings are finite only if a chain of wins leads from every item to every opponent (Ford 1957)."""
+    from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
-    _, block = connected_components(graph.matrix(results), connection="strong")
-    if (one_way := block[graph.first] != block[graph.second]).any():
-        first_won = results[0, one_way] > 0
-        first, second = graph.first[one_way], graph.second[one_way]
-        ends = np.setxor1d(block[np.where(first_won, first, second)], block[np.where(first_won, second, first)])
-        names = totals.items.filter(block == ends[np.bincount(block)[ends].argmin()])
+    winners, losers = _who_beat_whom(data)
+    beats = coo_array((np.ones(len(winners)), (winners, losers)), shape=(data.size, data.size))
+    _, block = connected_components(beats, connection="strong")
+    if (one_way := block[winners] != block[losers]).any():
+        ends = np.setxor1d(block[winners[one_way]], block[losers[one_way]])
+        names: pl.Series = data.items.filter(block == ends[np.bincount(block)[ends].argmin()])
         raise RevaError(
-            f"With prior=0 there are no finite ratings: {quoted(names)} won every game, or lost every game, against "
-            "the other teams. Leave prior at its default, or make it small, such as 0.01."
+            f"Without a prior there are no finite ratings: {quoted(names)} always won, or always lost, against the "
+            "rest. Leave the prior at its default, or make it small: ",
+            Setting("prior", 0.01, of_method=True),
+            ".",
+            kind="unbounded",
+            names=names,
         )
+
+
+def _who_beat_whom(data: Games | Lists) -> tuple[Ints, Ints]:
+    """Enough of the wins to make every chain. A draw goes both ways, but for one in last place of a list."""
+    if isinstance(data, Games):
+        won, lost = (data.weight > 0) & (data.result > 0), (data.weight > 0) & (data.result < 1)
+        return np.append(data.a[won], data.b[lost]), np.append(data.b[won], data.a[lost])
+    entry, counts = np.arange(len(data.item)), data.weight[data.judge] > 0
+    begins = (np.diff(data.judge, prepend=-1) != 0) | (np.diff(data.position, prepend=0) != 0)
+    first = np.maximum.accumulate(entry * begins)
+    below = counts & (first > data.starts[data.judge])
+    tied = counts & (first != first[data.starts + data.lengths - 1][data.judge])
+    winners = np.concatenate([first[below] - 1, first[tied], entry[tied]])
+    return data.item[winners], data.item[np.concatenate([entry[below], entry[tied], first[tied]])]

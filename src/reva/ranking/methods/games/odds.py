@@ -8,7 +8,7 @@ from functools import cached_property
 from reva.arrays import Floats
 from reva.core.convert import Data
 from reva.core.games import Games
-from reva.models.comparisons.strengths import logistic
+from reva.numerics.logistic import logistic
 from reva.ranking.forecasts import Fixtures, Forecast, even_draws
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from reva.arrays import Floats
+from reva.core.convert import Data
 from reva.core.errors import RevaError
 from reva.core.game_totals import GameTotals
 from reva.core.games import Games
@@ -12,7 +13,7 @@ from reva.core.head_to_head import HeadToHead
 from reva.core.notes import Note, Setting
 from reva.numerics.graph import Graph
 
-NO_POINTS = "There are no points, so a win counts as 1-0 and a draw as half a point each."
+NO_POINTS = Note("no-points", "There are no points, so a win counts as 1-0 and a draw as half a point each.")
 _LONG_SPAN = 2 * 365
 
 
@@ -48,8 +49,7 @@ def points_scored(totals: HeadToHead) -> Floats:
     return totals.results if totals.points is None else totals.points
 
 
-def span_notes(totals: HeadToHead) -> list[str]:
-    games = totals.origin
+def span_notes(games: Data) -> list[str]:
     if not isinstance(games, Games) or (days := games.even_span()) < _LONG_SPAN:
         return []
     cause = f"The games span {days / 365.25:.0f} years and all count equally. For present strength, give a start with "

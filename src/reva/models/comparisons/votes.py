@@ -1,0 +1,108 @@
+"""Comparisons of two items, and their totals as the likelihood needs them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from reva.arrays import Floats, Ints
+from reva.core.groups import components
+from reva.numerics.graph import Graph, distinct_pairs
+
+
+@dataclass(frozen=True, eq=False)
+class Votes:
+    """One entry a vote between the items `a` and `b`, which are numbered below `size`. `result` is 1, 1/2 or 0 for a.
+
+    What is None is not modelled. `side` is 1 where a was at home or shown first, -1 where b was, else 0. `covariates`
+    has a row for each, holding a's value less b's. `judge` and `cluster` are numbered from 0.
+    """
+
+    size: int
+    a: Ints
+    b: Ints
+    result: Floats
+    weight: Floats | None = None
+    side: Ints | None = None
+    covariates: Floats | None = None
+    judge: Ints | None = None
+    cluster: Ints | None = None
+
+    @cached_property
+    def games(self) -> Floats:
+        return np.ones(len(self.a)) if self.weight is None else self.weight
+
+    @cached_property
+    def covariate_units(self) -> Floats:
+        """Each covariate's root mean square, which its prior takes as the unit."""
+        if self.covariates is None:
+            return np.zeros(0)
+        squares = np.einsum("ij,ij,j->i", self.covariates, self.covariates, self.games) / (self.games.sum() or 1)
+        return np.where(squares > 0, np.sqrt(squares), 1)
+
+
+@dataclass(frozen=True)
+class Nodes:
+    """What the votes compare: the items, and after them any cells, each of which is one `owner` in one cluster."""
+
+    a: Ints
+    b: Ints
+    owner: Ints
+
+
+@dataclass(frozen=True)
+class Tallies:
+    """Rows of votes that are alike, each seen from the first node of its `edge`.
+
+    A row's log-odds are `slope` x the edge's gap + effects @ `features` + `offset`. `won` counts a draw as half.
+    """
+
+    edge: Ints
+    games: Floats
+    won: Floats
+    features: Floats
+    slope: Floats | None = None
+    offset: Floats | None = None
+
+
+class Schedule:
+    """Who met whom. The graph also has a `link` from each cell to its owner, which no vote lies on."""
+
+    def __init__(self, votes: Votes, nodes: Nodes | None = None) -> None:
+        self.votes, self.nodes = votes, nodes or Nodes(votes.a, votes.b, np.zeros(0, dtype=np.int32))
+        a, b, owner = self.nodes.a, self.nodes.b, self.nodes.owner
+        size, self._turned = votes.size + len(owner), a > b
+        ends = (np.append(a, owner), np.append(b, np.arange(votes.size, size))) if len(owner) else (a, b)
+        first, second, edge = distinct_pairs(*ends, size)
+        self._edge, self.links = edge[: len(a)], edge[len(a) :]
+        met = slice(None) if votes.games.all() else np.append(self._edge[votes.games > 0], self.links)
+        self.graph = Graph(first, second, components(first[met], second[met], size))
+
+    def tallies(self, reliability: Floats | None = None, lean: Floats | None = None) -> Tallies:
+        """`reliability` and `lean`, one a vote, are those of its judge. The side, if any, is the first feature."""
+        votes, edges = self.votes, len(self.graph.first)
+        sign = 1 - 2 * self._turned.view(np.int8)
+        won = np.abs(votes.result - self._turned)
+        won = won if votes.weight is None else won * votes.weight
+        side = None if votes.side is None else votes.side * sign
+        if reliability is None and votes.covariates is None and 4 * edges < len(won):
+            slot = 3 * self._edge + (1 if side is None else side + 1)
+            games, won = np.bincount(slot, votes.weight, 3 * edges), np.bincount(slot, won, 3 * edges)
+            used = np.flatnonzero(games)
+            features = np.zeros((0, len(used))) if side is None else (used % 3 - 1.0)[None]
+            return Tallies(used // 3, games[used].astype(float), won[used], features)
+        features = np.empty(((side is not None) + len(votes.covariate_units), len(won)))
+        if side is not None:
+            features[0] = side
+        if votes.covariates is not None:
+            rest = features[int(side is not None) :]
+            np.multiply(votes.covariates, sign if reliability is None else sign * reliability, out=rest)
+            rest /= votes.covariate_units[:, None]
+        offset = None if lean is None or side is None else lean * side
+        return Tallies(self._edge, votes.games, won, features, reliability, offset)
+
+    def games(self) -> Floats:
+        """The votes on each edge."""
+        return np.bincount(self._edge, self.votes.weight, len(self.graph.first)).astype(float)

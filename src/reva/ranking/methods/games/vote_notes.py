@@ -1,0 +1,107 @@
+"""What a reader must know of a Bradley-Terry fit besides its ratings."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from reva.core.games import Games
+from reva.core.notes import Note, Setting
+from reva.core.wording import counted, listed, percent
+from reva.models.comparisons.bradley_terry import VoteFit
+from reva.models.comparisons.judges import Judges
+from reva.models.comparisons.outcomes import Outcomes
+from reva.models.comparisons.strengths import EFFECT_PRECISION
+from reva.models.comparisons.votes import Votes
+
+_SURE = 0.9  # The chance that a judge must have of a habit, to be named for it.
+_STRONG_LEAN = 1.0  # In log-odds: 73 of 100 even votes to one side.
+_WHAT_WAS_DONE = {
+    "backwards": "Votes that run against the other judges' were counted the other way round",
+    "random": "Votes that show no link with the other judges' count for little",
+    "favours first": "A strong lean to the first side was allowed for",
+    "favours second": "A strong lean to the second side was allowed for",
+}
+
+
+def judge_columns(votes: Votes, fit: VoteFit) -> dict[str, Any]:
+    if (judges := fit.judges) is None:
+        return {}
+    lean = {} if votes.side is None else {"lean": fit.advantage + judges.lean}
+    return {"agreement": judges.agreement, "reliability": judges.reliability, **lean, "flag": _flags(judges, fit)}
+
+
+def _flags(judges: Judges, fit: VoteFit) -> pl.Series:
+    backwards, random = judges.chances[:, 0], judges.chances[:, 1]
+    # Both beside the other judges and outright, or the only fair judge would be named.
+    own, whole = judges.lean, fit.advantage + judges.lean
+    first, second = np.minimum(own, whole) > _STRONG_LEAN, np.maximum(own, whole) < -_STRONG_LEAN
+    habit = np.select([backwards > _SURE, first, second, backwards + random > _SURE], [1, 3, 4, 2])
+    return pl.Series([None, *_WHAT_WAS_DONE], dtype=pl.String).gather(habit)
+
+
+def vote_notes(games: Games, votes: Votes, fit: VoteFit) -> list[str]:
+    notes = [] if votes.side is None else _advantage_notes(games, fit)
+    if fit.cluster_sd and votes.cluster is not None:
+        cause = (
+            f"Items do better on some prompts than on others, by about {fit.cluster_sd:.2g} in rating. The ratings are "
+            f"for prompts of this kind in general, and their intervals allow for having seen only "
+            f"{len(np.unique(votes.cluster)):,}."
+        )
+        notes.append(Note("clusters", cause))
+    if votes.covariates is not None:
+        worth = [
+            f"{value:+.3g} for a unit of {name}" for name, value in zip(games.covariates, fit.coefficients, strict=True)
+        ]
+        cause = f"The ratings are for sides that are equal in the covariates. In rating, those gave {listed(worth, 8)}."
+        notes.append(Note("covariates", cause, names=games.covariates))
+    return notes + ([] if fit.judges is None else _judge_notes(games, fit.judges, fit))
+
+
+def _advantage_notes(games: Games, fit: VoteFit) -> list[str]:
+    at_home, off = games.home.any(), Setting("advantage", False, of_method=True)
+    if fit.advantage_sd**2 * EFFECT_PRECISION > 0.5 and len(games) >= 20:
+        side = "at home" if at_home else "shown first"
+        cause = (
+            f"The same items were nearly always {side}, so what that is worth cannot be told from their strength, and "
+            "the intervals are wide. Swap the sides in some comparisons or, if the side cannot have mattered, give "
+        )
+        return [Note("side-confounded", cause, off, ".")]
+    if abs(fit.advantage) < 2 * fit.advantage_sd:
+        return []
+    share = percent(float(Outcomes(np.array([fit.advantage])).win[0]))
+    if at_home:
+        return [
+            Note(
+                "home-advantage",
+                f"Between equal teams the home side wins {share} of decided games. The ratings are for neutral ground.",
+            )
+        ]
+    cause = f"Between equal items the one shown first wins {share} of decided votes. The ratings allow for that."
+    return [Note("position-bias", cause)]
+
+
+def first_always_won_note(games: Games) -> Note:
+    return Note(
+        "first-always-won",
+        f"The first side never lost in {counted(len(games), 'comparison')}, so its position may have decided them all, "
+        "and the ranges are wide enough to allow for that. If the file simply lists each winner first, give ",
+        Setting("advantage", False, of_method=True),
+        ".",
+    )
+
+
+def _judge_notes(games: Games, judges: Judges, fit: VoteFit) -> list[str]:
+    if judges.split:
+        names = games.judges.filter(judges.opposed)
+        cause = f"The judges fall into two camps that vote against each other, one of them {listed(names)}. "
+        return [Note("judges-split", cause, "Neither is larger, so all count alike.", names=names)]
+    flags, notes = _flags(judges, fit), []
+    for flag, done in _WHAT_WAS_DONE.items():
+        if len(names := games.judges.filter(flags == flag)):
+            cause = f"{done}: {listed(names)}. To count all judges alike, give "
+            off = Setting("judges", False, of_method=True)
+            notes.append(Note(f"judge-{flag.replace(' ', '-')}", cause, off, ".", names=names))
+    return list(notes)
