@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from reva import RevaError, assign
 from reva.cli import main
-from reva.reading.rosters.lists import read_entries, read_judges
+from reva.reading.rosters.entries import read_entries
+from reva.reading.rosters.judges import read_judges
 from reva.reading.rosters.pairs import read_affinities, read_bids, read_conflicts, read_pending
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -29,7 +30,7 @@ def test_devpost():
         "Fern,https://x.example/submissions/13-fern,Submitted (Gallery/Visible),Health,6\n"
     )
     entries, notes = read_entries(export.encode())
-    assert entries.rows() == [
+    assert entries[:, :4].rows() == [
         ("Echo (11)", "Echo", "4", ["Design", "Health"]),
         ("Echo (12)", "Echo", "5", []),
         ("Fern", "Fern", "6", ["Design", "Health"]),
@@ -70,7 +71,7 @@ def test_entries(text, expected):
     ],
 )
 def test_judges(text, expected):
-    assert rows(read_judges, text) == expected
+    assert [row[:4] for row in rows(read_judges, text)] == expected
 
 
 @pytest.mark.parametrize(
@@ -114,8 +115,10 @@ def test_bids_affinities_and_pending():
     assert rows(read_bids, "j1,p1,yes\n") == [("j1", "p1", 2, False)]
     bids = rows(read_bids, "Bidder,Submission,Bid\nj,1,Yes\nj,2,maybe\nj,3,no\nj,4,\nj,5,conflict\nj,6,7\n")
     assert [row[2:] for row in bids] == [(2, False), (1, False), (-1, False), (0, False), (0, True), (7, False)]
-    assert rows(read_affinities, "p1,j1,0.5\np2,j1,0.25\n") == [("j1", "p1", 0.5), ("j1", "p2", 0.25)]
-    assert rows(read_pending, "paper,action,email\n1,clearreview,#pc\n1,primaryreview,j@x.org\n") == [("j@x.org", "1")]
+    assert rows(read_affinities, "p1,j1,0.5\np2,j1,0.25\n") == [("j1", "p1", 0.5, False), ("j1", "p2", 0.25, False)]
+    assert rows(read_pending, "paper,action,email\n1,clearreview,#pc\n1,primaryreview,j@x.org\n") == [
+        ("j@x.org", "1", False)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -197,7 +200,9 @@ def test_the_command_plans_a_round_and_takes_it_back_as_pending(run, tmp_path):
     status, out, _ = run(line, "--pending", tmp_path / "plan.xlsx", "--format", "json")
     again = json.loads(out)["table"]
     assert list(again[0]) == ["judge", "item", "title", "reason"] and "to make the cut" in again[0]["reason"]
-    assert not {(row["judge"], row["item"]) for row in again} & set(read_pending(tmp_path / "plan.xlsx")[0].rows())
+    assert not {(row["judge"], row["item"]) for row in again} & set(
+        read_pending(tmp_path / "plan.xlsx")[0][:, :2].rows()
+    )
 
 
 def test_the_command_obeys_conflicts_in_the_lists_and_case(run, tmp_path):

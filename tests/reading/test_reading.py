@@ -82,7 +82,7 @@ def test_errors_give_the_row_that_the_user_sees():
 
 def test_two_like_sheets_are_a_doubt():
     data = workbook(spring=ROWS, autumn=ROWS[:3])
-    with pytest.raises(RevaError, match="--sheet"):
+    with pytest.raises(RevaError, match="sheet="):
         reva.read(data)
     assert len(reva.read(data, sheet="Autumn").score) == 2
 

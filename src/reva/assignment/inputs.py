@@ -70,7 +70,10 @@ class Inputs:
         if isinstance(given, np.ndarray):
             self._prefer(self._rearranged(given))
         elif (frame := as_pairs(given, "affinities", pair_lists.read_affinities, self.notes, "affinity")) is not None:
-            self._prefer(self._matrix(*self._sides(frame, "affinities"), frame["affinity"].to_numpy(), "affinities"))
+            item, judge = self._sides(frame, "affinities")
+            if frame["conflict"].any():
+                self._bar(item, judge, frame["conflict"].to_numpy())
+            self._prefer(self._matrix(item, judge, frame["affinity"].to_numpy(), "affinities"))
 
     def eligibility(self, tracks: Tracks, judge_tracks: TrackMap | None) -> Eligibility:
         holder, track = memberships(judge_tracks, "judge_tracks")
@@ -135,6 +138,8 @@ class Inputs:
                     )
         scored = len(items[0].row) if items else 0
         if (frame := as_pairs(pending, "pending reviews", pair_lists.read_pending, self.notes)) is not None:
+            self.conflicts(frame.filter("conflict").drop("conflict"))
+            frame = frame.filter(~pl.col("conflict"))
             for sides, side in zip((items, judges), self._sides(frame, "pending reviews"), strict=True):
                 sides.append(side)
             self._mention_strangers(items[-1], judges[-1], "pending reviews")

@@ -13,6 +13,7 @@ from reva.assignment import explain, layered, shortfall
 from reva.assignment.aim import Aim, Top, checked_top
 from reva.assignment.connect import Design
 from reva.assignment.inputs import Inputs, checked_scores
+from reva.assignment.lists import reading_lists
 from reva.assignment.plan import Plan
 from reva.assignment.roll import Roll
 from reva.assignment.round import Round
@@ -30,6 +31,7 @@ from reva.ranking.rank import rank
 STRATEGIES = ("adaptive", "layered", "random")
 
 
+@reading_lists
 def assign(
     items: Iterable[Any],
     judges: Mapping[Any, int | None] | Iterable[Any],
@@ -58,7 +60,7 @@ def assign(
     the linking of all judges, then the strategy's aim, and last the bids and affinities.
 
     Args:
-        items: the names of the entries.
+        items: the names of the entries, or a file or frame that lists them. Likewise for `judges`.
         judges: each judge's load in this round, all of which is used where it can be; or a list, with `reviews`.
         scores: the scores so far. They may name judges and items that are not in this round.
         top: how many will be chosen, or a mapping from track to how many. Without it, the aim is the whole order.

@@ -2,41 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass
+import re
 from typing import Any
 
 import polars as pl
 
+from reva.assignment.lists import RoundLists, read_lists
 from reva.cli import common
 from reva.cli.console import say
-from reva.cli.reading import Reading
+from reva.cli.reading import AnyReading, Reading
+from reva.core.convert import Data
 from reva.core.errors import RevaError
 from reva.core.names import encode
+from reva.core.notes import Setting
 from reva.core.scores import Scores
 from reva.reading.formats.tables import read_table
-from reva.reading.rosters import lists as rosters
-from reva.reading.rosters import pairs as pair_lists
+from reva.reading.rosters.columns import SHEETS
+from reva.reading.rosters.pairs import read_affinities, read_bids
+from reva.reading.table import Table
 
-
-@dataclass(frozen=True)
-class RoundFiles:
-    """`keywords` are for `reva.assign`; `entries` and `judges` are the two lists as they were read."""
-
-    keywords: dict[str, Any]
-    entries: pl.DataFrame
-    judges: pl.DataFrame
+_FOR_ANY_LIST = {"case_sensitive", "lower_is_better", "item", "judge", "sheet", "encoding"}
 
 
 def read_so_far(path: str | None, reading: Reading) -> Scores | None:
-    so_far = None if path is None else reading.read(path)
-    if not isinstance(so_far, Scores | None):
+    if path is None:
+        for name in sorted(reading.options().keys() - _FOR_ANY_LIST):
+            raise RevaError(Setting(name), " says how to read --scores, which was not given.", kind="bad-option")
+        return None
+    given = {name: value for name, value in reading.given.items() if name != "sheet" or _is_workbook(path)}
+    so_far = AnyReading(given, reading.arguments).read(path)
+    if not isinstance(so_far, Scores):
         raise RevaError(f"{path} does not hold judges' scores.")
-    if so_far is None and (unused := reading.options().keys() - {"case_sensitive", "lower_is_better"}):
-        raise RevaError(f"--{min(unused).replace('_', '-')} says how to read --scores, which was not given.")
-    if so_far is not None:
-        say(so_far.summary)
-        common.say_notes(so_far.notes)
+    say(so_far.summary)
+    common.say_notes(so_far.notes)
     return so_far
 
 
@@ -44,47 +42,60 @@ def read_round(
     reading: Reading,
     entries: str | None,
     judges: str | None,
-    so_far: Scores | None,
+    so_far: Data | None,
     load: int | None,
     conflicts: str | None,
     pending: str | None,
     bids: str | None,
     affinities: str | None,
-) -> RoundFiles:
-    wishes = {name: read_table(path) for name, path in (("bids", bids), ("affinities", affinities)) if path}
-
-    barred: list[tuple[str, str]] = []
-    if conflicts is not None:
-        pairs, notes = pair_lists.read_conflicts(conflicts)
-        common.say_notes(notes)
-        barred += pairs.rows()
-
-    def roster(path: str | None, role: str, read: Callable[..., tuple[pl.DataFrame, list[str]]]) -> pl.DataFrame:
-        source: Any = path
-        if path is None:
-            readers = {"bids": pair_lists.read_bids, "affinities": pair_lists.read_affinities}
-            frames = [readers[name](table)[0] for name, table in wishes.items()]
-            source = {role: _names_in([*frames, *([] if so_far is None else [so_far.table])], role, reading)}
-        frame, notes = read(source, case_sensitive=reading.case_sensitive, conflicts=barred)
-        common.say_notes(notes)
-        return frame
-
-    items, panel = roster(entries, "item", rosters.read_entries), roster(judges, "judge", rosters.read_judges)
-    loads = {judge: load if own is None else own for judge, own in panel.select("judge", "load").iter_rows()}
-    keywords = {
-        "items": items["item"],
-        "judges": loads if any(limit is not None for limit in loads.values()) else panel["judge"],
-        "conflicts": barred,
-        "pending": pending,
-        "tracks": dict(items.select("item", "tracks").iter_rows()),
-        "judge_tracks": dict(panel.select("judge", "tracks").iter_rows()),
-        "emails": dict(panel.select("judge", "email").iter_rows()),
-        "case_sensitive": reading.case_sensitive,
-    }
-    return RoundFiles(keywords | wishes, items, panel)
+) -> RoundLists:
+    """With no scores, the flags for the item and the judge name columns of the two lists."""
+    paths = {"entries": entries, "judges": judges, "conflicts": conflicts, "pending": pending, "bids": bids}
+    tables = _tables(
+        {what: path for what, path in (paths | {"affinities": affinities}).items() if path}, reading, so_far
+    )
+    items, panel = (
+        tables.pop(what) if what in tables else {role: _names_in(tables, so_far, role, reading)}
+        for what, role in (("entries", "item"), ("judges", "judge"))
+    )
+    columns = {} if so_far is not None else {role: reading.given.get(role) for role in ("item", "judge")}
+    columns = {role: name[0] if isinstance(name, list) else name for role, name in columns.items() if name}
+    lists = read_lists(items, panel, load=load, columns=columns, case_sensitive=reading.case_sensitive, **tables)
+    common.say_notes(lists.notes)
+    return lists
 
 
-def _names_in(frames: list[pl.DataFrame], role: str, reading: Reading) -> pl.Series:
-    if not frames:
+def _is_workbook(path: str) -> bool:
+    return path.lower().endswith((".xlsx", ".xlsm", ".xls", ".ods"))
+
+
+def _tables(paths: dict[str, str], reading: Reading, so_far: Data | None) -> dict[str, Any]:
+    """A sheet that is asked for goes to the list that its name suits, else to any whose own sheet is in doubt."""
+    sheet, encoding = reading.given.get("sheet"), reading.given.get("encoding") if so_far is None else None
+    books = [what for what, path in paths.items() if _is_workbook(path)]
+    suited = [what for what in books if sheet and re.search(SHEETS[what], sheet, re.IGNORECASE)]
+    if sheet and so_far is None and not books:
+        raise RevaError(Setting("sheet"), " chooses from a workbook, and none was given.", kind="bad-option")
+
+    def read(what: str, chosen: str | None = None) -> Table:
+        return read_table(paths[what], sheet=chosen, prefer=SHEETS[what], encoding=encoding)
+
+    tables, is_used = {}, bool(suited) or so_far is not None
+    for what in paths:
+        try:
+            tables[what] = read(what, sheet if what in suited else None)
+        except RevaError as error:
+            if sheet is None or error.note.kind != "doubtful-sheet":
+                raise
+            tables[what], is_used = read(what, sheet), True
+    return tables | ({books[0]: read(books[0], sheet)} if sheet and not is_used else {})
+
+
+def _names_in(tables: dict[str, Table], so_far: Data | None, role: str, reading: Reading) -> pl.Series:
+    readers = {"bids": read_bids, "affinities": read_affinities}
+    names = [read(tables[what])[0][role].cast(pl.String) for what, read in readers.items() if what in tables]
+    if (judged := getattr(so_far, f"{role}s", None)) is not None:
+        names.append(judged)
+    if not names:
         raise RevaError("Give the entries and the judges, as in: reva assign entries.csv judges.csv --reviews 3")
-    return encode(*(frame[role].cast(str) for frame in frames), case_sensitive=reading.case_sensitive).names
+    return encode(*names, case_sensitive=reading.case_sensitive).names

@@ -24,6 +24,9 @@ class Observations(ABC):
     link: ClassVar[str]
     """What two groups of items lack if nothing compares them."""
 
+    barred: tuple[tuple[str, str], ...] = ()
+    """(judge, item) pairs that the source says must not be dealt, such as a review that the judge delegated."""
+
     def __init__(
         self,
         items: pl.Series,

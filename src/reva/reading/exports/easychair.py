@@ -1,48 +1,70 @@
-"""EasyChair's review.csv, where one cell holds all of a review's scores as `Label: value` lines."""
+"""EasyChair's exports, which know a member of the committee by `member #`."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import polars as pl
 
+from reva.core.notes import Note
 from reva.core.wording import counted
 from reva.reading.columns import plain
+from reva.reading.exports.export import Export
+from reva.reading.rosters.namesakes import told_apart
 from reva.reading.table import Table
 
 
-def is_easychair(table: Table) -> bool:
-    return {"submissionid", "membername", "scores"} <= set(map(plain, table.columns))
+def reviews(table: Table) -> Export | None:
+    """In review.csv one cell holds all of a review's scores, as `Label: value` lines. Each label becomes a column.
 
-
-def unpack_easychair(table: Table) -> Table:
-    """A column for each label. The judge is the sub-reviewer where there is one, else the committee member."""
+    The judge is the sub-reviewer where there is one, else the member.
+    """
     columns = {plain(name): name for name in table.columns}
+    if not {"submissionid", "membername", "scores"} <= columns.keys():
+        return None
     if "version" in columns:  # so that the latest version is the last
         table = table.take(table.numbers(columns["version"]).argsort(kind="stable"))
 
     def text(name: str) -> pl.Series:
-        return (
-            table.text(columns[name]) if name in columns else pl.repeat(None, len(table), dtype=pl.String, eager=True)
-        )
+        blank = pl.repeat(None, len(table), dtype=pl.String, eager=True)
+        return table.text(columns[name]) if name in columns else blank
 
     names = pl.concat_str(text("reviewerfirstname"), text("reviewerlastname"), separator=" ", ignore_nulls=True)
     deputy = pl.select(pl.coalesce(names.replace("", None), text("revieweremail"))).to_series()
+    notes: list[str] = []
+    members = told_apart(text("membername").to_list(), ("#" + text("memberid")).to_list(), False, notes)
+    deputies = told_apart(deputy.to_list(), ("person #" + text("reviewerpersonid")).to_list(), False, notes)
     cells = table.values(columns["scores"]).cast(pl.String).fill_null("")
-    reviews = [dict(_labelled(line) for line in cell.splitlines() if ":" in line) for cell in cells]
-    labels = dict.fromkeys(label for review in reviews for label in review)
+    scores = [dict(_labelled(line) for line in cell.splitlines() if ":" in line) for cell in cells]
+    labels = dict.fromkeys(label for review in scores for label in review)
     frame = pl.DataFrame(
         {
-            "reviewer": deputy.fill_null(text("membername")),
+            "reviewer": pl.Series([sub or own for sub, own in zip(deputies, members, strict=True)], dtype=pl.String),
             columns["submissionid"]: text("submissionid"),
-            **{label: pl.Series([review.get(label) for review in reviews], dtype=pl.String) for label in labels},
+            **{label: pl.Series([review.get(label) for review in scores], dtype=pl.String) for label in labels},
         }
     )
-    delegated = len(deputy) - deputy.null_count()
-    notes = [f"A sub-reviewer is the judge for {counted(delegated, 'review')}."] if delegated else []
-    return replace(table, frame=frame, header=(), notes=(*table.notes, *notes))
+    if delegated := len(deputy) - deputy.null_count():
+        notes.append(Note("sub-reviewers", f"A sub-reviewer is the judge for {counted(delegated, 'review')}."))
+    handled = pl.DataFrame([text("membername").alias("judge"), text("submissionid").alias("item")])
+    barred = handled.filter(deputy.is_not_null() | (pl.Series(members) != text("membername"))).drop_nulls().rows()
+    table = replace(table, frame=frame, header=(), notes=(*table.notes, *notes))
+    return Export(table, "EasyChair", barred=tuple(barred))
 
 
 def _labelled(line: str) -> tuple[str, str]:
     label, _, value = line.partition(":")
     return label.strip(), value.strip()
+
+
+def by_member(table: Table, members: Mapping[str, str]) -> Table:
+    """A list of bids, conflicts or assignments, with each member named as in `members`, where the name agrees."""
+    columns = {plain(name): name for name in table.columns}
+    if not {"memberid", "membername"} <= columns.keys():
+        return table
+    numbers, typed = table.text(columns["memberid"]), table.text(columns["membername"])
+    listed = numbers.replace_strict(dict(members), default=None, return_dtype=pl.String)
+    agrees = listed.str.to_lowercase().str.starts_with(typed.str.to_lowercase() + " (").fill_null(False)
+    names = listed.zip_with(agrees | typed.is_null(), typed).alias(columns["membername"])
+    return replace(table, frame=table.frame.with_columns(names).drop(columns["memberid"]), header=())

@@ -11,15 +11,26 @@ from typing import Any
 from reva.core.convert import Data
 from reva.core.errors import RevaError
 from reva.core.notes import Setting
-from reva.reading.exports.easychair import is_easychair, unpack_easychair
+from reva.reading.exports import cmt, easychair, forms, hotcrp, movielens, openreview
 from reva.reading.exports.export import Export
-from reva.reading.exports.hotcrp import hotcrp_columns
+from reva.reading.exports.judging_log import is_judging_log, read_judging_log
 from reva.reading.exports.massey import is_massey, read_massey
-from reva.reading.exports.movielens import is_movielens, name_movielens
 from reva.reading.exports.preflib import read_preflib
 from reva.reading.formats.sources import MOST_BYTES, Content, Source, load
 from reva.reading.formats.tables import read_table, table_in
 from reva.reading.table import Table
+
+_TOOLS = (
+    easychair.reviews,
+    hotcrp.reviews,
+    cmt.reviews,
+    cmt.comparisons,
+    openreview.reviews,
+    forms.qualtrics,
+    forms.google_forms,
+    forms.microsoft_forms,
+    movielens.ratings,
+)
 
 
 def open_export(
@@ -35,6 +46,9 @@ def open_export(
 ) -> Export | Data:
     """`options` are the user's other keywords. They are used, and checked, only where the result is data."""
     content = load(source, name, most_bytes)
+    if is_judging_log(content.data):
+        _fixed(options, "a log of judging")
+        return read_judging_log(content.data, content.name)
     if is_preflib(content):
         return read_preflib(content.text(encoding)[0], content.name, **_fixed(options, "a PrefLib file"))
     table = table_in(content, sheet=sheet, encoding=encoding, most_bytes=most_bytes)
@@ -49,12 +63,7 @@ def open_export(
 
 def recognise(table: Table) -> Export:
     """Any table, a frame's too. One that is no known tool's comes back as it is."""
-    if is_easychair(table):
-        return Export(unpack_easychair(table), "EasyChair")
-    if is_movielens(table):
-        return Export(name_movielens(table), "MovieLens")
-    defaults = hotcrp_columns(table)
-    return Export(table, "HotCRP" if defaults else "", defaults)
+    return next(filter(None, (tool(table) for tool in _TOOLS)), None) or Export(table)
 
 
 def is_preflib(content: Content) -> bool:

@@ -9,12 +9,14 @@ import polars as pl
 
 from reva.arrays import Ints
 from reva.core.errors import RevaError
+from reva.core.notes import Note
 from reva.reading.cells import is_number
 from reva.reading.columns import roles_named
-from reva.reading.formats.delimited import Cells
+from reva.reading.formats.cells import Cells
 from reva.reading.frames import distinct
 from reva.reading.table import Table
 
+TITLE_SKIPPED, REMARKS_SKIPPED = "title-skipped", "remarks-skipped"
 _SEARCHED_ROWS = 30
 _PREAMBLE = re.compile(r"# |```|.*:\s*$")
 _REMARK = re.compile(r"(?i)\s*((notes?|source|legend|key|scale)\s*:|\w+ed (by|on|at|from)\b|[\w ]+:\s*$)")
@@ -26,18 +28,26 @@ def find_table(cells: Cells, source: str) -> Table:
     grid = grid.with_columns(pl.when(pl.all().str.contains(r"\S")).then(pl.all()).name.keep())
     rows = np.flatnonzero(grid.select(pl.any_horizontal(pl.lit(False), pl.all().is_not_null())).to_series())
     if not len(rows):
-        raise RevaError(f"{source} is empty.")
+        raise RevaError(f"{source} is empty.", kind="empty")
     top = grid[rows[:_SEARCHED_ROWS]].rows()
     start = _first_row(top)
     has_header = _is_header(top[start])
-    notes: tuple[str, ...] = (f"Skipped what is above row {rows[start] + 1}, where the table starts.",) if start else ()
+    notes: tuple[str, ...] = ()
+
+    def numbers(positions: Ints) -> Ints:
+        return positions + 1 if cells.numbers is None else cells.numbers[positions]
+
+    if start:
+        said = f"Skipped what is above row {numbers(rows[start])}, where the table starts."
+        notes += (Note(TITLE_SKIPPED, said, rows=numbers(rows[:start])),)
 
     if has_header and start + 2 < len(top) and _continues_header(top[start], top[start + 1]):
         start += 1
         top[start] = tuple(below or above for above, below in zip(top[start - 1], top[start], strict=True))
     header_row, rows = rows[start], rows[start + has_header :]
     if footer := _footer_length(grid, rows):
-        notes += (f"Skipped the remarks from row {rows[-footer] + 1} on, below the table.",)
+        said = f"Skipped the remarks from row {numbers(rows[-footer])} on, below the table."
+        notes += (Note(REMARKS_SKIPPED, said, rows=numbers(rows[-footer:])),)
         rows = rows[:-footer]
     body = grid.slice(int(rows[0])) if len(rows) and rows[-1] - rows[0] + 1 == len(rows) else grid[rows]
     body = body.head(len(rows))
@@ -51,7 +61,11 @@ def find_table(cells: Cells, source: str) -> Table:
     header = tuple(header[at] for at in kept)
     body = body[:, kept]
     body.columns = distinct(list(header))
-    return Table(body, source, rows + 1, notes, header if has_header else None, overlong, cells.separator == ";")
+    return Table(body, source, numbers(rows), notes, header if has_header else None, overlong, cells.separator == ";")
+
+
+def has_note(table: Table, *kinds: str) -> bool:
+    return any(isinstance(note, Note) and note.kind in kinds for note in table.notes)
 
 
 def _filled(row: Row) -> list[str]:

@@ -17,12 +17,15 @@ from typing import IO, Any
 import charset_normalizer
 
 from reva.core.errors import RevaError
+from reva.core.notes import Note, Part, Setting
 from reva.core.wording import quoted, suggestion
+from reva.reading.formats.cells import check_filling, filled_share
 
 Source = str | os.PathLike[str] | bytes | IO[bytes] | IO[str]
 
 MOST_BYTES = 1 << 30
 PARQUET = b"PAR1"
+_ENCODING = Setting("encoding")
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _OPENERS: dict[tuple[bytes, ...], Any] = {
     (b"\x1f\x8b",): gzip.open,
@@ -47,16 +50,20 @@ class Content:
 
     def text(self, encoding: str | None = None) -> tuple[str, tuple[str, ...]]:
         """The text, with a note where its encoding was a guess."""
+        check_filling(len(self.data) / 2, len(self.data) * filled_share(self.data), self.name)
         matches = charset_normalizer.from_bytes(
             self.data, cp_isolation=[encoding] if encoding else _ENCODINGS, threshold=99, preemptive_behaviour=False
         )
         # Its own favourite can be another encoding even for valid UTF-8.
         match = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
         if match is None:
-            way_out = f"It is not {encoding}." if encoding else "Save it as CSV in UTF-8, or name it with --encoding."
-            raise RevaError(f"{self.name} is not a table or text in a known encoding. {way_out}")
+            way_out: list[Part] = (
+                [f"It is not {encoding}."] if encoding else ["Save it as CSV in UTF-8, or give ", _ENCODING, "."]
+            )
+            raise RevaError(f"{self.name} is not a table or text in a known encoding. ", *way_out, kind="encoding")
         is_sure = encoding or match.encoding.startswith("utf")
-        note = f"The file is not UTF-8 and was read as {match.encoding}. If names look wrong, pass --encoding."
+        said = f"The file is not UTF-8 and was read as {match.encoding}. If names look wrong, give "
+        note = Note("encoding-guessed", said, _ENCODING, ".")
         return str(match).removeprefix("\ufeff"), () if is_sure else (note,)
 
 
@@ -91,7 +98,9 @@ def _load_path(path: Path, name: str | None, most_bytes: int) -> Content:
 
 def _check_size(size: int, name: str, most_bytes: int) -> None:
     if size > most_bytes:
-        raise RevaError(f"{name} holds more than the limit of {most_bytes >> 20:,} MB. Save it as Parquet.")
+        raise RevaError(
+            f"{name} holds more than the limit of {most_bytes >> 20:,} MB. Save it as Parquet.", kind="too-large"
+        )
 
 
 def _unpacked(data: bytes, name: str, most_bytes: int) -> bytes:

@@ -1,49 +1,36 @@
-"""The table in a spreadsheet workbook."""
+"""The sheets of an xlsx, xls or ods workbook."""
 
 from __future__ import annotations
-
-from dataclasses import replace
 
 import fastexcel
 
 from reva.core.errors import RevaError
-from reva.core.wording import quoted, suggestion
-from reva.reading.columns import roles_named
-from reva.reading.formats.delimited import Cells
-from reva.reading.formats.header import find_table
-from reva.reading.table import Table
+from reva.core.notes import Note
+from reva.reading.formats.bounds import UNSAVED, Repair, made_safe
+from reva.reading.formats.cells import Cells
+from reva.reading.formats.sheets import Sheet, sheet_named
 
 
-def read_workbook(data: bytes, source: str, sheet: str | None) -> Table:
-    """The sheet asked for, else the one whose header has most usual names."""
+def workbook_sheets(data: bytes, source: str, wanted: str | None, most_bytes: int) -> dict[str, Sheet]:
+    """Every sheet by name. Where one is `wanted`, the others are left empty."""
+    data, repairs = made_safe(data, source, most_bytes)
     try:
         book = fastexcel.read_excel(data)
-        names = book.sheet_names if sheet is None else [_sheet_named(sheet, book.sheet_names, source)]
-        sheets = {name: book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string") for name in names}
-        grids = {name: s.to_polars() for name, s in sheets.items() if sheet is not None or s.visible == "visible"}
+        sheets = dict.fromkeys(book.sheet_names, Sheet(Cells.of_sparse({}, source)))
+        for name in book.sheet_names if wanted is None else [sheet_named(wanted, book.sheet_names, source)]:
+            loaded = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
+            if wanted is not None or loaded.visible == "visible":
+                repair = repairs.get(name, Repair())
+                sheets[name] = Sheet(Cells(loaded.to_polars(), numbers=repair.numbers), notes=_notes(repair))
     except fastexcel.FastExcelError as error:
-        raise RevaError(f"{source} cannot be opened as a workbook: {str(error).splitlines()[0]}.") from None
-    tables = {}
-    for name, grid in grids.items():
-        try:
-            tables[name] = find_table(Cells(grid, []), source if len(book.sheet_names) == 1 else f"{source}, {name}")
-        except RevaError:  # an empty sheet
-            continue
-    if not tables:
-        raise RevaError(f"{source} is empty.")
-    fit = {name: (t.frame.width > 1 and len(t) > 0, min(3, roles_named(t.columns))) for name, t in tables.items()}
-    best = [name for name in tables if fit[name] == max(fit.values())]
-    if len(best) > 1:
-        raise RevaError(f"{source}: the data could be on sheet {quoted(best, 12)}. Choose with --sheet.")
-    table = tables.pop(best[0])
-    if others := [name for name in tables if fit[name][0]]:
-        note = f"Read sheet {best[0]!r}, and not {quoted(others)}; --sheet chooses another."
-        return replace(table, notes=(note, *table.notes))
-    return table
+        cause = f"{source} cannot be opened as a workbook: {str(error).splitlines()[0]}."
+        raise RevaError(cause, kind="unknown-format") from None
+    return sheets
 
 
-def _sheet_named(wanted: str, names: list[str], source: str) -> str:
-    for name in names:
-        if name.strip().casefold() == wanted.strip().casefold():
-            return name
-    raise RevaError(f"{source} has no sheet {wanted!r}.{suggestion(wanted, names)} It has {quoted(names, 12)}.")
+def _notes(repair: Repair) -> tuple[str, ...]:
+    said = (
+        f"The sheet has formulas with no saved values ({repair.unsaved:,} of them), and each reads {UNSAVED!r}. "
+        "To have them worked out, open the file in a spreadsheet program and save it."
+    )
+    return (Note("unsaved-formulas", said),) if repair.unsaved else ()

@@ -17,7 +17,8 @@ from reva.core.wording import counted, listed, suggestion
 from reva.reading.cells import is_number
 from reva.reading.columns import roles_named
 from reva.reading.formats.tables import read_table
-from reva.reading.rosters.lists import read_entries, read_judges
+from reva.reading.rosters.entries import read_entries
+from reva.reading.rosters.judges import read_judges
 from reva.reading.rosters.pairs import read_conflicts
 from reva.reading.table import Table
 from reva.web.events import log, roster

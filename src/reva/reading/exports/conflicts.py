@@ -1,0 +1,36 @@
+"""Conflicts that a table declares where a score or a bid would stand."""
+
+from __future__ import annotations
+
+import numpy as np
+import polars as pl
+
+from reva.arrays import Flags
+from reva.reading.columns import named_for
+from reva.reading.table import Table
+
+CONFLICT_WORDS = ("conflict", "conflicted", "conflict of interest", "coi", "recused")
+_MOST_ROWS = 1_000_000  # Beyond any panel that declares conflicts, and worth not searching.
+
+
+def says_conflict(column: pl.Series) -> Flags:
+    if column.dtype not in (pl.String, pl.Categorical):
+        return np.zeros(len(column), bool)
+    said = column.cast(pl.String).str.contains(rf"(?i)^\s*({'|'.join(CONFLICT_WORDS)})\s*$")
+    return said.fill_null(False).to_numpy()
+
+
+def conflicts_in_scores(table: Table) -> list[tuple[str, str]]:
+    """(judge, item) for each cell that says so. In a grid, the cell's header is the side that has no column."""
+    judge, item = (next(iter(named_for(role, table.columns)), None) for role in ("judge", "item"))
+    if len(table) * table.frame.width > _MOST_ROWS or not (judge or item):
+        return []
+    texts = [name for name, dtype in table.frame.schema.items() if dtype == pl.String and name not in (judge, item)]
+    if not texts or not says_conflict(pl.concat([table.frame[name] for name in texts])).any():
+        return []
+    pairs = []
+    for name in set(texts) - set(named_for("title", texts)):
+        rows = says_conflict(table.frame[name])
+        sides = [table.text(side).filter(rows) if side else [name] * int(rows.sum()) for side in (judge, item)]
+        pairs += [pair for pair in zip(*sides, strict=True) if all(pair)]
+    return sorted(pairs)

@@ -1,0 +1,116 @@
+"""The columns of lists of entries, judges and pairs."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Collection, Set
+from typing import Any
+
+import numpy as np
+
+from reva.arrays import Flags
+from reva.core.names import as_text
+from reva.core.wording import quoted
+from reva.reading.cells import BLANKS, simplified
+from reva.reading.columns import named_for, plain
+from reva.reading.formats.tables import read_table
+from reva.reading.table import Table
+
+Cells = list[str | None]
+
+# Tiers of names, as in `SYNONYMS`, for the roles that only these lists have.
+_NAMES = {
+    "id": ("id", "no number"),
+    "name": ("name fullname studentname", "names student students"),
+    "entries": ("teams projects papers submissions proposals essay essays",),
+    "first name": ("firstname givenname idfirstname", "first"),
+    "last name": ("lastname familyname surname", "last"),
+    "url": ("submissionurl projecturl", "url", "link projectlink"),
+    "action": ("action",),
+    "disabled": ("disabled",),
+    "roles": ("roles",),
+    "conflicts": (
+        "conflict conflicts conflicted conflictofinterest conflictsofinterest pcconflicts coi",
+        "conflicttype",
+    ),
+}
+# What the sheet that holds each list is called, in a workbook of several.
+SHEETS = {
+    "entries": r"submissions|papers|entries|projects|proposals|teams|items",
+    "judges": r"committee|judges|reviewers|jury|panel",
+    "conflicts": r"conflict|\bcoi\b",
+    "bids": r"\bbid|preference",
+    "affinities": r"affinit|similarit|relevance",
+    "pending": r"assignment|pending|plan",
+}
+
+
+def as_table(source: Any, what: str) -> Table:
+    """A Table, a frame or a file. `what` is a key of SHEETS."""
+    if isinstance(source, str | bytes | os.PathLike):
+        return read_table(source, prefer=SHEETS[what])
+    return Table.of(source)
+
+
+def find(table: Table, role: str, besides: Collection[str | None] = ()) -> str | None:
+    """The column for a role. A list is read with no options, so a doubt is settled in its header."""
+    found = candidates(table, role, besides)
+    if len(found) > 1:
+        cause = f"the {role} column could be {quoted(found, 12)}. Keep that meaning for one, and rename the others."
+        raise table.error(None, cause, kind="doubtful-column")
+    return found[0] if found else None
+
+
+def candidates(table: Table, role: str, besides: Collection[str | None] = ()) -> list[str]:
+    free = [name for name in table.columns if name not in besides]
+    if role not in _NAMES:
+        return named_for(role, free)
+    return next(filter(None, ([name for name in free if plain(name) in tier.split()] for tier in _NAMES[role])), [])
+
+
+def first(table: Table, role: str, besides: Collection[str | None] = ()) -> str | None:
+    """For a role in which the wrong column does no harm."""
+    return next(iter(candidates(table, role, besides)), None)
+
+
+def cells(table: Table, column: str | None) -> Cells:
+    return table.text(column).to_list() if column else [None] * len(table)
+
+
+def optional(table: Table, column: str | None) -> Cells:
+    return [None if simplified(cell or "") in BLANKS else cell for cell in cells(table, column)]
+
+
+def lines(table: Table, column: str | None) -> Cells:
+    """Cells that may list several names, with a semicolon in place of each line break. A frame's may be lists."""
+    if column is None:
+        return cells(table, None)
+    if table.frame[column].dtype.is_nested():
+        return ["; ".join(map(str, names or ())) or None for names in table.frame[column].to_list()]
+    return as_text(table.values(column)).str.strip_chars().str.replace_all(r"\s*\n\s*", "; ").to_list()
+
+
+def names_in(cell: str | None) -> list[str]:
+    """The names that one cell lists, such as a judge's conflicts."""
+    if cell is None or simplified(cell) in ("", "-", "n", "no", "false", "none", "n/a"):
+        return []
+    return list(filter(None, map(str.strip, re.split(r"[;|]" if re.search(r"[;|]", cell) else ",", cell))))
+
+
+def among(table: Table, column: str | None, words: Set[str]) -> Flags:
+    """Whether each row's cell is one of the words. None is, where there is no such column."""
+    if column is None:
+        return np.zeros(len(table), bool)
+    texts = table.text(column).fill_null("")
+    return texts.is_in([cell for cell in texts.unique() if simplified(cell) in words]).to_numpy().copy()
+
+
+def full_names(table: Table) -> Cells | None:
+    """Where first and last names have a column each."""
+    given, family = first(table, "first name"), first(table, "last name")
+    if not given or not family:
+        return None
+    return [
+        " ".join(filter(None, both)) or None for both in zip(cells(table, given), cells(table, family), strict=True)
+    ]

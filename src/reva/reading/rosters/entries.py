@@ -1,0 +1,109 @@
+"""A list of entries: a table with a header, a tool's export, or bare names, one a line."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from reva.reading.columns import JUDGE_WORDS, plain, words
+from reva.reading.exports import cmt, devpost, openreview
+from reva.reading.exports.withdrawn import out_of_running
+from reva.reading.rosters import common
+from reva.reading.rosters.columns import Cells, as_table, candidates, cells, find, first, full_names, lines, optional
+from reva.reading.rosters.namesakes import one_row_each, told_apart
+from reva.reading.table import Table
+
+_NAMES = pl.List(pl.String)
+_SCHEMA: dict[str, Any] = {"item": pl.String, "title": pl.String, "table": pl.String, "tracks": _NAMES}
+_SCHEMA |= {"url": pl.String, "authors": _NAMES}
+_MAKERS = re.compile(
+    r"(co)?authors?|authorids|members?|teammates?|people|owners?|students?|applicants?|investigators?|pi|"
+    r"presenters?|speakers?|submitters?|creators?|participants?|contacts?|e?mails?"
+)
+_NOT_MAKERS = {*JUDGE_WORDS.split(), *(word + "s" for word in JUDGE_WORDS.split()), "pc", "count", "feedback"}
+
+
+def read_entries(
+    source: Any, *, column: str | None = None, case_sensitive: bool = False, conflicts: common.Pairs | None = None
+) -> tuple[pl.DataFrame, list[str]]:
+    """A row an entry that is in the running, and notes.
+
+    The frame has `item`, `title` (the item where there is none), `table` or null, a list of `tracks`, `url` or null,
+    `authors` (a list of the cells that name its makers or their addresses), and then the list's other columns.
+    `column` names the items. Where the list has a column of conflicts, each (judge, item) is added to `conflicts`.
+    """
+    table = common.without_repeated_headers(as_table(source, "entries"))
+    table = openreview.submissions(cmt.papers(devpost.projects(table)))
+    notes = list(table.notes)
+    item = table.column(column) if column else _item_column(table)
+    names = cells(table, item) if item else full_names(table)
+    if names is None:
+        names = common.bare_names(table.headerless(), "entries", "item", notes)
+        rows = [(name, name, None, [], None, []) for name in names]
+        return one_row_each(table, rows, _SCHEMA, case_sensitive, notes)[0], notes
+    table.check_widths()
+
+    is_devpost = devpost.is_devpost(table)
+    url = first(table, "url")
+    out = np.zeros(len(table), bool) if is_devpost else common.total_row(table, names, notes)
+    for said_in, marked in out_of_running(table).items():
+        word = str(table.text(said_in).filter(marked)[0]).lower()
+        notes.append(common.left_out(table, marked, f"whose {said_in!r} is {word!r}", names, cells(table, url)))
+        out |= marked
+    table, names = table.take(~out), common.kept(names, out)
+    if None in names:
+        raise table.error(names.index(None), f"{item or 'the name'!r} is blank, so the entry has no name.")
+
+    title = first(table, "title", {item, *_not_names(table)}) or first(table, "name", {item})
+    asked = [name for name in table.columns if {"table", "number"} <= set(words(name))]
+    place = first(table, "table") or next(iter(asked), None)
+    places, links, tracks = cells(table, place), optional(table, url), common.tracks_of(table)
+    if is_devpost:
+        names, tracks = devpost.one_name_each(names, links), devpost.whole_prizes(tracks)
+    titles = [text or name for text, name in zip(cells(table, title), names, strict=True)]
+    names = told_apart(names, list(map(devpost.number_in, links)) if is_devpost else places, case_sensitive, notes)
+    common.add_conflicts(table, names, "item", conflicts, notes)
+    rows = list(zip(names, titles, places, tracks, links, _authors(table, item), strict=True))
+    frame, positions = one_row_each(table, rows, _SCHEMA, case_sensitive, notes)
+
+    others = [name for name in table.columns if name not in (item, title, place, url, *_SCHEMA)]
+    return frame.hstack([table.frame[name].gather(positions) for name in others]), notes
+
+
+def _item_column(table: Table) -> str | None:
+    if devpost.is_devpost(table):
+        return devpost.title_column(table)
+    found = find(table, "item", _not_names(table))
+    if found is None or plain(found) == "title":
+        return first(table, "id") or found or first(table, "name") or first(table, "entries")
+    return found
+
+
+def _not_names(table: Table) -> set[str]:
+    """Beside a title, `Abstract` holds prose, and `Paper` may hold only a tick that says a file came."""
+    if not any(plain(name) == "title" for name in table.columns):
+        return set()
+    ticks: set[str] = set()
+    while first(table, "id") and (found := candidates(table, "item", ticks)):
+        if not (more := {name for name in found if table.text(name).drop_nulls().n_unique() < min(2, len(table))}):
+            break
+        ticks |= more
+    return ticks | {name for name in table.columns if plain(name) == "abstract"}
+
+
+def _authors(table: Table, item: str | None) -> list[list[str]]:
+    columns: list[Cells] = [full_names(table) or cells(table, None), lines(table, first(table, "name", {item}))]
+    plains = {plain(name): name for name in table.columns}
+    for name in table.columns:
+        said = {word.rstrip("0123456789") for word in words(name)}
+        if name == item or said & _NOT_MAKERS or not any(map(_MAKERS.fullmatch, said)):
+            continue
+        if family := "firstname" in plain(name) and plains.get(plain(name).replace("firstname", "lastname")):
+            parts = zip(cells(table, name), cells(table, family), strict=True)
+            columns.append([" ".join(filter(None, both)) for both in parts])
+        elif "lastname" not in plain(name):
+            columns.append(lines(table, name))
+    return [[cell for cell in row if cell] for row in zip(*columns, strict=True)]
