@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -34,6 +35,12 @@ def command(
         tuple[str, str] | None, typer.Option(metavar="A B", help="Print A's chance to beat B instead of the table.")
     ] = None,
     at_home: Annotated[str | None, typer.Option(metavar="NAME", help="With --predict, the side at home.")] = None,
+    fixtures: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Forecast the games in this file instead of the table.")
+    ] = None,
+    over_time: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write every rating's history to this table.")
+    ] = None,
     form: common.FormatFlag = common.Format.table,
     outputs: common.OutputFlag = None,
     plot: common.PlotFlag = None,
@@ -45,13 +52,15 @@ def command(
     from reva.ranking.rank import rank
     from reva.ranking.registry import find_method
     from reva.report.terminal import frame_text
+    from reva.report.write import TABLE_SUFFIXES, save, table_bytes
 
-    common.check_outputs(outputs, [file, reading.teams])
+    common.check_outputs(outputs, [file, reading.teams, fixtures])
+    common.check_outputs([over_time] if over_time else [], [file, reading.teams, fixtures], TABLE_SUFFIXES)
     settings = common.settings(options)
     for name in settings.keys() & {"data", "method", "top", "within", "exclude", "unlisted", "seed"}:
         raise RevaError(f"{name} is not a method's option. See `reva rank --help` for its flag.")
-    if predict and (outputs or form is not common.Format.table):
-        raise RevaError("--predict prints one sentence, so it goes with neither -o nor --format.")
+    if predict and fixtures:
+        raise RevaError("Give --predict for one game or --fixtures for several, not both.")
     if at_home is not None and not predict:
         raise RevaError("--at-home goes with --predict A B.")
     if method is not None:
@@ -63,23 +72,18 @@ def command(
     )
 
     def as_text() -> str:
-        if predict:
-            return _prediction(ranking, *predict, at_home)
         text = ranking.text(width=common.terminal_width(), why=why)
         return f"{text}\n\n{frame_text(ranking.judges)}" if show_judges else text
 
-    common.deliver(ranking, as_text, form, outputs, plot)
+    if over_time:
+        save(table_bytes(ranking.history, over_time.suffix.lower()), over_time)
+        say(f"Wrote {over_time}.")
+    if predict or fixtures:
+        forecasts = ranking.forecasts(*predict, home=at_home) if predict else ranking.forecasts(fixtures)
+        common.deliver(forecasts, forecasts.text, form, outputs, plot)
+    else:
+        common.deliver(ranking, as_text, form, outputs, plot)
     say(_verdict(ranking))
-
-
-def _prediction(ranking: Ranking, a: str, b: str, home: str | None) -> str:
-    from reva.core.wording import percent
-    from reva.report.terminal import printable
-
-    game = ranking.predict(a, b, home=home)
-    margin = "" if game.margin is None else f"; the expected margin is {game.margin:+.1f}"
-    ground = "on neutral ground" if home is None else f"with {home} at home"
-    return printable(f"{game.a} has a {percent(game.chance)} chance against {game.b} {ground}{margin}.")
 
 
 def _verdict(ranking: Ranking) -> str:

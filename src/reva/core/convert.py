@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from reva.core.calendar import spans_seasons
 from reva.core.errors import RevaError
 from reva.core.game_totals import GameTotals
 from reva.core.games import Games
@@ -27,8 +28,13 @@ _NEEDS: dict[type, str] = {
 
 def default_method(data: Data, unlisted: str = "unseen") -> str:
     if isinstance(data, Games):
+        are_votes = data.points_a is None and (data.judge is not None or data.cluster is not None or data.covariates)
+        if data.players is not None or (not are_votes and not data.is_faded and spans_seasons(data)):
+            return "dynamic"
         return "bradley-terry" if data.points_a is None else "spread"
     if isinstance(data, Lists):
+        if unlisted != "last" and spans_seasons(data):
+            return "dynamic"
         return "borda" if data.is_complete or unlisted == "last" else "bradley-terry"
     return "calibrated"
 

@@ -91,6 +91,11 @@ class Games(Observations):
     def _error(self, games: Flags, cause: str) -> RevaError:
         return self.provenance.error(int(self.positions(np.flatnonzero(games))[0]), cause)
 
+    @property
+    def is_faded(self) -> bool:
+        """Whether the user chose how much old games count."""
+        return self._recency is not None
+
     def even_span(self) -> float:
         """The days over which old and new games count alike; 0 where the user chose weights or a period."""
         if self._period_chosen:

@@ -25,6 +25,7 @@ class Lists(Observations):
     and `items`), `position` (from 1; tied items share their mean) and `rating` (higher is better: the list's own
     where it has any, else minus the position). `weight` and `lengths` hold one entry a list.
     `unlisted` says what the lists' makers meant by leaving an item out: that it is "unseen", or "last" as on a ballot.
+    `date` is like that of Games, for lists that are races.
     """
 
     link = "share no list"
@@ -40,10 +41,11 @@ class Lists(Observations):
         weight: Floats | None = None,
         rating: Floats | None = None,
         unlisted: str = "unseen",
+        date: Floats | None = None,
         **shared: Any,
     ) -> None:
         super().__init__(items, **shared)
-        self.judges, self.unlisted = judges, unlisted
+        self.judges, self.unlisted, self._date = judges, unlisted, date
         self.weight = np.ones(len(judges)) if weight is None else weight
         self._arrange(np.arange(len(item)), item, judge, rank, rating)
 
@@ -55,7 +57,8 @@ class Lists(Observations):
         self.judges, (self.judge,) = drop_unused(self.judges, judge.take(order))
         self.starts: Ints = np.searchsorted(self.judge, np.arange(len(self.judges), dtype=self.judge.dtype))
         self.lengths: Ints = np.diff(self.starts, append=len(order))
-        self.weight = self.weight[judge[order[self.starts]]]
+        kept = judge[order[self.starts]]
+        self.weight, self._date = self.weight[kept], None if self._date is None else self._date[kept]
         self.position = self._shared_positions(rank[order])
         self.rating: Floats = -self.position
         if rating is not None:
@@ -76,6 +79,13 @@ class Lists(Observations):
 
     def __len__(self) -> int:
         return len(self.judges)
+
+    @property
+    def date(self) -> Floats | None:
+        """Each list's, in days since 1970, NaN where blank. Read on first use, as for Games."""
+        if self._date is None and (dates := self.provenance.dates()) is not None:
+            self._date = np.fmin.reduceat(dates[self.positions(np.arange(len(self.item)))], self.starts)
+        return self._date
 
     @property
     def is_complete(self) -> bool:

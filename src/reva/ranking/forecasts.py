@@ -10,6 +10,8 @@ import numpy as np
 from reva.arrays import Floats, Ints
 from reva.core.games import Games
 
+MOST_DRAWS = 0.5  # Any more would leave an outsider less than no chance to win.
+
 
 @dataclass(frozen=True)
 class Fixtures:
@@ -31,9 +33,9 @@ class Forecast:
     margin: Floats | None = None
 
     @classmethod
-    def from_chance(cls, chance: Floats, draws: float, margin: Floats | None = None) -> Forecast:
+    def from_chance(cls, chance: Floats, draws: Floats | float, margin: Floats | None = None) -> Forecast:
         """For a model that counts a draw as half a win. `draws` is their share among even games; see `even_draws`."""
-        draw = draws * 4 * chance * (1 - chance)
+        draw = draws * closeness(chance)
         return cls(chance - draw / 2, draw, margin)
 
     @property
@@ -60,9 +62,15 @@ class Prediction:
 
 
 Predictor = Callable[[Fixtures], Forecast]
+# (games, their days, a day, **options) to a Forecast of the games from that day on, each from the days before its own.
+Walk = Callable[..., Forecast]
+
+
+def closeness(chance: Floats) -> Floats:
+    return 4 * chance * (1 - chance)
 
 
 def even_draws(games: Games, chance: Floats) -> float:
-    """The `draws` at which games with these chances are drawn as often as they were. Above 1/2 no win is left."""
-    drawn, closeness = games.weight @ (games.result == 0.5), games.weight @ (4 * chance * (1 - chance))
-    return float(min(drawn / closeness, 0.5)) if drawn and closeness else 0.0
+    """The `draws` at which games with these chances are drawn as often as they were."""
+    drawn, even = games.weight @ (games.result == 0.5), games.weight @ closeness(chance)
+    return float(min(drawn / even, MOST_DRAWS)) if drawn and even else 0.0

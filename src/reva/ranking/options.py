@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from reva.core.errors import RevaError
 
 _SWITCHES = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 _KIND_NAMES = {bool: "true or false", int: "a whole number", float: "a number", str: "text", NoneType: "none"}
+_KIND_NAMES[datetime.date] = "a date such as 2024-03-01"
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,8 @@ def _as_kind(value: Any, kind: Any) -> Any:
         return _SWITCHES[word]
     if kind is NoneType:
         return {"none": None}[word]
+    if kind is datetime.date:
+        return datetime.date.fromisoformat(word[:10])
     if kind is int:
         return int(word)
     if kind is float and isinstance(value, str | Real) and not math.isnan(float(word)):

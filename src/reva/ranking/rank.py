@@ -82,12 +82,13 @@ def _excluded(data: Data, exclude: Iterable[Any]) -> set[str]:
 def _rank(
     data: Data, method: Method, settings: dict[str, Any], top: int | None, unlisted: str, excluded: set[str]
 ) -> Ranking:
+    method.check_sides(data)
     converted, conversion_notes = convert(data, method.takes, unlisted)
     is_out = data.items.is_in(list(excluded)).to_numpy() if excluded else np.zeros(data.size, dtype=bool)
     with task(f"Ranking by {method.name}"):
         ratings, facts = method.function(converted, **settings), item_facts(data)
-        if is_out.any():
-            ratings, facts = ratings.take(np.flatnonzero(~is_out)), facts.filter(~is_out)
+        if (is_left := is_out if ratings.unrated is None else is_out | ratings.unrated).any():
+            ratings, facts = ratings.take(np.flatnonzero(~is_left)), facts.filter(~is_left)
         table, order = ranking_table(facts, ratings, top)
 
     notes = [*data.notes, *conversion_notes]
@@ -120,6 +121,7 @@ def _rank(
         data,
         top,
         predictor=ratings.predictor,
+        build_history=ratings.history,
         build_judges=partial(judge_table, data, ratings.judge_columns),
         posterior=None if ratings.posterior is None else ratings.posterior.take(order),
         shown=ratings.shown,

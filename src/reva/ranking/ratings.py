@@ -7,8 +7,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
+import polars as pl
 
-from reva.arrays import Floats, Ints
+from reva.arrays import Flags, Floats, Ints
 from reva.models.posterior import Posterior
 from reva.ranking.forecasts import Predictor
 
@@ -30,6 +31,8 @@ class Ratings:
     info: Mapping[str, Any] = field(default_factory=dict)
     converged: bool = True
     predictor: Predictor | None = None
+    history: Callable[[], pl.DataFrame] | None = None
+    unrated: Flags | None = None  # Items to leave out of the table, as not yet having played.
 
     def take(self, items: Ints) -> Ratings:
         """As if only these items, in ascending order, had competed. The predictor keeps the old numbers."""

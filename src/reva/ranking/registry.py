@@ -12,7 +12,10 @@ from importlib import import_module
 from typing import Any, TypeVar, get_type_hints
 
 from reva.core.errors import RevaError
+from reva.core.games import Games
+from reva.core.notes import Setting
 from reva.core.wording import listed, suggestion
+from reva.ranking.forecasts import Walk
 from reva.ranking.options import Option
 from reva.ranking.ratings import Ratings
 
@@ -22,12 +25,17 @@ Function = TypeVar("Function", bound=Callable[..., Ratings])
 
 @dataclass(frozen=True)
 class Method:
-    """One way to rank. `exempt` names each shared guarantee that its definition rules out, and says why."""
+    """One way to rank. `exempt` names each shared guarantee that its definition rules out, and says why.
+
+    Only one that `rates_players` takes sides of several players. One with a `walk` is backtested without refitting.
+    """
 
     name: str
     takes: tuple[type, ...]
     function: Callable[..., Ratings] = field(repr=False)
     exempt: Mapping[str, str] = field(repr=False)
+    rates_players: bool = False
+    walk: Walk | None = field(default=None, repr=False)
 
     @property
     def family(self) -> str:
@@ -53,6 +61,17 @@ class Method:
             if parameter.kind is parameter.KEYWORD_ONLY
         }
 
+    def check_sides(self, data: object) -> None:
+        if isinstance(data, Games) and data.players is not None and not self.rates_players:
+            raise RevaError(
+                f"{self.name} cannot rate the players within a side. Use ",
+                Setting("method", "dynamic"),
+                ", which needs no dates, or rate each line-up as one team with ",
+                Setting("layout", "pairs"),
+                ".",
+                kind="players",
+            )
+
     def settings(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """Every option's value: checked where given, else the default."""
         for name in given.keys() - self.options.keys():
@@ -65,12 +84,18 @@ _registered: dict[str, Method] = {}
 
 
 def method(
-    name: str, *, takes: type | tuple[type, ...], exempt: Mapping[str, str] | None = None
+    name: str,
+    *,
+    takes: type | tuple[type, ...],
+    exempt: Mapping[str, str] | None = None,
+    rates_players: bool = False,
+    walk: Walk | None = None,
 ) -> Callable[[Function], Function]:
     """Register a method. Input of another kind is converted to the first in `takes` that it can become."""
 
     def register(function: Function) -> Function:
-        _registered[name] = Method(name, takes if isinstance(takes, tuple) else (takes,), function, exempt or {})
+        kinds = takes if isinstance(takes, tuple) else (takes,)
+        _registered[name] = Method(name, kinds, function, exempt or {}, rates_players, walk)
         return function
 
     return register

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from importlib import import_module
+from typing import Any, overload
 
 import numpy as np
 import polars as pl
@@ -13,11 +14,14 @@ import polars as pl
 from reva.arrays import Floats
 from reva.core.convert import Data
 from reva.core.errors import RevaError
-from reva.core.names import MISSING, locate
+from reva.core.games import Day
+from reva.core.notes import Setting
 from reva.core.result import Result
-from reva.core.wording import suggestion
 from reva.models.posterior import Posterior
-from reva.ranking.forecasts import Fixtures, Prediction, Predictor
+from reva.ranking.fixtures import Forecasts, Side, forecast_table, one_fixture
+from reva.ranking.forecasts import Prediction, Predictor
+
+_MOST_SAVED = 200_000  # Rows of history. A longer one is written to a file of its own, on request.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -39,6 +43,7 @@ class Ranking(Result):
     posterior: Posterior | None = None
     shown: Callable[[Floats], Floats] = field(default=np.asarray)
     parts: Mapping[str, Ranking] = field(default_factory=dict)
+    build_history: Callable[[], pl.DataFrame] | None = None
 
     @property
     def order(self) -> list[str]:
@@ -50,26 +55,53 @@ class Ranking(Result):
         """A row a judge: count, mean, leniency (above 0 is generous) and noise. Empty for games and lists."""
         return self.build_judges()
 
-    def predict(self, a: str, b: str, *, home: str | None = None) -> Prediction:
-        """The chance that `a` beats `b`, and any margin. The ground is neutral unless `home` names one of them."""
+    @property
+    def has_history(self) -> bool:
+        return self.build_history is not None or any(part.has_history for part in self.parts.values())
+
+    @cached_property
+    def history(self) -> pl.DataFrame:
+        """`date`, `item`, `rating`, `low` and `high` on each day that an item played, in the light of all the games."""
+        if not self.has_history:
+            raise RevaError(
+                "Only ", Setting("method", "dynamic"), " has a history, and it needs dates.", kind="no-history"
+            )
+        if self.build_history is not None:
+            return self.build_history().filter(pl.col("item").is_in(self.table["item"].implode()))
+        parts = {name: part.history for name, part in self.parts.items() if part.has_history}
+        return pl.concat(rows.select(pl.lit(name).alias(str(self.within)), pl.all()) for name, rows in parts.items())
+
+    @overload
+    def predict(self, a: Side, b: Side, *, home: Side | None = None, date: Day | None = None) -> Prediction: ...
+    @overload
+    def predict(self, a: Any) -> pl.DataFrame: ...
+    def predict(
+        self, a: Any, b: Side | None = None, *, home: Side | None = None, date: Day | None = None
+    ) -> Prediction | pl.DataFrame:
+        """How `a` will fare against `b`. The ground is neutral unless `home` names one of them.
+
+        A side of players is a list of names, or `Ann & Bo`. A frame or file of fixtures, given alone, gives a frame.
+        """
+        table = self.forecasts(a, b, home=home, date=date).table
+        return table if b is None else Prediction(**table.drop("date", "home", strict=False).row(0, named=True))
+
+    def forecasts(
+        self, a: Any, b: Side | None = None, *, home: Side | None = None, date: Day | None = None
+    ) -> Forecasts:
+        """As `predict`, but as a result to print, plot or write."""
         if self.predictor is None:
             cause = "A ranking within groups" if self.within else self.info["method"]
-            raise RevaError(f"{cause} gives no chances. spread, bradley-terry and elo do.")
-        names = [str(name) for name in (a, b, a if home is None else home)]
-        codes = locate(pl.Series(names), self.data.items)
-        for name, code in zip(names, codes, strict=True):
-            if code == MISSING:
-                raise RevaError(f"{name!r} is not in the ranking.{suggestion(name, self.data.items)}")
-        if codes[0] == codes[1] or codes[2] not in codes[:2]:
-            raise RevaError("Name two different sides, and as home one of those two.")
-        ground = 0 if home is None else 1 if codes[2] == codes[0] else -1
-        game = self.predictor(Fixtures(codes[:1], codes[1:2], np.array([ground])))
-        first, second = self.data.items.gather(codes[:2])
-        margin = None if game.margin is None else game.margin.item()
-        return Prediction(
-            first, second, game.chance.item(), margin, game.win.item(), game.draw.item(), game.loss.item()
-        )
+            raise RevaError(f"{cause} gives no chances. dynamic, spread, bradley-terry and elo do.", kind="no-chances")
+        if b is not None:
+            named = one_fixture(self.data, a, b, home, date)
+        elif home is None and date is None:  # Reading guesses, and so it is found by name, as the report is.
+            named = import_module("reva.reading.fixtures").read_fixtures(a)
+        else:
+            raise RevaError("Name two sides, or give fixtures with their own columns for home and date.")
+        table, notes = forecast_table(self.predictor, self.data, named)
+        return Forecasts(table, (*notes, *self.notes), self.info)
 
     def tables(self) -> dict[str, pl.DataFrame]:
         """Every table by name, the main one first."""
-        return {"table": self.table} | ({"judges": self.judges} if self.judges.height else {})
+        tables = {"table": self.table} | ({"judges": self.judges} if self.judges.height else {})
+        return tables | ({"history": self.history} if self.has_history and self.history.height <= _MOST_SAVED else {})

@@ -5,9 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from reva.arrays import Floats
 from reva.core.errors import RevaError
 from reva.core.games import Games
-from reva.models.comparisons.elo import play
+from reva.core.notes import Note
+from reva.models.comparisons.elo import morning_leads, play
+from reva.models.comparisons.strengths import logistic
+from reva.ranking.forecasts import MOST_DRAWS, Forecast, closeness
 from reva.ranking.methods.games.odds import Odds
 from reva.ranking.ratings import Ratings
 from reva.ranking.registry import method
@@ -18,7 +22,26 @@ _EXEMPT = {
 }
 
 
-@method("elo", takes=Games, exempt=_EXEMPT)
+def _in_log_odds(games: Games, k: float, scale: float, start: float, home_advantage: float) -> tuple[float, list[Any]]:
+    """What a point of rating is worth, and the columns for `play`."""
+    if not all(1e-9 <= value <= 1e9 for value in (k, scale)) or max(abs(start), abs(home_advantage)) > 1e9:
+        raise RevaError("k and scale must be above 0, and no option of elo may pass 1e9.", kind="bad-option")
+    unit = math.log(10) / scale
+    return unit, [games.a, games.b, games.result, games.weight * (k * unit), games.home * (home_advantage * unit)]
+
+
+def _walk(games: Games, days: Floats, since: float, **options: float) -> Forecast:
+    order = np.lexsort((games.date, days)) if games.date is not None else np.argsort(days, kind="stable")
+    _, starts, day = np.unique(days[order], return_index=True, return_inverse=True)
+    columns = (column[order] for column in _in_log_odds(games, **options)[1])
+    chance, weight = logistic(morning_leads(games.size, starts, *columns)), games.weight[order]
+    drawn, even = (np.append(0, np.cumsum(weight * x)) for x in (games.result[order] == 0.5, closeness(chance)))
+    draws = np.minimum(drawn / np.maximum(even, 1e-300), MOST_DRAWS)[starts[day]]
+    tested = np.argsort(order)[days >= since]
+    return Forecast.from_chance(chance[tested], draws[tested])
+
+
+@method("elo", takes=Games, exempt=_EXEMPT, walk=_walk)
 def elo(games: Games, *, k: float = 30, scale: float = 400, start: float = 0, home_advantage: float = 0) -> Ratings:
     """Rate game by game: the winner takes points from the loser, and more for an upset.
 
@@ -31,19 +54,10 @@ def elo(games: Games, *, k: float = 30, scale: float = 400, start: float = 0, ho
         start: Every team's rating before its first game.
         home_advantage: What the home side is given in rating, where the columns say who was at home.
     """
-    if not all(1e-9 <= value <= 1e9 for value in (k, scale)) or max(abs(start), abs(home_advantage)) > 1e9:
-        raise RevaError("k and scale must be above 0, and no option of elo may pass 1e9.")
-    unit = math.log(10) / scale
-    columns: list[Any] = [
-        games.a,
-        games.b,
-        games.result,
-        games.weight * (k * unit),
-        games.home * (home_advantage * unit),
-    ]
-    if games.date is not None and (np.diff(dates := games.dates_for("elo")) < 0).any():
-        order = np.argsort(dates, kind="stable")
-        columns = [column[order] for column in columns]
-    log_odds = play(games.size, *columns)
-    notes = ["There are no dates, so the games were played in the order of the rows."] if games.date is None else []
+    dates = None if games.date is None else games.dates_for("elo")
+    order = slice(None) if dates is None or (np.diff(dates) >= 0).all() else np.argsort(dates, kind="stable")
+    unit, columns = _in_log_odds(games, k, scale, start, home_advantage)
+    log_odds = play(games.size, *(column[order] for column in columns))
+    cause = "There are no dates, so the games were played in the order of the rows."
+    notes = [Note("no-dates", cause)] if dates is None else []
     return Ratings(start + log_odds / unit, notes=notes, predictor=Odds(log_odds, games, home_advantage * unit))

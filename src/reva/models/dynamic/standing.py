@@ -1,0 +1,102 @@
+"""The ratings on one day, and their history up to it. Both are measured from the average of those then active."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from reva.arrays import Floats
+from reva.core.calendar import as_dates
+from reva.core.names import MISSING
+from reva.models.dynamic import joint
+from reva.models.dynamic.fit import DynamicFit
+from reva.models.dynamic.timeline import traits
+from reva.models.posterior import Posterior
+from reva.numerics.normal import Z90
+
+_LONGEST_PAUSE = 90  # Days. When nobody plays, nobody is absent.
+_LEAST_PATIENCE = 365  # Days.
+
+
+class Standing:
+    """An item is active until it has been away for longer than 99% of the breaks that were ever come back from.
+
+    Games can say nothing of those who never return, so from then on a rating above the average fades towards it.
+    Nor do they compete for today's places: the `posterior` holds them far behind, and `shown` undoes that.
+    """
+
+    def __init__(self, fit: DynamicFit, day: float) -> None:
+        line, self._fit, self._day = fit.line, fit, day
+        nodes = np.flatnonzero(~line.is_ground[: line.day_nodes[fit.last]])
+        days = line.days[: fit.last]
+        self._nodes, self._league_time = nodes, np.cumsum(np.minimum(np.diff(days, prepend=days[0]), _LONGEST_PAUSE))
+        self._time = time = np.repeat(self._league_time, np.diff(line.day_nodes[: fit.last + 1]))
+        again = nodes[line.previous[nodes] != MISSING]
+        breaks = np.append(time[again] - time[line.previous[again]], 0)
+        self._patience = max(float(np.quantile(breaks, 0.99)), _LEAST_PATIENCE)
+        self.has_played = fit.latest != MISSING
+        self.last_played = np.where(self.has_played, line.day[fit.latest], np.nan)
+        overdue = np.maximum(time[-1] - time[fit.latest] - self._patience, 0)
+        self.is_active = self.has_played & (overdue == 0)
+        belief = self._posterior(np.exp(-2 * overdue / self._patience))
+        self._reach = float((np.abs(belief.mean) + 4 * belief.sd).max())
+        self.posterior = replace(belief, mean=belief.mean - 2 * self._reach * (overdue > 0))
+
+    def shown(self, values: Floats) -> Floats:
+        return np.asarray(values if self.is_active.all() else values + 2 * self._reach * (values < -self._reach))
+
+    def _posterior(self, kept: Floats) -> Posterior:
+        fit, active = self._fit, self.is_active
+        mean, variance = fit.strengths(np.arange(fit.line.size), self._day)
+        mean = (mean - mean[active].mean()) * self.has_played
+        mean = np.round(mean / fit.unit, 12) * fit.unit  # Equals stay equal.
+        unknown = mean[active].var() + variance[active].mean()
+        added = (1 - kept**2) * np.maximum(unknown - variance, 0)
+        mean = np.minimum(mean, kept * mean)
+        if len(mean) > joint.MOST_ITEMS:
+            return Posterior.independent(mean, np.sqrt(variance + added), noise=fit.noise)
+        covariance = joint.covariance(fit, self._day)
+        shared = covariance[active].mean(axis=0)
+        covariance += shared[active].mean() - shared - shared[:, None] + np.diag(added)
+        return Posterior.from_covariance(mean, covariance, noise=fit.noise)
+
+    def history(self, names: pl.Series) -> pl.DataFrame:
+        """A row for each day on which an item played, and one for each active item on this day."""
+        fit, line, nodes = self._fit, self._fit.line, self._nodes
+        played, (mean, variance) = line.played[nodes], fit.smoothed.marginal[nodes].T
+        rested = traits(line.experience[nodes] + played, line.recent[nodes] + played, np.zeros(len(nodes)))
+        mean = mean + fit.settings.effects @ rested
+        mean, is_past = mean - self._averages(mean), line.day[nodes] < self._day
+        today = np.flatnonzero(self.is_active)
+        rating = np.append(mean[is_past], self.posterior.mean[today])
+        reach = Z90 * np.append(np.sqrt(variance[is_past]), self.posterior.sd[today])
+        return (
+            pl.DataFrame(
+                {
+                    "date": as_dates(np.append(line.day[nodes[is_past]], np.full(len(today), self._day))),
+                    "item": np.append(line.item[nodes[is_past]], today),
+                    "rating": rating,
+                    "low": rating - reach,
+                    "high": rating + reach,
+                }
+            )
+            .sort("date", "item")
+            .with_columns(item=pl.lit(names).gather(pl.col("item")))
+        )
+
+    def _averages(self, strength: Floats) -> Floats:
+        """For each node, the mean strength then of those who had played lately or were about to."""
+        line, nodes, clock = self._fit.line, self._nodes, self._league_time
+        time, previous, of_node = self._time[nodes], line.previous[nodes], np.zeros(len(self._time))
+        of_node[nodes] = strength
+        is_first, final = previous == MISSING, self._fit.latest[self.has_played]
+        changes = np.searchsorted(clock, time - self._patience * is_first)
+        leaves = np.searchsorted(clock, self._time[final] + self._patience, "right")
+        size = len(clock) + 1
+        total = np.bincount(changes, strength - of_node[previous] * ~is_first, size) - np.bincount(
+            leaves, of_node[final], size
+        )
+        count = np.bincount(changes, is_first, size) - np.bincount(leaves, minlength=size)
+        return np.asarray((np.cumsum(total)[:-1] / np.cumsum(count)[:-1])[np.searchsorted(clock, time)])

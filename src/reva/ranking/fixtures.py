@@ -1,0 +1,112 @@
+"""Forecasts for named sides: one coming game, or a table of them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from reva.arrays import Ints
+from reva.core.calendar import as_dates
+from reva.core.convert import Data
+from reva.core.errors import RevaError
+from reva.core.games import Day, Games
+from reva.core.names import MISSING, locate
+from reva.core.notes import Note
+from reva.core.result import Result
+from reva.core.sides import JOINER, SEPARATORS, split_sides
+from reva.core.wording import counted, quoted, suggestion
+from reva.ranking.forecasts import Fixtures, Predictor
+
+Side = str | int | Sequence[str]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Forecasts(Result):
+    """A row a fixture: `a`, `b`, who is at `home`, and a's `win`, `draw`, `loss`, `chance` and `margin`."""
+
+    table: pl.DataFrame
+    notes: tuple[str, ...]
+    info: Mapping[str, Any]
+
+
+def one_fixture(data: Data, a: Side, b: Side, home: Side | None, date: Day | None) -> pl.DataFrame:
+    """A row for `forecast_table`."""
+    typed = [JOINER.join(map(str, side)) if isinstance(side, list | tuple) else str(side) for side in (a, b, home)]
+    ground = 0
+    if home is not None:
+        first, second, host = ({*side} - {MISSING} for side in find_sides(pl.Series(typed), data)[0].tolist())
+        ground = bool(host & first) - bool(host & second)
+        if first and second and not ground:
+            raise RevaError("Name two different sides, and as home one of those two.", kind="same-side")
+    dated = {} if date is None else {"day": [data.provenance.day(str(date))]}
+    if date is not None and np.isnan(dated["day"][0]):
+        raise RevaError(f"{str(date)!r} is not a clear date. Write it year first, as in 2024-03-01.", kind="bad-date")
+    return pl.DataFrame({"a": typed[:1], "b": typed[1:2], "home": [ground], **dated})
+
+
+def forecast_table(predictor: Predictor, data: Data, named: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:
+    """`named` has the sides `a` and `b` as text, `home` as in Games and, optionally, `day`."""
+    count = named.height
+    sides, shown, unknown = find_sides(pl.concat([named["a"], named["b"]]), data)
+    sides = sides.reshape(2, count, -1).transpose(1, 0, 2)
+    is_known = (sides[:, :, 0] != MISSING).all(axis=1)
+    if not is_known.any():
+        name = unknown[0] if unknown else ""
+        raise RevaError(
+            f"{name!r} is not in the ranking.{suggestion(name, data.items)}", kind="unknown-name", names=unknown
+        )
+    everyone = np.sort(sides.reshape(count, -1), axis=1)
+    if (is_twice := ((np.diff(everyone) == 0) & (everyone[:, 1:] != MISSING)).any(axis=1)).any():
+        a, b = named.select("a", "b").row(int(is_twice.argmax()))
+        raise RevaError(f"Name two different sides, with nobody twice, not {a!r} and {b!r}.", kind="same-side")
+
+    home, day, known = named["home"].to_numpy(), named["day"].to_numpy() if "day" in named else None, sides[is_known]
+    players = known if isinstance(data, Games) and data.players is not None else None
+    days = None if day is None else day[is_known]
+    forecast = predictor(Fixtures(known[:, 0, 0], known[:, 1, 0], home[is_known], days, players))
+    table = pl.DataFrame({"a": shown[:count], "b": shown[count:]})
+    table = table.with_columns(home=pl.when(pl.Series(home > 0)).then("a").when(pl.Series(home < 0)).then("b"))
+    for name in ("win", "draw", "loss", "chance", "margin"):
+        values = np.full(count, np.nan)
+        if (found := getattr(forecast, name)) is not None:
+            values[is_known] = found
+        table = table.with_columns(pl.Series(name, values, nan_to_null=True))
+    if day is not None:
+        table = table.insert_column(0, as_dates(np.floor(day)).alias("date"))
+    if is_known.all():
+        return table, []
+    cause = (
+        f"No forecast for {counted(int((~is_known).sum()), 'fixture')} with a side that is blank or not in the ranking"
+    )
+    cause += f": {quoted(unknown)}.{suggestion(unknown[0], data.items)}" if unknown else "."
+    return table, [Note("unknown-name", cause, names=unknown)]
+
+
+def find_sides(typed: pl.Series, data: Data) -> tuple[Ints, pl.Series, list[str]]:
+    """Each side's items, or all MISSING; its name as the ranking spells it; and the names that were not found."""
+    texts = typed.drop_nulls().unique(maintain_order=True)
+    best = [[name] for name in texts]
+    missed = np.where(locate(texts, data.items) == MISSING, np.inf, 0)
+    for separator in SEPARATORS if isinstance(data, Games) and data.players is not None else ():
+        parts = split_sides(texts, separator)
+        lengths = parts.list.len().to_numpy()
+        is_missing = locate(parts.explode().drop_nulls(), data.items) == MISSING
+        share = np.bincount(np.repeat(np.arange(len(texts)), lengths), is_missing, len(texts)) / np.maximum(lengths, 1)
+        for at in np.flatnonzero((share < missed) & (lengths > 1)).tolist():
+            best[at], missed[at] = parts[at].to_list(), share[at]
+    names = [name for side in best for name in side]
+    code_of = dict(zip(names, locate(pl.Series(names, dtype=pl.String), data.items).tolist(), strict=True))
+    codes, shown = np.full((len(texts) + 1, max(map(len, best), default=1)), MISSING), [*texts, None]
+    for at in np.flatnonzero(missed == 0).tolist():
+        codes[at, : len(best[at])] = own = [code_of[name] for name in best[at]]
+        shown[at] = JOINER.join(data.items[code] for code in own)
+    row = typed.replace_strict(texts, np.arange(len(texts)), default=len(texts), return_dtype=pl.Int64).to_numpy()
+    return (
+        codes[row],
+        pl.Series(shown, dtype=pl.String).gather(row),
+        [name for name in code_of if code_of[name] == MISSING],
+    )

@@ -1,0 +1,138 @@
+from __future__ import annotations
+
+import datetime
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from reva.arrays import Floats
+from reva.core.calendar import as_dates, pasted_copies, playing_days, spelled
+from reva.core.errors import RevaError
+from reva.core.games import Games
+from reva.core.lists import Lists
+from reva.core.notes import Note, Setting
+from reva.core.races import races_as_games
+from reva.core.wording import listed
+from reva.models.posterior import Posterior
+from reva.ranking.forecasts import Fixtures, Forecast
+from reva.ranking.ratings import Ratings
+from reva.ranking.registry import method
+
+if TYPE_CHECKING:
+    from reva.models.dynamic.fit import DynamicFit
+    from reva.models.dynamic.standing import Standing
+
+
+def _walk(games: Games, days: Floats, since: float, *, as_of: object) -> Forecast:
+    from reva.models.dynamic.fit import walk
+    from reva.models.dynamic.timeline import Timeline
+
+    if as_of is not None:
+        raise RevaError("A backtest moves through the dates itself, so leave out ", _AS_OF, ".", kind="bad-option")
+    line = Timeline(games, days, games.weight)
+    first = int(np.searchsorted(line.days, since))
+    win, draw, margin = walk(line, first)[:, np.argsort(line.order[line.day_games[first] :])]
+    return Forecast(win, draw, margin if line.has_points else None)
+
+
+@method("dynamic", takes=(Games, Lists), rates_players=True, walk=_walk)
+def dynamic(data: Games | Lists, *, as_of: datetime.date | None = None) -> Ratings:
+    """Rate today's strength from dated games or races, and follow how it has changed.
+
+    How fast strength drifts and returns to the average, the newcomers' level and the home advantage are all learned
+    from how well each day's games could be foreseen. A rating is the margin expected against the average of those now
+    active, or without points the log-odds of a win. Where a side has several players, their ratings add up. It gives
+    intervals, a history and predictions. Without dates, strength is taken as constant.
+
+    Options:
+        as_of: Rate as of this date, from the games up to and including it. By default it is the last game's.
+    """
+    from reva.models.dynamic.fit import DynamicFit
+    from reva.models.dynamic.standing import Standing
+    from reva.models.dynamic.timeline import Timeline
+
+    if isinstance(data, Lists) and data.lengths.max() < 2:
+        return Ratings(np.zeros(data.size), posterior=Posterior.independent(np.zeros(data.size), np.ones(data.size)))
+    games = data if isinstance(data, Games) else races_as_games(data)
+    days, notes = playing_days(games)
+    weight = games.weight / games.weight_unit
+    if days is not None:
+        is_copy, on_copies = pasted_copies(games, days)
+        weight, notes = weight * ~is_copy, notes + on_copies
+    elif as_of is not None:
+        raise RevaError(
+            _AS_OF, " needs dates, and there is no date column. Give ", Setting("date"), ".", kind="no-dates"
+        )
+    line = Timeline(games, np.zeros(len(games)) if days is None else days, weight)
+    day = line.days[-1] if as_of is None else games.day(as_of)
+    if not (last := int(np.searchsorted(line.days, day, "right"))):
+        raise RevaError(f"There are no games by {as_of}: the first is on {spelled(line.days[0])}.", kind="no-games")
+    fit = DynamicFit(line, last)
+    standing = Standing(fit, day)
+
+    columns: dict[str, Any] = {}
+    info: dict[str, Any] = {"home_advantage": fit.home_advantage, "learned": fit.settings._asdict()}
+    if days is None:
+        notes.append(Note("no-dates", "There are no dates, so strength was taken as constant."))
+    else:
+        columns["last_played"], info["as_of"] = as_dates(standing.last_played), spelled(day)
+        notes.append(Note("as-of", f"The ratings are for {spelled(day)}. Strength was taken to change over time."))
+    if last < len(line.days):
+        columns["count"] = _counts_by(data, games, days, day)
+    return Ratings(
+        standing.posterior.mean,
+        posterior=standing.posterior,
+        shown=standing.shown,
+        columns=columns,
+        notes=notes + _findings(games, fit, standing),
+        info=info,
+        converged=fit.smoothed.converged,
+        predictor=_Forecaster(fit, day),
+        history=None if days is None else partial(standing.history, games.items),
+        unrated=~standing.has_played if last < len(line.days) else None,
+    )
+
+
+_AS_OF = Setting("as_of", of_method=True)
+
+
+def _counts_by(data: Games | Lists, games: Games, days: Any, day: float) -> Any:
+    if isinstance(data, Lists) and data.date is not None:
+        return np.bincount(data.item[~(data.date[data.judge] >= day + 1)], minlength=data.size)
+    return np.bincount(games.sides[days <= day].ravel() + 1, minlength=data.size + 1)[1:]
+
+
+def _findings(games: Games, fit: DynamicFit, standing: Standing) -> list[str]:
+    notes: list[str] = []
+    if fit.home_advantage:
+        worth = f"{fit.home_advantage:.3g} {'points a game' if fit.line.has_points else 'in log-odds'}"
+        notes.append(Note("home-advantage", f"Playing at home is worth {worth}. The ratings are for neutral ground."))
+    if len(away := np.flatnonzero(standing.has_played & ~standing.is_active)):
+        names = games.items.gather(away[np.argsort(-standing.last_played[away], kind="stable")])
+        cause = (
+            f"Long inactive, and so placed after all the others: {listed(names)}. Such a rating grows uncertain, and "
+            "fades to the average if it was above it."
+        )
+        notes.append(Note("inactive", cause, names=names))
+    if len(wild := fit.outliers()):
+        cause = (
+            f"A margin far beyond anything expected counted for almost nothing. Check {games.where(wild)} for a slip."
+        )
+        notes.append(Note("outlier", cause, rows=games.rows(wild)))
+    return notes
+
+
+@dataclass(frozen=True)
+class _Forecaster:
+    """A fixture shows that those in it are playing again, so it takes no rating as faded."""
+
+    fit: DynamicFit
+    day: float
+
+    def __call__(self, fixtures: Fixtures) -> Forecast:
+        days = np.full(len(fixtures.a), self.day) if fixtures.day is None else np.fmax(np.floor(fixtures.day), self.day)
+        sides = np.stack([fixtures.a, fixtures.b], axis=1)[:, :, None] if fixtures.players is None else fixtures.players
+        gap, variance = self.fit.gaps(sides, fixtures.home, days)
+        return Forecast(*self.fit.chances(gap, variance), gap if self.fit.line.has_points else None)

@@ -1,0 +1,51 @@
+"""Games yet to be played, from a frame or a file."""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from reva.arrays import Ints
+from reva.core.names import name_keys
+from reva.core.wording import quoted
+from reva.reading import columns
+from reva.reading.formats.tables import read_table
+from reva.reading.layouts.game_columns import _host
+from reva.reading.table import Table
+
+
+def read_fixtures(source: Any, day_first: bool | None = None) -> pl.DataFrame:
+    """A row a fixture: `a` and `b` as text, `home` as in Games and, where there are dates, `day`."""
+    table = read_table(source) if isinstance(source, str | os.PathLike) else Table.of(source)
+    table.check_widths()
+    named = {columns.plain(column): column for column in table.columns}
+    host = named.get("home") if len(columns.named_for("a", set(table.columns) - {named.get("home", "")})) else None
+    a, b = table.find("a", besides=[host]), table.find("b")
+    date, neutral = table.find("date"), table.find("neutral")
+    if a is None or b is None:
+        if len(others := [column for column in table.columns if column not in (date, neutral, host)]) != 2:
+            cause = (
+                f"found no two columns of sides among {quoted(table.columns, 15)}. Call them a and b, or home and away."
+            )
+            raise table.error(None, cause, kind="no-column")
+        a, b = others
+    first, second = table.text(a), table.text(b)
+    home = np.full(len(table), _host(a) or -_host(b) or int(neutral is not None), dtype=np.int8)
+    if host is not None:
+        home = _named_hosts(table, host, first, second)
+    if neutral is not None:
+        home[table.flags(neutral)] = 0
+    dated = {} if date is None else {"day": table.dates(date, day_first)}
+    return pl.DataFrame({"a": first, "b": second, "home": home, **dated})
+
+
+def _named_hosts(table: Table, column: str, first: pl.Series, second: pl.Series) -> Ints:
+    """A column that names the side at home, and is blank on neutral ground."""
+    hosts = name_keys(table.text(column))
+    is_first, is_second = ((hosts == name_keys(side)).fill_null(False).to_numpy() for side in (first, second))
+    if (is_other := hosts.is_not_null().to_numpy() & ~is_first & ~is_second).any():
+        raise table.error(int(is_other.argmax()), f"{column!r} must name one of the two sides, or be blank.")
+    return np.asarray(is_first.astype(np.int8) - is_second)
