@@ -45,6 +45,7 @@ def view(ranking: Ranking, brief: bool) -> dict[str, Any]:
         "is_small": is_small,
         "overview": _overview(ranking) if has_ratings and len(groups) == 1 and table.height >= 15 else None,
         "matrix": None if has_ratings or len(groups) > 1 or table.height < 2 else picture(ranking.plot("matrix")),
+        "over_time": picture(ranking.plot("history")) if ranking.has_history else None,
         "moves": _moves(table, ranking) if "risen" in table else None,
         "judges": _judges(ranking.judges, ranking.within) if isinstance(ranking.data, Scores) else None,
     }

@@ -16,6 +16,7 @@ from reva.core.scores import Scores
 from reva.core.wording import counted
 from reva.report import places
 from reva.report.plots import style
+from reva.report.plots.history import history
 from reva.report.plots.lines import NumberLine, line_graph, number_lines
 from reva.report.plots.matrix import matrix
 
@@ -30,6 +31,8 @@ def kinds(ranking: Ranking) -> dict[str, Callable[[Ranking], Figure]]:
     if places.is_rated(ranking.table):
         found |= {"ratings": ratings, "number-line": number_line}
     found["matrix"] = matrix
+    if ranking.has_history:
+        found["history"] = history
     if isinstance(ranking.data, Scores):
         found |= {"judges": judges} | ({} if ranking.within else {"lines": lines})
     return found

@@ -73,7 +73,8 @@ def dynamic(data: Games | Lists, *, as_of: datetime.date | None = None) -> Ratin
     standing = Standing(fit, day)
 
     columns: dict[str, Any] = {}
-    info: dict[str, Any] = {"home_advantage": fit.home_advantage, "learned": fit.settings._asdict()}
+    learned = {name: float(f"{value:.3g}") for name, value in fit.settings._asdict().items()}
+    info: dict[str, Any] = {"home_advantage": fit.home_advantage, **({} if fit.is_static else {"learned": learned})}
     if days is None:
         notes.append(Note("no-dates", "There are no dates, so strength was taken as constant."))
     else:
