@@ -131,7 +131,7 @@ def test_doubtful_dates_stop_only_what_needs_them():
 
 def test_a_long_span_gets_a_note_until_it_is_weighted():
     played = dated([*DATED, ("p", "s", 1, 0, "2030-01-01")])
-    assert any("half_life" in note for note in reva.rank(played).notes)
+    assert any("half_life" in note for note in reva.rank(played, "spread").notes)
     assert not any("half_life" in note for note in reva.rank(played.by_recency(half_life=999)).notes)
 
 
