@@ -8,12 +8,12 @@ import numpy as np
 
 from reva.arrays import Floats, Ints
 from reva.core.names import MISSING
-from reva.models.comparisons.strengths import logistic
 from reva.models.dynamic.filtering import MEAN, VARIANCE, Smoothed, run
 from reva.models.dynamic.learning import is_static, judged_from, learn, maximise, relevance, scale_of
 from reva.models.dynamic.settings import Settings
 from reva.models.dynamic.sweeps import LOGISTIC_VARIANCE
 from reva.models.dynamic.timeline import Timeline, novice, recent_share, traits
+from reva.numerics.logistic import logistic
 from reva.progress import task
 
 _TOLERANCE = 1e-3  # Of the change that a sweep makes to a typical expected gap, in log-odds or the like.

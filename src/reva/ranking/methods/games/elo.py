@@ -10,7 +10,7 @@ from reva.core.errors import RevaError
 from reva.core.games import Games
 from reva.core.notes import Note
 from reva.models.comparisons.elo import morning_leads, play
-from reva.models.comparisons.strengths import logistic
+from reva.numerics.logistic import logistic
 from reva.ranking.forecasts import MOST_DRAWS, Forecast, closeness
 from reva.ranking.methods.games.odds import Odds
 from reva.ranking.ratings import Ratings
