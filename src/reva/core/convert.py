@@ -14,6 +14,7 @@ from reva.core.head_to_head import HeadToHead
 from reva.core.list_totals import ListTotals
 from reva.core.lists import Lists
 from reva.core.notes import Note, Setting
+from reva.core.pooling import comparable
 from reva.core.provenance import Provenance
 from reva.core.scores import Scores
 
@@ -67,22 +68,24 @@ def convert(data: Data, takes: tuple[type, ...], unlisted: str = "unseen") -> tu
         return (GameTotals(data) if isinstance(data, Games) and kind is HeadToHead else data), ()
 
     notes: list[str] = []
-    lists = data if isinstance(data, Lists) else _as_lists(data)
     if isinstance(data, Scores):
-        ignored = "" if data.weight is None else " The scores' weights play no part."
-        notes.append(f"Each judge's scores were taken as one ranked list.{ignored}")
+        batches, pooled = comparable(data)
+        lists, ignored = _as_lists(batches), "" if data.weight is None else " The scores' weights play no part."
+        notes.append(pooled or Note("converted", f"Each judge's scores were taken as one ranked list.{ignored}"))
+    else:
+        lists = data
     is_scored = isinstance(data, Scores)
     if not lists.is_complete:
         if unlisted == "last":
             lists, is_scored = lists.completed(), False
-            notes.append("The items missing from a list were placed last in it, tied.")
+            notes.append(Note("unlisted", "The items missing from a list were placed last in it, tied."))
         elif isinstance(data, Lists):
             cause = "An item missing from a list counts as unseen there. For top-k lists give "
             notes.append(Note("unlisted", cause, Setting("unlisted", "last"), "."))
     if kind is Lists:
         return lists, tuple(notes)
     how = "with their scores as points" if is_scored else "which the higher wins; any margin is their distance"
-    notes.append(f"Every two items in a list were taken to play a game, {how}.")
+    notes.append(Note("converted", f"Every two items in a list were taken to play a game, {how}."))
     return ListTotals(lists, data, lists.rating if is_scored else None), tuple(notes)
 
 

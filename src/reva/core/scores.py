@@ -68,6 +68,15 @@ class Scores(Observations):
         names = {"judge": self.judges.gather(self.judge), "item": self.items.gather(self.item)}
         return pl.DataFrame({**names, "score": self.shown(self.score), **weight})
 
+    @property
+    def has_repeats(self) -> bool:
+        """Whether any item was scored on more than one prompt."""
+        if self.cluster is None:
+            return False
+        one = np.empty(self.size, dtype=self.cluster.dtype)
+        one[self.item] = self.cluster
+        return bool((one[self.item] != self.cluster).any())
+
     def counts(self) -> Ints:
         return np.bincount(self.item, minlength=self.size)
 
@@ -85,6 +94,8 @@ class Scores(Observations):
 
     def groups(self) -> Ints:
         """Label the items so that those linked by a chain of judges share a label."""
+        if self.anonymous:  # Nothing is known of judges, so nothing keeps items apart.
+            return np.zeros(self.size, dtype=np.int32)
         anchor = np.empty(len(self.judges), dtype=np.int32)
         anchor[self.judge] = self.item
         return components(self.item, anchor[self.judge], self.size)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from reva.arrays import Flags, Floats, Ints
-from reva.models.scores.design import Design, reciprocal
-from reva.models.scores.model import Posterior, System
+from reva.models.scores.panel import Panel, reciprocal
+from reva.models.scores.system import Moments, System
 
 
 @dataclass(frozen=True)
@@ -19,21 +19,31 @@ class Stack:
     judges: Ints
     weights: Floats
 
-    def solve(self, system: System, into: Posterior, solutions: Floats) -> None:
-        """Write the groups' variances, and the `solutions` for two right sides: the system's own, and its balance."""
+    def _eliminated(self, system: System) -> tuple[Floats, Floats, Floats]:
+        """The items' loadings on the batches, how their qualities follow the effects, and the effects' covariance."""
         items, judges, size = self.items, self.judges, self.judges.shape[1]
-        precision = system.item_precision[items]
-        batches = self.weights * system.design.batch_share[items][..., None]
-        # How each item's quality follows each judge's leniency, then her batch.
+        batches = self.weights * system.panel.batch_share[items][..., None]
         pull = np.concatenate([-self.weights * system.gain[judges][:, None], batches / system.own], axis=2)
-        follows = pull / precision[..., None]
+        follows = pull / system.item_precision[items][..., None]
         matrix = -pull.mT @ follows
         matrix[:, size:, size:] += batches.mT @ batches / system.own
         seat = np.arange(size)
-        matrix[:, seat, seat] += system.judge_precision[judges]
+        matrix[:, seat, seat] += system.leniency_precision[judges]
         matrix[:, size + seat, size + seat] += 1 / system.prior[1]
-        covariance = np.linalg.inv(matrix)
+        return batches, follows, np.linalg.inv(matrix)
 
+    def add_covariance(self, system: System, into: Floats) -> None:
+        """Add the part of the qualities' covariance that comes from not knowing the judges' effects."""
+        _, follows, covariance = self._eliminated(system)
+        for items, block in zip(self.items, follows @ covariance @ follows.mT, strict=True):
+            size = np.count_nonzero(items >= 0)
+            into[np.ix_(items[:size], items[:size])] += block[:size, :size]
+
+    def solve(self, system: System, into: Moments, solutions: Floats) -> None:
+        """Write the groups' variances, and the `solutions` for two right sides: the system's own, and its balance."""
+        items, judges, size = self.items, self.judges, self.judges.shape[1]
+        precision = system.item_precision[items]
+        batches, follows, covariance = self._eliminated(system)
         sides = np.array([system.right_side, system.balance])[..., judges] * (judges >= 0)
         solved = covariance @ sides.transpose(2, 1, 3, 0).reshape(-1, 2 * size, 2)
         with_effects = follows @ covariance
@@ -42,7 +52,7 @@ class Stack:
         batch_part = np.vecdot(batches @ covariance[:, size:, size:] - 2 * with_effects[..., size:], batches)
         effect_variance = np.diagonal(covariance, axis1=1, axis2=2)
         given_leniency = variance[..., None] - with_effects[..., :size] ** 2 / effect_variance[:, None, :size]
-        sway = (self.weights * given_leniency).sum(1) * (system.gain * system.scale)[judges]
+        leverage = (self.weights * given_leniency).sum(1) * (system.gain * system.scale)[judges]
 
         is_item, is_judge = items >= 0, judges >= 0
         items, judges = items[is_item], judges[is_judge]
@@ -50,10 +60,10 @@ class Stack:
         into.own_known[items] = 1 - (variance + batch_part)[is_item] / system.own
         solutions[..., judges] = solved.reshape(-1, 2, size, 2).transpose(3, 1, 0, 2)[..., is_judge]
         into.effect_variance[:, judges] = effect_variance.reshape(-1, 2, size).swapaxes(0, 1)[:, is_judge]
-        into.sway[judges] = sway[is_judge] * reciprocal(system.design.judge_count[judges])
+        into.leverage[judges] = leverage[is_judge] * reciprocal(system.panel.judge_count[judges])
 
 
-def stacks(design: Design, item_group: Ints, judge_group: Ints, chosen: Flags) -> list[Stack]:
+def stacks(panel: Panel, item_group: Ints, judge_group: Ints, chosen: Flags) -> list[Stack]:
     """Lay out the chosen groups densely, stacking those of nearly one shape."""
     item_seat, item_counts = _seats(item_group, len(chosen))
     judge_seat, judge_counts = _seats(judge_group, len(chosen))
@@ -67,10 +77,10 @@ def stacks(design: Design, item_group: Ints, judge_group: Ints, chosen: Flags) -
             _members(group, seat, member, layer) for group, seat in ((item_group, item_seat), (judge_group, judge_seat))
         )
         weights = np.zeros((*items.shape, judges.shape[1]))
-        rows = np.flatnonzero(member[item_group][design.item])
-        item, judge = design.item[rows], design.judge[rows]
+        rows = np.flatnonzero(member[item_group][panel.item])
+        item, judge = panel.item[rows], panel.judge[rows]
         cells = layer[item_group[item]], item_seat[item], judge_seat[judge]
-        np.add.at(weights, cells, 1.0 if design.weight is None else design.weight[rows])
+        np.add.at(weights, cells, 1.0 if panel.weight is None else panel.weight[rows])
         laid_out.append(Stack(items, judges, weights))
     return laid_out
 

@@ -8,34 +8,44 @@ from math import sqrt
 import numpy as np
 
 from reva.arrays import Flags, Floats, Ints
-from reva.models.scores.design import Design, reciprocal
+from reva.models.posterior import Posterior
+from reva.models.scores.disagreement import disagreements
+from reva.models.scores.extras import Extras
 from reva.models.scores.habits import evened
-from reva.models.scores.learning import improved, own_doubt, starting_point
-from reva.models.scores.model import Parameters, Posterior, System
+from reva.models.scores.panel import Panel, reciprocal, sums_by
+from reva.models.scores.screening import Screened, screen
 from reva.models.scores.solver import Choice, Solver
+from reva.models.scores.system import Parameters, System
+from reva.models.scores.uncertainty import from_estimates, in_units, joint_errors
+from reva.models.scores.variances import Variances
 from reva.progress import task
 
 _TOLERANCE = 0.03  # a round's change in the ratings and their errors, in units of those errors
+_TEXTBOOK_TOLERANCE = 1e-4
 _NEGLIGIBLE = 1e-5  # a variance that no one would tell from zero, where the scores have variance 1
-_FULL_STRIDES = 12
+_FULL_STEPS = 12
 _MOST_ROUNDS = 200
-_ALLOWANCE = 1.06  # for each judge's noise being an estimate too
+_ALL = Extras()
 
 
 @dataclass(frozen=True)
 class PanelFit:
     """All on the scores' own scale. An item or a judge with no score has the prior."""
 
-    quality: Floats
-    """What an average judge would give each item."""
+    posterior: Posterior
+    """Of what an average judge would give each item."""
     quality_sd: Floats
-    """Each item's own error, which is all that matters in comparing it with others."""
-    shared_sd: float
-    """The error common to all items: the panel as a whole may be lenient."""
-    unshrunk: Floats
-    """The quality that the item's own scores point to, before the pull towards the rest."""
+    """Each item's error about the average of all, which leaves out that the whole panel may be lenient."""
+    screened: Screened
+    screened_mean: Floats
+    """Each item's plain mean once the scores are screened."""
+    difficulty_met: Floats
+    """How far the item's prompts lift that mean, where there are prompts."""
     leniency_met: Floats
     """The average leniency of the item's judges."""
+    unshrunk: Floats
+    """The quality that the item's own scores point to, before the pull towards the rest."""
+    disagree: Flags
     leniency: Floats
     """How far above the average judge each scores the same items."""
     leniency_sd: Floats
@@ -54,6 +64,10 @@ class PanelFit:
     rounds: int
     converged: bool
 
+    @property
+    def quality(self) -> Floats:
+        return self.posterior.mean
+
 
 def fit_panel(
     item: Ints,
@@ -65,84 +79,90 @@ def fit_panel(
     judges: int,
     groups: Ints | None = None,
     self_selected: bool = False,
+    extras: Extras = _ALL,
+    noise: float | None = None,
     solver: Choice = "auto",
 ) -> PanelFit:
     """Fit parallel arrays, one entry a score. A positive `weight` multiplies a score's precision.
 
     `groups` labels the items that are linked by judges, from 0 up, so that each small group can be solved exactly.
-    `self_selected` lets an item's number of scores predict its quality.
+    `self_selected` lets an item's number of scores predict its quality. `noise` is the deviation of a score of
+    average weight, where that is known.
     """
-    design = Design(item, judge, np.asarray(score, dtype=float), weight, items, judges)
-    engine, covariates = Solver(design, groups, solver), _covariates(design, self_selected)
-    learned, rounds, settled = _learn(design, engine, covariates)
-    habits = evened(design, learned)
-    parameters = replace(learned, habits=habits or learned.habits)
-    system, posterior = System(design, parameters, covariates), engine.posterior
-    if habits:
+    score = np.asarray(score, dtype=float)
+    screened = screen(item, judge, score, weight, items, judges) if extras.screening else Screened(score)
+    kept = screened.kept
+    score = screened.score[kept]
+    panel = Panel(item[kept], judge[kept], score, None if weight is None else weight[kept], items, judges)
+    engine, covariates, unit = Solver(panel, groups, solver), _covariates(panel, self_selected), panel.unit
+    variances = Variances(panel, extras, None if noise is None else min(noise / unit, 1e9) ** 2)
+    tolerance = _TOLERANCE if extras.priors else _TEXTBOOK_TOLERANCE
+    learned, system, rounds, settled = _learn(panel, engine, variances, covariates, tolerance)
+    if extras.habits and (habits := evened(panel, learned)):
+        system = System(panel, replace(learned, habits=habits), covariates)
         engine.solve(system)
-    quality, own = system.quality(posterior.effects)
+    moments, scored = engine.moments, panel.judge_count > 0
+    quality, own = system.quality(moments.effects)
+    extra = learned.batch * (panel.item_count == 0)
+    if extras.priors:
+        extra += from_estimates(system, learned, own, moments.own_known, variances.shrinkage_variance(moments))
+    errors = joint_errors(system, engine, quality, extra)
 
-    unit, scored = design.unit, design.judge_count > 0
-    leniency = unit * (posterior.effects[0] - parameters.habits.offset)
+    leniency, leniency_sd = unit * moments.effects[0], unit * np.sqrt(moments.effect_variance[0].clip(0))
     average = leniency.sum() / max(scored.sum(), 1)
     leniency -= average * scored
-    quality = design.centre + average + unit * quality
+    quality = panel.centre + (average + unit * quality)
+    prior_noise, noises = unit * sqrt(learned.noise), unit * np.sqrt(learned.noise * learned.habits.noise)
+    shared_sd = unit * sqrt(learned.leniency / max(scored.sum(), 1) + learned.noise / max(panel.size, 1))
+    further = float(np.median(np.hypot(noises, leniency_sd))) if judges else prior_noise
+    means = sums_by(panel.item, score, items) * reciprocal(panel.item_count) + quality * (panel.item_count == 0)
     return PanelFit(
-        quality=quality,
-        quality_sd=unit * np.sqrt(_own_error(system, parameters, posterior, own)),
-        shared_sd=unit * sqrt(learned.leniency / max(scored.sum(), 1) + learned.noise / max(design.size, 1)),
-        unshrunk=quality + unit * own * reciprocal(system.item_precision * learned.own - 1),
-        leniency_met=design.share * (design.weights @ leniency),
+        posterior=in_units(errors, quality, unit, shared_sd, further),
+        quality_sd=unit * errors.sd,
+        screened=screened,
+        screened_mean=means,
+        difficulty_met=np.zeros(items),
+        leniency_met=panel.share * (panel.weights @ leniency),
+        unshrunk=quality + unit * own * reciprocal(system.item_precision * learned.own - 1) * (panel.item_count > 0),
+        disagree=disagreements(panel, score, means, leniency, prior_noise),
         leniency=leniency,
-        leniency_sd=unit * np.sqrt(posterior.effect_variance[0]),
+        leniency_sd=leniency_sd,
         scale=learned.habits.scale,
-        noise=unit * np.sqrt(learned.noise * learned.habits.noise),
+        noise=noises,
         contrary=learned.habits.contrary,
         prior_quality_sd=unit * sqrt(learned.own + learned.batch),
         prior_batch_sd=unit * sqrt(learned.batch),
         prior_leniency_sd=unit * sqrt(learned.leniency),
-        prior_noise=unit * sqrt(learned.noise),
+        prior_noise=prior_noise,
         exact=engine.exact,
         rounds=rounds,
         converged=settled and engine.converged,
     )
 
 
-def _learn(design: Design, engine: Solver, covariates: Floats) -> tuple[Parameters, int, bool]:
-    """The parameters for which `engine` last solved, the rounds taken, and whether the ratings settled."""
-    parameters, posterior = starting_point(design, len(covariates)), engine.posterior
-    before, rounds = np.full((2, design.items), np.inf), 0
+def _learn(
+    panel: Panel, engine: Solver, variances: Variances, covariates: Floats, tolerance: float
+) -> tuple[Parameters, System, int, bool]:
+    """The parameters and system for which `engine` last solved, the rounds taken, and whether the ratings settled."""
+    parameters, moments = variances.starting_point(len(covariates)), engine.moments
+    before, rounds = np.full((2, panel.items), np.inf), 0
     with task("Calibrating the judges") as advance:
         while True:
-            system, rounds = System(design, parameters, covariates), rounds + 1
+            system, rounds = System(panel, parameters, covariates), rounds + 1
             engine.solve(system)
-            quality, own = system.quality(posterior.effects)
-            now = np.array([quality, np.sqrt(posterior.variance)])
-            change = (now - before) ** 2 / (posterior.variance + _NEGLIGIBLE)
-            settled = bool(change.sum() < design.items * _TOLERANCE**2)
+            quality, own = system.quality(moments.effects)
+            now = np.array([quality, np.sqrt(moments.variance)])
+            change = (now - before) ** 2 / (moments.variance + _NEGLIGIBLE)
+            settled = bool(change.sum() <= panel.items * tolerance**2)
             if settled or rounds == _MOST_ROUNDS:
-                return parameters, rounds, settled
-            stride = min(1, _FULL_STRIDES / rounds)  # shorter late steps end any swinging between two answers
-            before, parameters = now, improved(design, parameters, posterior, covariates, quality, own, stride)
+                return parameters, system, rounds, settled
+            step_size = min(1, _FULL_STEPS / rounds)  # shorter late steps end any swinging between two answers
+            before, parameters = now, variances.improved(parameters, moments, covariates, quality, own, step_size)
             advance()
 
 
-def _own_error(system: System, parameters: Parameters, posterior: Posterior, own: Floats) -> Floats:
-    """The variance to give each item's quality, if items' errors are to be treated as independent."""
-    design, items = system.design, system.design.items
-    of_average = posterior.with_total.mean() / items
-    about_average = (posterior.variance - 2 * posterior.with_total / items + of_average).clip(0)
-    # A room's items err together, so the errors of rivals in a few other rooms do not cancel out.
-    rooms = 2 * design.closedness * of_average
-    # The variances and the judges' scales are only estimates.
-    shrinkage = (own * (1 - posterior.own_known)) ** 2 * own_doubt(design, posterior)
-    scales = (own / system.item_precision) ** 2 * (design.weights @ (system.gain**2 * parameters.habits.scale_variance))
-    unseen = parameters.batch * (design.item_count == 0)
-    return np.asarray(_ALLOWANCE * about_average * items / max(items - 1, 1) + rooms + shrinkage + scales + unseen)
-
-
-def _covariates(design: Design, self_selected: bool) -> Floats:
+def _covariates(panel: Panel, self_selected: bool) -> Floats:
     if not self_selected:
-        return np.ones((1, design.items))
-    popularity = np.log(design.item_count.clip(1))
-    return np.array([np.ones(design.items), popularity - popularity.mean()])
+        return np.ones((1, panel.items))
+    popularity = np.log(panel.item_count.clip(1))
+    return np.array([np.ones(panel.items), popularity - popularity.mean()])

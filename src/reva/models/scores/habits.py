@@ -1,4 +1,7 @@
-"""Each judge's scale and noise, from how her scores follow what the other judges make of the same items."""
+"""Each judge's scale and noise, from how her scores follow what the other judges make of the same items.
+
+Both are posterior means given that view, shrunk towards the panel's (empirical Bayes; Efron and Morris 1973).
+"""
 
 from __future__ import annotations
 
@@ -7,31 +10,23 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from reva.arrays import Floats
-from reva.models.scores.design import Design, reciprocal
-from reva.models.scores.model import Habits, Parameters, Posterior
+from reva.models.scores.panel import Panel, reciprocal
+from reva.models.scores.system import Habits, Moments, Parameters
 
-_SCALE_SPREAD = 0.15**2
-_NOISE_SPREAD = 0.3  # as if each judge had about 7 more scores of the usual noise
-_SPREAD_WEIGHT = 30  # well-known judges needed before the panel's own spreads count for half
-_SCALE_ON_NOISE = 0.3  # who uses more of the scale is noisier in points, and the other way round
-_NOISE_ON_SCALE = 0.5
-_TILT_SPREAD = 0.3**2  # of the slope of scale on leniency
-_ASTRAY = np.array([[0.0], [-1.0]])  # the scales of a judge who scores at random, and of one who scores backwards
-_ASTRAY_ODDS = np.array([[0.003], [0.001]])
+_SCALE_VARIANCE = 0.15**2
+_SCALE_ON_NOISE = 0.3  # who is noisier in points also uses more of the scale
+_TILT_VARIANCE = 0.3**2  # of the slope of scale on leniency
+_NOISE_DEGREES = 7  # as if each judge had this many more scores of the usual noise
+_DEGREES_IF_COARSE = 300  # more, times the squared chance of a tie: such residuals tell more of rounding than of her
+_OUTLYING = np.array([[0.0], [-1.0]])  # the scales of a judge who scores at random, and of one who scores backwards
+_OUTLYING_ODDS = 0.002
 _LEAST_SCALE = 0.05  # above zero, so that no judge's scores are turned round
 _FEW_REVIEWS, _MANY_REVIEWS = 6, 50  # habits count in full up to the first, and about half at the second
 
 
-def usual_habits(design: Design) -> Habits:
-    return Habits(
-        scale=np.ones(design.judges),
-        scale_variance=np.full(design.judges, _SCALE_SPREAD),
-        offset=np.zeros(design.judges),
-        noise=np.ones(design.judges),
-        contrary=np.zeros(design.judges, dtype=bool),
-        scale_spread=_SCALE_SPREAD,
-        noise_spread=_noise_spread(design),
-    )
+def usual_habits(panel: Panel) -> Habits:
+    ones, zeros = np.ones(panel.judges), np.zeros(panel.judges)
+    return Habits(ones, zeros, ones, zeros, np.zeros(panel.judges, dtype=bool))
 
 
 @dataclass(frozen=True)
@@ -44,12 +39,12 @@ class Sums:
     mean_value: Floats
 
     @classmethod
-    def of(cls, design: Design, values: Floats) -> Sums:
-        total, squares = (design.weights_by_judge @ np.array([values, values**2]).T).T
-        per = reciprocal(design.judge_weight)
+    def of(cls, panel: Panel, values: Floats) -> Sums:
+        total, squares = (panel.weights_by_judge @ np.array([values, values**2]).T).T
+        per = reciprocal(panel.judge_weight)
         return cls(
-            design.judge_squares - design.judge_total**2 * per,
-            design.marks_by_judge @ values - design.judge_total * total * per,
+            panel.judge_squares - panel.judge_total**2 * per,
+            panel.marks_by_judge @ values - panel.judge_total * total * per,
             squares - total**2 * per,
             total * per,
         )
@@ -58,73 +53,63 @@ class Sums:
         """The sum of squares left about a line of that slope."""
         return np.maximum(self.scores - 2 * slope * self.both + slope**2 * self.values, 0)
 
-    def without_own(self, sway: Floats, scale: Floats) -> Sums:
+    def without_own(self, leverage: Floats, scale: Floats) -> Sums:
         """The same for values that leave out the judge's own scores, or she would be found to agree with herself."""
-        echo, rest = sway / scale, 1 - sway
+        echo, rest = leverage / scale, 1 - leverage
         values = np.maximum(self.values - 2 * echo * self.both + echo**2 * self.scores, 0)
         return Sums(self.scores, (self.both - echo * self.scores) / rest, values / rest**2, self.mean_value)
 
 
-def improved_habits(design: Design, old: Parameters, posterior: Posterior, sums: Sums, stride: float) -> Habits:
-    habits, sway = old.habits, posterior.sway.clip(0, 0.98)
-    others = sums.without_own(sway, habits.scale)
+def improved_habits(panel: Panel, old: Parameters, moments: Moments, sums: Sums, step_size: float) -> Habits:
+    """A judge whom the user has weighted keeps the usual habits, since learning hers would undo the weight."""
+    habits, leverage, free = old.habits, moments.leverage.clip(0, 0.98), ~panel.is_weighted
+    others = sums.without_own(leverage, habits.scale)
     # Where no one else saw her items, `others` holds only a faint echo of her own scores.
-    clarity = (design.judge_seconded > 0) * (1 - sway) / (old.noise * habits.noise)
-    information, evidence = others.values * clarity, others.both * clarity
+    seconded = free & (panel.judge_seconded > 0)
+    precision = seconded * (1 - leverage) / (old.noise * habits.noise)
+    information, evidence = others.values * precision, others.both * precision
 
     # Scales: a regression on the others' view, shrunk towards what her noise and her leniency suggest.
-    damping = 1 / (1 + habits.scale_spread * information)
-    usual, leniency = habits.noise**_SCALE_ON_NOISE, posterior.effects[0] - habits.offset
+    shrinkage = 1 / (1 + _SCALE_VARIANCE * information)
+    usual, leniency = habits.noise**_SCALE_ON_NOISE, moments.effects[0] * seconded
     # Where a scale has a floor or a ceiling, a judge's leniency and her range go together.
-    tilt = leniency @ (damping * (evidence - usual * information))
-    usual = usual + leniency * tilt / (leniency**2 @ (damping * information) + 1 / _TILT_SPREAD)
+    tilt = leniency @ (shrinkage * (evidence - usual * information))
+    usual = usual + leniency * tilt / (leniency**2 @ (shrinkage * information) + 1 / _TILT_VARIANCE)
     surprise = evidence - usual * information
-    departure = habits.scale_spread * damping * surprise
-    # The log-likelihood of her being an ordinary judge, to set against her being astray.
-    fits = usual * (evidence - usual * information / 2) + (departure * surprise + np.log(damping)) / 2
-    odds = _ASTRAY_ODDS * np.exp(np.minimum(_ASTRAY * (evidence - _ASTRAY * information / 2) - fits, 300))
-    sound = 1 / (1 + odds.sum(0))
-    scale = np.maximum(sound * (usual + departure), _LEAST_SCALE)
+    departure = _SCALE_VARIANCE * shrinkage * surprise
+    # The log-likelihood of her being an ordinary judge, to set against her being an outlier.
+    fits = usual * (evidence - usual * information / 2) + (departure * surprise + np.log(shrinkage)) / 2
+    odds = _OUTLYING_ODDS * np.exp(np.minimum(_OUTLYING * (evidence - _OUTLYING * information / 2) - fits, 300))
+    ordinary = 1 / (1 + odds.sum(0))
+    scale = np.maximum(ordinary * (usual + departure), _LEAST_SCALE)
 
     # Noise: what her scale leaves unexplained, less the others' own error, shrunk towards the panel's.
-    free = np.maximum(design.judge_count - 2 + damping, 0) * (1 - sway)
-    squares = others.misfit(habits.scale) * (1 - sway) ** 2 / old.noise
-    pseudo, expected = 2 / habits.noise_spread, (usual + departure).clip(0.3) ** _NOISE_ON_SCALE
-    noise = (squares + pseudo * expected) / (free + pseudo)
+    prior = _NOISE_DEGREES + _DEGREES_IF_COARSE * panel.tie_chance**2
+    degrees = prior + seconded * np.maximum(panel.judge_count - 2 + shrinkage, 0) * (1 - leverage)
+    noise = (prior + seconded * others.misfit(habits.scale) * (1 - leverage) ** 2 / old.noise) / degrees
 
-    scale = habits.scale + stride * (scale - habits.scale)
-    log_noise = np.log(habits.noise) + stride * np.log(noise / habits.noise)
-    scale /= scale @ design.load or 1
+    load = panel.load * seconded / (panel.load @ seconded or 1)
+    scale = habits.scale + step_size * (scale - habits.scale)
+    log_noise = np.log(habits.noise) + step_size * np.log(noise / habits.noise)
     return Habits(
-        scale=scale,
-        scale_variance=habits.scale_spread * damping,
-        offset=(1 - scale) * sums.mean_value,
-        noise=np.exp(log_noise - log_noise @ design.load),
-        contrary=(evidence < -2 * np.sqrt(information)) & (sound < 0.02),
-        scale_spread=_spread(sound * departure, sound * (1 - damping), _SCALE_SPREAD),
-        noise_spread=_spread(np.log(noise / expected), free / (free + pseudo), _noise_spread(design)),
+        scale=np.where(seconded, scale / (scale @ load or 1), 1),
+        scale_variance=free * _SCALE_VARIANCE * shrinkage,
+        noise=np.exp(seconded * (log_noise - log_noise @ load)),
+        noise_variance=free * 2 / degrees,
+        contrary=(evidence < -2 * np.sqrt(information)) & (ordinary < 0.02),
     )
 
 
-def evened(design: Design, parameters: Parameters) -> Habits | None:
+def evened(panel: Panel, parameters: Parameters) -> Habits | None:
     """Habits drawn back towards equal votes where items have many scores, or None if none has.
 
     Favouring steady judges cuts noise, which more scores cut anyway, but also favours their taste, which stays.
     """
     habits = parameters.habits
-    reviews = design.judge_count * reciprocal(design.weights_by_judge @ design.share)
-    kept = np.where(habits.contrary, 1, (_MANY_REVIEWS + _FEW_REVIEWS) / (_MANY_REVIEWS + reviews)).clip(max=1)
+    reviews = panel.judge_weight * reciprocal(panel.weights_by_judge @ reciprocal(panel.item_count))
+    kept = ((_MANY_REVIEWS + _FEW_REVIEWS) / (_MANY_REVIEWS + reviews)).clip(max=1)
+    kept[habits.contrary | panel.is_weighted] = 1
     if kept.min(initial=1) == 1:
         return None
-    usual = (habits.noise + (habits.scale - 1) ** 2 * parameters.own / parameters.noise) @ design.load
-    noise = habits.noise**kept * usual ** (1 - kept)
-    return replace(habits, scale=1 + kept * (habits.scale - 1), offset=kept * habits.offset, noise=noise)
-
-
-def _noise_spread(design: Design) -> float:
-    """On a short scale, a judge's residuals tell more of rounding and of the scale's ends than of her."""
-    return _NOISE_SPREAD * max(1 - (design.coarseness / 0.27) ** 2, 0.25)
-
-
-def _spread(departures: Floats, known: Floats, usual: float) -> float:
-    return float((departures @ departures + _SPREAD_WEIGHT * usual) / (known.sum() + _SPREAD_WEIGHT))
+    usual = (habits.noise + (habits.scale - 1) ** 2 * parameters.own / parameters.noise) @ panel.load
+    return replace(habits, scale=1 + kept * (habits.scale - 1), noise=habits.noise**kept * usual ** (1 - kept))

@@ -9,8 +9,9 @@ from __future__ import annotations
 import numpy as np
 
 from reva.arrays import Floats, Ints
-from reva.models.scores.design import Design, reciprocal
-from reva.models.scores.model import Posterior, System
+from reva.models.scores.panel import Panel, reciprocal
+from reva.models.scores.system import Moments, System
+from reva.numerics.conjugate_gradients import conjugate_gradients
 
 _TOLERANCE = 1e-3  # of the residual, in posterior deviations
 _MOST_STEPS = 2000
@@ -19,31 +20,31 @@ _MOST_STEPS = 2000
 class Iterative:
     """Keeps its messages and its solution from one call to the next, since the variances change little."""
 
-    def __init__(self, design: Design, item_group: Ints, judge_group: Ints) -> None:
+    def __init__(self, panel: Panel, item_group: Ints, judge_group: Ints) -> None:
         self._item_group, self._judge_group = item_group, judge_group
-        self._item_rest = 1 - 1 / design.item_count.clip(1)
-        self._judge_rest = 1 - 1 / design.judge_count.clip(1)
-        self._evidence = np.zeros((3, design.judges))
+        self._item_rest = 1 - 1 / panel.item_count.clip(1)
+        self._judge_rest = 1 - 1 / panel.judge_count.clip(1)
+        self._evidence = np.zeros((3, panel.judges))
         """What the items say of each judge, as a precision: leniency, cross term, batch."""
 
-    def solve(self, system: System, into: Posterior) -> bool:
-        """Write the posterior, starting from the effects that it holds. False if the iteration fell short."""
+    def solve(self, system: System, into: Moments) -> bool:
+        """Write the moments, starting from the effects that it holds. False if the iteration fell short."""
         if not self._evidence.any():
-            self._evidence[0] = system.trust * system.design.judge_weight / 2
+            self._evidence[0] = system.precision * system.panel.judge_weight / 2
         self._sweep(system, into)
         covariance = _covariance(system.prior, self._evidence)
         into.effect_variance[:] = covariance[::2]
         self._add_group_levels(system, into)
-        if system.design.closedness > 0.001:
+        if system.panel.closedness > 0.001:
             _allow_for_rooms(system, into)
-        return _conjugate_gradients(system, covariance, into.effects)
+        return _improve(system, covariance, into.effects)
 
-    def _sweep(self, system: System, into: Posterior) -> None:
-        design, scale, share = system.design, system.scale, system.design.batch_share
+    def _sweep(self, system: System, into: Moments) -> None:
+        panel, scale, share = system.panel, system.scale, system.panel.batch_share
         leniency, cross, batch = _covariance(system.prior, self._evidence * self._judge_rest)
-        blur = leniency + 1 / system.trust
+        blur = leniency + 1 / system.precision
         messages = np.array([scale**2 / blur, scale * cross / blur, batch - cross**2 / blur])
-        heard, leak, unknown = (design.weights @ messages.T).T
+        heard, leak, unknown = (panel.weights @ messages.T).T
 
         def belief(part: Floats | float) -> tuple[Floats, Floats, Floats]:
             """Given that part of its scores: stretch * quality has the variance `prior` before they are heard."""
@@ -57,51 +58,51 @@ class Iterative:
         follows = stretch * share / prior * variance
         on_batch = share**2 / prior - follows**2 / variance
         messages = np.array([into.variance, follows, follows**2, on_batch])
-        seen, *sums = (design.weights_by_judge @ messages.T).T
+        seen, *sums = (panel.weights_by_judge @ messages.T).T
         # A judge who dominates her items must leave out her own part in them, not an average one.
-        seen = scale**2 * seen * reciprocal(design.judge_count)
+        seen = scale**2 * seen * reciprocal(panel.judge_count)
         unsure = seen / (1 - seen / blur).clip(1e-3)
-        clarity = 1 / (1 / system.trust + unsure)
+        clarity = 1 / (1 / system.precision + unsure)
         on_batch = clarity * scale**2 * sums[1] + sums[2]
-        self._evidence = np.array([clarity * design.judge_weight, clarity * scale * sums[0], on_batch])
-        into.sway[:] = unsure * clarity
+        self._evidence = np.array([clarity * panel.judge_weight, clarity * scale * sums[0], on_batch])
+        into.leverage[:] = unsure * clarity
 
-    def _add_group_levels(self, system: System, into: Posterior) -> None:
+    def _add_group_levels(self, system: System, into: Moments) -> None:
         """Raising a whole group's items and lowering its judges changes no score. Local messages cannot see that."""
         groups = self._item_group.max() + 1
-        items = np.bincount(self._item_group, system.design.item_count > 0, groups).clip(1)
-        judges = np.bincount(self._judge_group, system.design.judge_count > 0, groups).clip(1)
-        own, batch = system.own / items, system.prior[1] / judges * system.design.size / system.design.items
+        items = np.bincount(self._item_group, system.panel.item_count > 0, groups).clip(1)
+        judges = np.bincount(self._judge_group, system.panel.judge_count > 0, groups).clip(1)
+        own, batch = system.own / items, system.prior[1] / judges * system.panel.size / system.panel.items
         level = 1 / (judges / system.prior[0] + 1 / (own + batch))
         # Where the messages leave a judge's leniency unknown, they have counted this already.
         pinned = 1 - into.effect_variance[0] / system.prior[0]
         level *= (np.bincount(self._judge_group, pinned, groups) / judges) ** 2
         into.with_total[:] = into.variance + (level * items)[self._item_group]
         into.variance[:] += level[self._item_group]
-        own_share, scored = own / (own + batch), system.design.item_count > 0
+        own_share, scored = own / (own + batch), system.panel.item_count > 0
         into.own_known[:] -= (level * own_share**2 / system.own)[self._item_group] * scored
-        lost = np.array([level, level * (1 - own_share) ** 2])[:, self._judge_group] * (system.design.judge_count > 0)
+        lost = np.array([level, level * (1 - own_share) ** 2])[:, self._judge_group] * (system.panel.judge_count > 0)
         into.effect_variance[:] = np.minimum(into.effect_variance + lost, system.prior[:, None])
 
 
-def _allow_for_rooms(system: System, into: Posterior) -> None:
+def _allow_for_rooms(system: System, into: Moments) -> None:
     """Judges who keep meeting echo one another, which messages mistake for fresh evidence.
 
     A closed room has a closed form: its judges' differences show their leniency alone, and their average is confounded
-    with the room's strength. Blending that in by closedness gets the design's first two spectral moments right.
+    with the room's strength. Blending that in by closedness gets the first two spectral moments right.
     """
-    design, scale = system.design, system.scale
-    closed, to_prior = design.judge_closedness.clip(0, 1), 1 / (system.own * system.item_precision)
-    part, heard = (design.weights_by_judge @ np.array([design.share, to_prior]).T).T
-    part = part * reciprocal(design.judge_count)
+    panel, scale = system.panel, system.scale
+    closed, to_prior = panel.judge_closedness.clip(0, 1), 1 / (system.own * system.item_precision)
+    part, heard = (panel.weights_by_judge @ np.array([panel.share, to_prior]).T).T
+    part = part * reciprocal(panel.judge_count)
     lift = scale * np.sqrt(reciprocal(part))
-    together = _covariance(system.prior, system.trust * heard * np.array([np.ones_like(scale), lift, lift**2]))
-    apart = np.array([1 / system.judge_precision, np.full_like(scale, system.prior[1])])
+    together = _covariance(system.prior, system.precision * heard * np.array([np.ones_like(scale), lift, lift**2]))
+    apart = np.array([1 / system.leniency_precision, np.full_like(scale, system.prior[1])])
     into.effect_variance[:] += closed * (part * together[::2] + (1 - part) * apart - into.effect_variance)
 
     messages = np.array([closed, together[0] / scale**2, together[1] / scale, together[2]])
-    closed, *sums = (design.weights @ messages.T).T * design.share
-    leniency, cross, batch = np.array(sums) * [design.share, design.batch_share, design.share > 0]
+    closed, *sums = (panel.weights @ messages.T).T * panel.share
+    leniency, cross, batch = np.array(sums) * [panel.share, panel.batch_share, panel.share > 0]
     alone, rest = 1 / system.item_precision, 1 - to_prior
     variance = alone + rest**2 * leniency - 2 * rest * to_prior * cross + to_prior**2 * batch
     own_known = 1 - (alone + rest**2 * (leniency + 2 * cross + batch)) / system.own
@@ -115,21 +116,17 @@ def _covariance(prior: Floats, evidence: Floats) -> Floats:
     return np.asarray(np.array([batch, -cross, leniency]) / (leniency * batch - cross**2))
 
 
-def _conjugate_gradients(system: System, covariance: Floats, effects: Floats) -> bool:
+def _improve(system: System, covariance: Floats, effects: Floats) -> bool:
     """Improve balanced `effects` in place, by steps that keep the balance. `covariance` is the preconditioner."""
     response = covariance[1:] * system.balance[1]
     response /= np.vdot(response, system.balance) or 1
-    residual = system.right_side - system.times(effects)
-    direction, last = np.zeros_like(effects), 1.0
-    for _ in range(_MOST_STEPS):
-        residual -= system.balance * np.vdot(response, residual)
-        guess = covariance[:2] * residual[0] + covariance[1:] * residual[1]
-        size = float(np.vdot(residual, guess))
-        if size <= _TOLERANCE**2 * system.design.judges:
-            return True
-        direction, last = guess + size / last * direction, size
-        product = system.times(direction)
-        step = size / np.vdot(direction, product)
-        effects += step * direction
-        residual -= step * product
-    return False
+    effects[:], converged = conjugate_gradients(
+        system.times,
+        system.right_side,
+        lambda residual: covariance[:2] * residual[0] + covariance[1:] * residual[1],
+        start=effects,
+        project=lambda residual: residual - system.balance * np.vdot(response, residual),
+        absolute=_TOLERANCE * system.panel.judges**0.5,
+        limit=_MOST_STEPS,
+    )
+    return converged

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from reva.core.pooling import comparable
 from reva.core.scores import Scores
 from reva.ranking.ratings import Ratings
 from reva.ranking.registry import method
@@ -45,6 +46,8 @@ def zscore(scores: Scores) -> Ratings:
     Ratings are in standard deviations about 0. It assumes that every judge saw equally good items, so it punishes
     the entries of a strong batch. A judge whose scores do not vary counts as 0 for each item.
     """
+    if scores.anonymous:  # There are no judges to standardise.
+        scores = comparable(scores)[0]
     counts = scores.judge_counts()
     centre = np.bincount(scores.judge, scores.score) / counts
     centred = scores.score - centre[scores.judge]

@@ -5,46 +5,93 @@ from __future__ import annotations
 import numpy as np
 
 from reva.arrays import Floats, Ints
-from reva.core.notes import Note
+from reva.core.groups import components
+from reva.core.notes import Note, Setting
 from reva.core.scores import Scores
 from reva.core.wording import counted, listed
 from reva.models.scores import PanelFit
 
 
-def notes(scores: Scores, fit: PanelFit, means: Floats, counts: Ints, groups: Ints, self_selected: bool) -> list[str]:
+def notes(scores: Scores, fit: PanelFit, means: Floats, groups: Ints, self_selected: bool) -> list[Note]:
     if scores.score.min() == scores.score.max():
-        return ["Every score is the same, so nothing tells the items apart."]
+        return [Note("all-equal", "Every score is the same, so nothing tells the items apart.")]
+    found, counts = _screened(scores, fit), scores.counts()
     if scores.size == 1:
-        return ["With one item there is nothing to calibrate against."]
+        return [*found, Note("one-item", "With one item there is nothing to calibrate against.")]
     if counts.max() == 1:
-        found: list[str] = [
+        cause = (
             "No item has two reviews, so the scores cannot show how much is quality and how much is noise. "
             "The intervals assume about half of each; a second review of some items would settle it."
-        ]
-    else:
-        found = [Note("variance-shares", _spread(fit))]
-    found += [Note("movement", _movement(fit.quality, means)), *_contrary(scores, fit)]
-    if not self_selected and counts.max() >= 20 * np.median(counts):
-        found.append(
-            f"Items have from {counts.min():,} to {counts.max():,} scores, and that number is taken to say nothing of "
-            "quality. If people chose what to rate, use --set self_selected=true."
         )
+        found.append(Note("single-reviews", cause))
+    elif scores.has_repeats:
+        found += _prompts(scores, fit)
+    else:
+        found.append(Note("variance-shares", _spread(fit, scores.anonymous)))
+    found += [Note("movement", _movement(fit.quality, means)), *_contrary(scores, fit)]
+    if not self_selected and not scores.has_repeats and counts.max() >= 20 * np.median(counts):
+        cause = (
+            f"Items have from {counts.min():,} to {counts.max():,} scores, and that number is taken to say nothing of "
+            "quality. If people chose what to rate, use "
+        )
+        found.append(Note("uneven-counts", cause, Setting("self_selected", True, of_method=True), "."))
     if groups.any():
-        found.append(_across_groups(fit, means, groups))
+        found.append(Note("across-groups", _across_groups(fit, groups)))
     return found
 
 
-def _spread(fit: PanelFit) -> str:
+def _screened(scores: Scores, fit: PanelFit) -> list[Note]:
+    screened, found = fit.screened, []
+    undo = (" If that is wrong, use ", Setting("screen", False, of_method=True), ".")
+    for kind, chosen, fate in (
+        ("wild-score", screened.wild, "Set aside as far off the panel's scale"),
+        ("far-score", screened.pulled_in, "Far off the panel's scale, and counted as only just past its end"),
+    ):
+        if len(chosen):
+            given, items = scores.shown(scores.score[chosen]), scores.items.gather(scores.item[chosen])
+            cells = listed([f"{score:g} for {item}" for score, item in zip(given, items, strict=True)], 3)
+            cause = f"{fate}: {cells} ({scores.where(chosen)})."
+            found.append(Note(kind, cause, *undo, rows=scores.rows(chosen), names=items.unique(maintain_order=True)))
+    if len(screened.rescaled):
+        names, given = scores.judges.gather(screened.rescaled), scores.score[np.isin(scores.judge, screened.rescaled)]
+        cause = (
+            f"{counted(len(names), 'judge')} ({listed(names)}) gave scores from {scores.shown(given).min():g} to "
+            f"{scores.shown(given).max():g}, which is another scale than the others used. Those scores were given the "
+            "others' average and spread."
+        )
+        found.append(Note("other-scale", cause, *undo, names=names))
+    return found
+
+
+def _prompts(scores: Scores, fit: PanelFit) -> list[Note]:
+    assert scores.cluster is not None
+    cause = (
+        f"The scores are repeated over {counted(np.count_nonzero(np.bincount(scores.cluster)), 'prompt')}. The ratings "
+        "allow for each prompt's difficulty, and the ranges for how an item might do with other prompts and judges."
+    )
+    found = [Note("repeats", cause + _mostly_chance(fit))]
+    anchor = np.zeros(scores.cluster.max() + 1, dtype=np.int32)
+    anchor[scores.cluster] = scores.item
+    if components(scores.item, anchor[scores.cluster], scores.size).any():
+        cause = "Some items share no prompt with the others. They are compared as if the prompts were dealt at random."
+        found.append(Note("prompts-apart", cause))
+    return found
+
+
+def _spread(fit: PanelFit, anonymous: bool) -> str:
     parts = (np.array([fit.prior_quality_sd, fit.prior_leniency_sd, fit.prior_noise]) / fit.prior_noise) ** 2
     items, judges = np.rint(100 * parts[:2] / parts.sum())
-    sentence = (
-        f"About {items:.0f}% of the spread in the scores comes from real differences between items, {judges:.0f}% from "
-        f"some judges being more generous than others, and {max(100 - items - judges, 0):.0f}% is noise: "
-        "judges differing about the same item."
+    leniency = "" if anonymous else f" {judges:.0f}% from some judges being more generous than others,"
+    return (
+        f"About {items:.0f}% of the spread in the scores comes from real differences between items,{leniency} and "
+        f"{max(100 - items - judges, 0):.0f}% is noise: judges differing about the same item.{_mostly_chance(fit)}"
     )
-    if np.mean((fit.quality_sd / fit.prior_quality_sd) ** 2) > 0.75:
-        sentence += " These scores barely tell the items apart, so the order is mostly chance."
-    return sentence
+
+
+def _mostly_chance(fit: PanelFit) -> str:
+    if np.mean((fit.quality_sd / fit.prior_quality_sd) ** 2) <= 0.75:
+        return ""
+    return " These scores barely tell the items apart, so the order is mostly chance."
 
 
 def _movement(quality: Floats, means: Floats) -> str:
@@ -69,26 +116,30 @@ def _places(values: Floats) -> tuple[Ints, Ints]:
     return (last - sizes + 1)[tie], last[tie]
 
 
-def _contrary(scores: Scores, fit: PanelFit) -> list[str]:
+def _contrary(scores: Scores, fit: PanelFit) -> list[Note]:
     if not 0 < fit.contrary.mean() < 0.4:  # two even camps leave no telling which is the wrong way round
         return []
     names = scores.judges.filter(fit.contrary)
-    return [
+    cause = (
         f"The scores of {counted(len(names), 'judge')} ({listed(names)}) run against everyone else's, and count for "
         "little. Check whether they read the scale the wrong way round."
-    ]
+    )
+    return [Note("backwards-judge", cause, names=names)]
 
 
-def _across_groups(fit: PanelFit, means: Floats, groups: Ints) -> str:
+def _across_groups(fit: PanelFit, groups: Ints) -> str:
     sizes = np.bincount(groups)
-    before, after = ((np.bincount(groups, v - v.mean()) / sizes) / fit.prior_noise for v in (means, fit.quality))
     if len(sizes) == len(fit.leniency):
-        opening = "To compare judges who share no item, it assumes that their items were dealt at random"
-    else:
-        opening = (
-            "To compare groups that never meet, it assumes that their judges differ no more from group to group than "
-            "within one"
+        return (
+            "Where judges share no item, nothing tells a generous judge from a strong batch. So the order follows the "
+            "plain means, and the ranges allow for either. Have the judges share some items."
         )
+    stages = (fit.screened_mean, fit.quality)
+    before, after = ((np.bincount(groups, v - v.mean()) / sizes) / fit.prior_noise for v in stages)
+    opening = (
+        "To compare groups that never meet, it assumes that their judges differ no more from group to group than "
+        "within one"
+    )
     if (gaps := before**2 @ sizes) < 1e-12:
         return f"{opening}."
     kept = np.clip(before * after @ sizes / gaps, 0, 1)

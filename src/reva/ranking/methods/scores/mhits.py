@@ -8,6 +8,7 @@ import numpy as np
 
 from reva.arrays import Floats
 from reva.core.errors import RevaError
+from reva.core.notes import Note, Setting
 from reva.core.scores import Scores
 from reva.numerics.iteration import settle
 from reva.ranking.ratings import Ratings
@@ -16,7 +17,7 @@ from reva.ranking.registry import method
 STARS = 5
 _TOLERANCE = 1e-11
 # On thin data the published step can swing for ever. Shorter ones have the same fixed points.
-_STRIDES = ((1.0, 100), (1 / 4, 300), (1 / 16, 1000), (1 / 64, 4000))
+_STEP_SIZES = ((1.0, 100), (1 / 4, 300), (1 / 16, 1000), (1 / 64, 4000))
 
 
 @method("mhits", takes=Scores)
@@ -24,7 +25,7 @@ def mhits(scores: Scores, *, floor: float = 0.08) -> Ratings:
     """Sum each item's stars, trusting most the judges who agree with the result.
 
     Ratings run from 0 to 5, and a scale other than 1 to 5 is first mapped onto that one. A sum favours much-rated
-    items, and the trust favours judges who scored few: it suits large sets of ratings and does badly on small panels.
+    items, and the weights favour judges who scored few: it suits large sets of ratings and does badly on small panels.
     There it may never settle, and a note then says so.
 
     Options:
@@ -34,7 +35,7 @@ def mhits(scores: Scores, *, floor: float = 0.08) -> Ratings:
     from scipy.sparse import coo_array
 
     if not 0 < floor < np.inf:
-        raise RevaError(f"floor must be a number above 0, not {floor}.")
+        raise RevaError(Setting("floor", of_method=True), f" must be a number above 0, not {floor}.")
     stars = _as_stars(scores)
     weight = np.ones(len(stars)) if scores.weight is None else scores.weight
     weighted = stars if scores.weight is None else stars * weight
@@ -43,24 +44,24 @@ def mhits(scores: Scores, *, floor: float = 0.08) -> Ratings:
     squares = np.bincount(scores.judge, weighted * stars)
     given_by, scored_by = given.T, scored.T
 
-    def trust(rating: Floats) -> Floats:
+    def weights(rating: Floats) -> Floats:
         return np.asarray(1 / np.maximum(squares - 2 * (given_by @ rating) + scored_by @ rating**2, floor))
 
-    def step(rating: Floats, stride: float) -> Floats:
-        return rating + stride * (_rescaled(given @ trust(rating)) - rating)
+    def step(rating: Floats, step_size: float) -> Floats:
+        return rating + step_size * (_rescaled(given @ weights(rating)) - rating)
 
     rating = _rescaled(given @ np.ones(shape[1]))
-    for stride, limit in _STRIDES:
-        rating, converged = settle(partial(step, stride=stride), rating, limit, _TOLERANCE)
+    for step_size, limit in _STEP_SIZES:
+        rating, converged = settle(partial(step, step_size=step_size), rating, limit, _TOLERANCE)
         if converged:
             break
     counts = scores.counts()
-    uneven = [] if counts.min() == counts.max() else ["mhits sums scores, so an item gains from having more of them."]
+    uneven = Note("uneven-counts", "mhits sums scores, so an item gains from having more of them.")
     return Ratings(
         rating,
         shown=partial(np.subtract, STARS) if scores.lower_is_better else np.asarray,
-        judge_columns={"weight": trust(rating)},
-        notes=uneven,
+        judge_columns={"weight": weights(rating)},
+        notes=[uneven] if counts.min() < counts.max() else [],
         converged=converged,
     )
 

@@ -8,6 +8,8 @@ import numpy as np
 
 from reva.arrays import Floats, Ints
 from reva.core.errors import RevaError
+from reva.core.notes import Note, Setting
+from reva.core.pooling import comparable
 from reva.core.scores import Scores
 from reva.core.wording import counted, quoted
 from reva.numerics.whole import FULL_SCALE, levels
@@ -33,7 +35,9 @@ def reva(scores: Scores, *, constant: float = 10, threshold: float = 0.09, seed:
         seed: Settles perfect ties.
     """
     if not 0 <= constant < math.inf or not 0 <= threshold <= 1:
-        raise RevaError(f"constant must be 0 or more and threshold from 0 to 1, not {constant:g} and {threshold:g}.")
+        first, second = (Setting(name, of_method=True) for name in ("constant", "threshold"))
+        raise RevaError(first, " must be 0 or more and ", second, f" from 0 to 1, not {constant:g} and {threshold:g}.")
+    scores, pooled = comparable(scores)
     require_at_most(LOCKING_LIMIT, scores.size, "reva")
     load = scores.judge_counts()
     if (comparisons := int(load @ (load - 1)) // 2) > COMPARISON_LIMIT:
@@ -69,7 +73,7 @@ def reva(scores: Scores, *, constant: float = 10, threshold: float = 0.09, seed:
 
     ratings = np.empty(scores.size)
     ratings[order] = isotonic_regression(means[order], weights=counts[order], increasing=False).x
-    notes = [*_notes(scores, isolated), *tie_notes(scores.items, drawn)]
+    notes = [*filter(None, [pooled]), *_notes(scores, isolated), *tie_notes(scores.items, drawn)]
     return Ratings(ratings, order, shown=scores.shown, notes=notes)
 
 
@@ -79,11 +83,13 @@ def _insert_by_mean(order: Ints, isolated: Ints, means: Floats) -> Ints:
     return np.insert(order, len(order) - np.searchsorted(best_from_the_end, means[isolated]), isolated)
 
 
-def _notes(scores: Scores, isolated: Ints) -> list[str]:
+def _notes(scores: Scores, isolated: Ints) -> list[Note]:
     notes = []
     if len(isolated) and scores.size > 1:
         names = quoted(scores.items.gather(isolated))
-        notes.append(f"{counted(len(isolated), 'item')} shared no judge with another and went by the mean: {names}.")
+        cause = f"{counted(len(isolated), 'item')} shared no judge with another and went by the mean: {names}."
+        notes.append(Note("isolated", cause, names=scores.items.gather(isolated)))
     if scores.weight is not None:
-        notes.append("reva gives each judge one vote on a pair, so the weights count only in the means.")
+        cause = "reva gives each judge one vote on a pair, so the weights count only in the means."
+        notes.append(Note("weights-unused", cause))
     return notes

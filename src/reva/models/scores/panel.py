@@ -11,21 +11,25 @@ from reva.arrays import Floats, Ints
 _DENSE_CELLS = 20_000
 _MOST_SORTED = 200_000
 _MOST_PAIRS = 5_000_000
+_WEIGHT_RANGE = 1e6  # past this a weight decides alone anyway, and the equations would lose their digits
 
 
-class Design:
+class Panel:
     """Scores in standard units. `weights` and `marks` (weight times score) are items x judges, sparse unless tiny."""
 
     def __init__(self, item: Ints, judge: Ints, score: Floats, weight: Floats | None, items: int, judges: int) -> None:
+        if weight is not None and len(weight):
+            weight = (weight / weight.max()).clip(1 / _WEIGHT_RANGE)
+            weight /= weight.mean()
         self.item, self.judge, self.weight = item, judge, weight
         self.items, self.judges, self.size = items, judges, len(score)
         self.centre, self.unit, standard = _standardised(score)
-        self.coarseness = _coarseness(standard)
+        self.tie_chance, self.step = _coarseness(standard)
         marks = standard if weight is None else weight * standard
         self.marks = self._matrix(marks)
         self.marks_by_judge = self.marks.T
         standard *= marks
-        self.judge_squares = _sums(judge, standard, judges)
+        self.judge_squares = sums_by(judge, standard, judges)
         del standard, marks
         pattern = self._pattern()
         self.weights = pattern if weight is None else self._matrix(weight)
@@ -44,13 +48,15 @@ class Design:
         self.closedness = max(float(self.judge_closedness @ self.judge_count) / max(self.size, 1), 0)
         self.judge_seconded = pattern.T @ (self.item_count > 1).astype(float)
         """How many of her items have another score. Only those can tell her habits from the strength of her batch."""
-        self.overlap = float(self.judge_seconded.sum()) / max(self.size, 1)
-        self.in_rooms = max(float(self.judge_closedness @ self.judge_seconded) / max(self.size, 1), 0)
-        """The part of `closedness` that comes from shared items: a judge who meets no one is no sign of a room."""
+        seconded = float(self.judge_seconded.sum())
+        self.overlap = seconded / max(self.size, 1)
+        self.in_rooms = float(np.clip(self.judge_closedness @ self.judge_seconded / max(seconded, 1), 0, 1))
+        """The `closedness` of those who share items: a judge who meets no one is no sign of a room."""
+        self.is_weighted = stated_weights(judge, weight, judges) != 0
 
     def _matrix(self, values: Floats) -> Any:
         if self.items * self.judges <= _DENSE_CELLS:
-            cells = _sums(self.item * self.judges + self.judge, values, self.items * self.judges)
+            cells = sums_by(self.item * self.judges + self.judge, values, self.items * self.judges)
             return cells.reshape(self.items, self.judges)
         from scipy.sparse import coo_array
 
@@ -84,19 +90,35 @@ def reciprocal(values: Floats) -> Floats:
     return np.divide(1.0, values, out=np.zeros(values.shape), where=values != 0)
 
 
-def _sums(group: Ints, values: Floats, size: int) -> Floats:
+def sums_by(group: Ints, values: Floats, size: int) -> Floats:
     """As `bincount`, which would first copy the codes to 64 bits."""
     sums = np.zeros(size)
     np.add.at(sums, group, values)
     return sums
 
 
-def _coarseness(standard: Floats) -> float:
-    """The chance that two scores are equal: a fifth or more on five points. A prior, which a crowd can skip."""
-    if not 0 < len(standard) <= _MOST_SORTED:
-        return 0.0
-    shares = np.unique(standard.round(9), return_counts=True)[1] / len(standard)
-    return float(shares @ shares)
+def stated_weights(judge: Ints, weight: Floats | None, judges: int) -> Ints:
+    """1 for each judge whom the user has weighted up, -1 for one weighted down, and 0 for the rest.
+
+    Her weights stand apart from the median judge's by more than twice what one judge's weights vary, so that a
+    confidence which goes up and down from score to score is not taken for a verdict on the judge.
+    """
+    if weight is None or not len(weight):
+        return np.zeros(judges, dtype=int)
+    logs, count = np.log(weight), np.bincount(judge, minlength=judges)
+    usual = sums_by(judge, logs, judges) * reciprocal(count)
+    gap = (usual - np.median(usual[count > 0])) * (count > 0)
+    within = np.sqrt(np.sum((logs - usual[judge]) ** 2) / max(len(judge) - np.count_nonzero(count), 1))
+    return np.asarray(np.sign(gap) * (np.abs(gap) > 2 * within + 1e-9), dtype=int)
+
+
+def _coarseness(standard: Floats) -> tuple[float, float]:
+    """The chance that two scores are equal, and the least step between two. A crowd needs neither."""
+    if not 1 < len(standard) <= _MOST_SORTED:
+        return 0.0, 0.0
+    values, counts = np.unique(standard.round(9), return_counts=True)
+    step = float(np.diff(values).min()) if len(values) > 1 else 1.0
+    return float(counts @ (counts - 1)) / len(standard) / (len(standard) - 1), min(step, 1.0)
 
 
 def _standardised(score: Floats) -> tuple[float, float, Floats]:

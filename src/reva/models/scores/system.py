@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from reva.arrays import Flags, Floats
-from reva.models.scores.design import Design
+from reva.models.scores.panel import Panel
 
 
 @dataclass(frozen=True)
@@ -16,15 +16,11 @@ class Habits:
 
     scale: Floats
     scale_variance: Floats
-    offset: Floats
-    """Makes her scale turn about her own items' average, so that it says nothing of how good they are as a lot."""
     noise: Floats
     """A factor on the noise variance."""
+    noise_variance: Floats
+    """Of the logarithm of that factor."""
     contrary: Flags
-    scale_spread: float
-    """The variance among the judges' scales."""
-    noise_spread: float
-    """The variance among the logarithms of their `noise`."""
 
 
 @dataclass(frozen=True)
@@ -41,10 +37,10 @@ class Parameters:
 
 
 @dataclass(frozen=True)
-class Posterior:
+class Moments:
     """A solver's answer, which it writes in place.
 
-    The rows of `effects` and `effect_variance` are each judge's leniency (plus her offset), then her batch.
+    The rows of `effects` and `effect_variance` are each judge's leniency, then her batch.
     """
 
     effects: Floats
@@ -52,14 +48,14 @@ class Posterior:
     variance: Floats
     """Of each item's quality."""
     with_total: Floats
-    """The covariance of each item's quality with the sum of all."""
+    """The covariance of each item's quality with the sum of its group's."""
     own_known: Floats
     """The share of each item's own variance that the scores explain away."""
-    sway: Floats
+    leverage: Floats
     """For each judge, the average share that her score has in an item's quality."""
 
     @classmethod
-    def blank(cls, items: int, judges: int) -> Posterior:
+    def blank(cls, items: int, judges: int) -> Moments:
         effects, effect_variance = np.zeros((2, 2, judges))
         variance, with_total, own_known = np.zeros((3, items))
         return cls(effects, effect_variance, variance, with_total, own_known, np.zeros(judges))
@@ -68,26 +64,26 @@ class Posterior:
 class System:
     """The normal equations. Items are independent once the judges' effects are known, so they are eliminated."""
 
-    def __init__(self, design: Design, parameters: Parameters, covariates: Floats) -> None:
+    def __init__(self, panel: Panel, parameters: Parameters, covariates: Floats) -> None:
         self._expected = expected = parameters.trend @ covariates
-        self.design, self.own, self.scale = design, parameters.own, parameters.habits.scale
+        self.panel, self.own, self.scale = panel, parameters.own, parameters.habits.scale
         self.prior = np.array([parameters.leniency, parameters.batch])
         """The variances of one judge's two effects."""
-        self.balance = np.array([np.zeros(design.judges), design.load])
+        self.balance = np.array([np.zeros(panel.judges), panel.load])
         """The effects are held at right angles to this. If batches did not average 0, more reviews would mean more."""
-        self.trust = 1 / (parameters.noise * parameters.habits.noise)
-        self.gain = self.trust * self.scale
-        self.item_precision = 1 / self.own + design.weights @ (self.gain * self.scale)
-        self.judge_precision = 1 / parameters.leniency + self.trust * design.judge_weight
-        self._at_face_value = (expected / self.own + design.marks @ self.gain) / self.item_precision
+        self.precision = 1 / (parameters.noise * parameters.habits.noise)
+        self.gain = self.precision * self.scale
+        self.item_precision = 1 / self.own + panel.weights @ (self.gain * self.scale)
+        self.leniency_precision = 1 / parameters.leniency + self.precision * panel.judge_weight
+        self._at_face_value = (expected / self.own + panel.marks @ self.gain) / self.item_precision
         self.right_side = self._to_judges(-self._at_face_value, self._at_face_value - expected)
-        self.right_side[0] += self.trust * design.judge_total + parameters.habits.offset / parameters.leniency
+        self.right_side[0] += self.precision * panel.judge_total
 
     def times(self, effects: Floats) -> Floats:
         """The system's matrix applied to the judges' effects."""
         shift, batch = self._to_items(effects)
         product = self._to_judges(shift, batch - shift)
-        product[0] += self.judge_precision * effects[0]
+        product[0] += self.leniency_precision * effects[0]
         product[1] += effects[1] / self.prior[1]
         return product
 
@@ -98,10 +94,10 @@ class System:
         return quality, quality - batch - self._expected
 
     def _to_items(self, effects: Floats) -> tuple[Floats, Floats]:
-        leniency, batch = (self.design.weights @ np.array([self.gain * effects[0], effects[1]]).T).T
-        batch = batch * self.design.batch_share
+        leniency, batch = (self.panel.weights @ np.array([self.gain * effects[0], effects[1]]).T).T
+        batch = batch * self.panel.batch_share
         return (batch / self.own - leniency) / self.item_precision, batch
 
     def _to_judges(self, quality: Floats, own: Floats) -> Floats:
-        sums = (self.design.weights_by_judge @ np.array([quality, self.design.batch_share * own]).T).T
+        sums = (self.panel.weights_by_judge @ np.array([quality, self.panel.batch_share * own]).T).T
         return np.array([self.gain * sums[0], sums[1] / self.own])

@@ -1,0 +1,62 @@
+"""The joint errors of the items' qualities, in standard units."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from reva.arrays import Floats
+from reva.models.posterior import Posterior
+from reva.models.scores.solver import Solver
+from reva.models.scores.system import Parameters, System
+
+MOST_DENSE = 300  # items
+_MOST_LEVELS = 30  # groups: among more, an item's rivals are nearly all in other groups, and err independently of it
+
+
+def from_estimates(system: System, parameters: Parameters, own: Floats, known: Floats, shrinkage: float) -> Floats:
+    """The variance that each quality gains because the parameters are estimates (Kass and Steffey 1989).
+
+    It is the squared slope of the quality in each parameter, times that parameter's variance. `shrinkage` is the
+    variance of the logarithm of own / noise, and `known` the share of each item's own variance that is explained.
+    """
+    panel, habits = system.panel, parameters.habits
+    by_judge = [system.gain**2 * habits.scale_variance, system.gain * system.scale * habits.noise_variance]
+    scales, noises = (panel.weights @ np.array(by_judge).T).T
+    return np.asarray((own * (1 - known)) ** 2 * shrinkage + (own**2 * scales + noises) / system.item_precision**2)
+
+
+def joint_errors(system: System, solver: Solver, mean: Floats, extra: Floats) -> Posterior:
+    """Errors about the average of all items, with `extra` variance for each. Exact where the items are few."""
+    items, moments = system.panel.items, solver.moments
+    if solver.exact and 0 < items <= MOST_DENSE:
+        return Posterior.from_covariance(mean, centred(solver.covariance(system) + np.diag(extra)))
+
+    # A group's items rise and fall together, and the rest of their errors is taken to be independent.
+    group, sizes = solver.item_group, np.bincount(solver.item_group)
+    with_level = (moments.with_total - 1 / system.item_precision).clip(0)
+    loading = with_level / np.sqrt(np.bincount(group, with_level) + 1e-300)[group]
+    own = np.maximum(moments.variance - loading**2, 1 / system.item_precision) + extra
+    if len(sizes) == 1:  # what all share moves no rank
+        return Posterior.independent(mean, np.sqrt(own + (loading - loading.mean()) ** 2))
+    largest = np.flatnonzero(sizes > items / _MOST_LEVELS)
+    factors = loading[:, None] * (group[:, None] == largest)
+    own += loading**2 * ~np.isin(group, largest)
+    if not len(largest):
+        return Posterior.independent(mean, np.sqrt(own))
+    factors -= factors.mean(0)
+    return Posterior(mean, np.sqrt(own + np.vecdot(factors, factors)), own, factors)
+
+
+def centred(covariance: Floats) -> Floats:
+    """The covariance of values about their average."""
+    covariance = covariance - covariance.mean(0)
+    return np.asarray(covariance - covariance.mean(1, keepdims=True))
+
+
+def in_units(errors: Posterior, mean: Floats, unit: float, shared_sd: float, noise: float) -> Posterior:
+    """On the scores' own scale, with an error that all items share."""
+    factors = None if errors.factors is None else unit * errors.factors
+    sd = np.hypot(unit * errors.sd, shared_sd)
+    return replace(errors, mean=mean, sd=sd, own=(unit * np.sqrt(errors.own)) ** 2, factors=factors, noise=noise)
