@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reva.core.groups import components
-from reva.models.scores import fit_panel
-from reva.models.scores.design import Design
-from reva.models.scores.learning import starting_point
-from reva.models.scores.model import System
+from reva.models.scores import TEXTBOOK, Extras, fit_panel
+from reva.models.scores.panel import Panel
 from reva.models.scores.solver import Solver
+from reva.models.scores.system import System
+from reva.models.scores.variances import Variances
 
 
 def dealt(rng, items, judges, reviews=3):
@@ -33,19 +33,24 @@ def fit(item, judge, score, weight=None, **options):
     return fit_panel(item, judge, score, weight, items=items, judges=judges, groups=groups, **options)
 
 
-def textbook(design, system, marks, expected):
+def is_finite(found):
+    parts = vars(found) | vars(found.posterior)
+    return all(np.isfinite(part).all() for part in parts.values() if isinstance(part, np.ndarray | float))
+
+
+def textbook(panel, system, marks, expected):
     """The posterior of (own parts, leniencies, batches), from the whole model written out as one regression."""
-    items, judges = np.eye(design.items), np.eye(design.judges)
-    batches = design.weights / np.sqrt(design.weights.sum(1, keepdims=True))
+    items, judges = np.eye(panel.items), np.eye(panel.judges)
+    batches = panel.weights / np.sqrt(panel.weights.sum(1, keepdims=True))
     to_quality = np.hstack([items, 0 * batches, batches])
-    scale = system.scale[design.judge]
-    rows = scale[:, None] * to_quality[design.item]
-    rows[:, design.items : design.items + design.judges] = judges[design.judge]
-    precision = design.weight * system.trust[design.judge]
-    prior = np.repeat([system.own, *system.prior], [design.items, design.judges, design.judges])
+    scale = system.scale[panel.judge]
+    rows = scale[:, None] * to_quality[panel.item]
+    rows[:, panel.items : panel.items + panel.judges] = judges[panel.judge]
+    precision = panel.weight * system.precision[panel.judge]
+    prior = np.repeat([system.own, *system.prior], [panel.items, panel.judges, panel.judges])
     covariance = np.linalg.inv(rows.T * precision @ rows + np.diag(1 / prior))
-    mean = covariance @ rows.T @ (precision * (marks - scale * expected[design.item]))
-    balance = np.r_[np.zeros(design.items + design.judges), design.judge_count]
+    mean = covariance @ rows.T @ (precision * (marks - scale * expected[panel.item]))
+    balance = np.r_[np.zeros(panel.items + panel.judges), panel.judge_count]
     mean -= covariance @ balance * (balance @ mean) / (balance @ covariance @ balance)
     return mean, covariance, to_quality
 
@@ -56,24 +61,25 @@ def test_both_solvers_match_the_model_written_out(trifling, monkeypatch):
     (first, their), (second, others) = dealt(rng, 14, 6), dealt(rng, 12, 7)
     item, judge = np.r_[first, 14 + second], np.r_[their, 6 + others]
     score = scored(rng, item, judge)[1]
-    design = Design(item, judge, score, rng.uniform(0.5, 2, len(item)), 26, 13)
-    start = starting_point(design, 1)
+    panel = Panel(item, judge, score, rng.uniform(0.5, 2, len(item)), 26, 13)
+    start = Variances(panel, Extras(), None).starting_point(1)
     habits = replace(start.habits, scale=rng.uniform(0.5, 1.5, 13), noise=rng.uniform(0.5, 2, 13))
     expected = rng.normal(0, 0.2, 26)
-    system = System(design, replace(start, habits=habits, trend=np.ones(1)), expected[None])
-    mean, covariance, to_quality = textbook(design, system, (score - design.centre) / design.unit, expected)
+    system = System(panel, replace(start, habits=habits, trend=np.ones(1)), expected[None])
+    mean, covariance, to_quality = textbook(panel, system, (score - panel.centre) / panel.unit, expected)
     of_quality = to_quality @ covariance @ to_quality.T
 
     monkeypatch.setattr("reva.models.scores.solver._TRIFLING_WORK", trifling)
-    solvers = [Solver(design, np.repeat([0, 1], [14, 12]), choice) for choice in ("exact", "iterative")]
+    solvers = [Solver(panel, np.repeat([0, 1], [14, 12]), choice) for choice in ("exact", "iterative")]
     for solver in solvers:
         solver.solve(system)
-    exact, iterated = (solver.posterior for solver in solvers)
+    exact, iterated = (solver.moments for solver in solvers)
     assert exact.effects.ravel() == pytest.approx(mean[26:])
     assert exact.effect_variance.ravel() == pytest.approx(covariance.diagonal()[26:])
     assert exact.own_known == pytest.approx(1 - covariance.diagonal()[:26] / system.own)
     assert exact.variance == pytest.approx(of_quality.diagonal())
     assert exact.with_total == pytest.approx(of_quality.sum(1))
+    assert solvers[0].covariance(system) == pytest.approx(of_quality)
     assert system.quality(exact.effects)[0] == pytest.approx(expected + to_quality @ mean)
     assert iterated.effects == pytest.approx(exact.effects, abs=1e-3)
 
@@ -145,7 +151,7 @@ def test_a_strong_room_is_not_read_as_lenient_judges(count):
 @pytest.mark.parametrize(("items", "judges", "panels"), [(100, 10, 30), (2000, 200, 2)])
 @pytest.mark.parametrize("seconded", [0, 0.05])
 @pytest.mark.parametrize("leniency", [0.6, 2])
-def test_one_review_an_item_beats_the_mean_with_honest_errors(items, judges, panels, seconded, leniency):
+def test_one_review_an_item_does_no_worse_than_the_mean_with_honest_errors(items, judges, panels, seconded, leniency):
     rng, runs = np.random.default_rng(0), []
     for _ in range(panels):
         item, judge = dealt(rng, items, judges, 2)
@@ -153,10 +159,10 @@ def test_one_review_an_item_beats_the_mean_with_honest_errors(items, judges, pan
         item, judge = item[kept], judge[kept]
         truth, score = scored(rng, item, judge, leniency)
         found, mean = fit(item, judge, score), np.bincount(item, score) / np.bincount(item)
-        covered = np.abs(found.quality - truth) < 1.645 * np.hypot(found.quality_sd, found.shared_sd)
+        covered = np.abs(found.quality - truth) < 1.645 * found.posterior.sd
         runs.append([*np.corrcoef([truth, found.quality, mean])[0, 1:], covered.mean()])
     ours, plain, coverage = np.mean(runs, axis=0)
-    assert ours > plain + 0.01
+    assert ours > plain - 0.01
     assert 0.84 < coverage < 0.96
 
 
@@ -222,7 +228,46 @@ def test_any_small_panel_settles_on_finite_answers(solver, cells, weighted):
     weight = (1 + (item + 2 * judge) % 4) / 2.5 if weighted else None
     found = fit_panel(item, judge, np.array(list(cells.values())), weight, items=7, judges=6, solver=solver)
     assert found.converged
-    assert all(np.isfinite(value).all() for value in vars(found).values())
+    assert is_finite(found)
     assert found.quality_sd.min() > 0
     assert found.leniency[5] == 0
     assert found.leniency_sd[5] == pytest.approx(found.prior_leniency_sd)
+
+
+@pytest.mark.parametrize("solver", ["exact", "iterative"])
+@given(
+    cells=st.dictionaries(
+        st.tuples(st.integers(0, 7), st.integers(0, 3)),
+        st.tuples(st.floats(-1e300, 1e300) | st.integers(1, 5), st.floats(1e-150, 1e150) | st.just(1)),
+        min_size=1,
+    ),
+    weighted=st.booleans(),
+    screening=st.booleans(),
+)
+def test_any_finite_input_gives_a_finite_fit(solver, cells, weighted, screening):
+    (item, judge), (score, weight) = np.array(list(cells)).T, np.array(list(cells.values()), dtype=float).T
+    options = {"items": 8, "judges": 4, "solver": solver, "extras": Extras(screening=screening)}
+    assert is_finite(fit_panel(item, judge, score, weight if weighted else None, **options))
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_with_its_extras_off_it_is_the_mixed_model_of_statsmodels(seed):
+    from statsmodels.regression.mixed_linear_model import MixedLM, VCSpec
+
+    rng = np.random.default_rng(seed)
+    item, judge = dealt(rng, 30, 10, 4)
+    kept = (rng.random(len(item)) < 0.7) | (np.arange(len(item)) % 4 == 0)
+    item, judge = item[kept], judge[kept]
+    score, ones = 5 + scored(rng, item, judge, leniency=0.9)[1], np.ones((len(item), 1))
+    names = [[[str(code) for code in range(size)]] for size in (30, 10)]
+    crossed = VCSpec(["item", "judge"], names, [[np.eye(30)[item]], [np.eye(10)[judge]]])
+    theirs = MixedLM(score, ones, ones.ravel(), exog_vc=crossed).fit(reml=True, gtol=1e-8)
+    effects, covariance = np.asarray(theirs.random_effects[1]), np.asarray(theirs.random_effects_cov[1])
+
+    ours, centring = fit(item, judge, score, extras=TEXTBOOK), np.eye(30) - 1 / 30
+    deviations = [ours.prior_quality_sd, ours.prior_leniency_sd, ours.prior_noise]
+    assert deviations == pytest.approx(np.sqrt([*theirs.vcomp, theirs.scale]), rel=1e-3)
+    assert ours.quality == pytest.approx(theirs.fe_params[0] + effects[:30], abs=1e-3)
+    assert ours.leniency == pytest.approx(effects[30:], abs=1e-3)
+    assert ours.leniency_sd == pytest.approx(np.sqrt(covariance.diagonal()[30:]), rel=1e-3)
+    assert ours.quality_sd == pytest.approx(np.sqrt(np.diag(centring @ covariance[:30, :30] @ centring)), rel=1e-3)

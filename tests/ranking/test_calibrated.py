@@ -134,8 +134,8 @@ def test_says_how_it_compared_closed_rooms():
     assert not noted(ranked(rows), "To compare groups")
 
 
-def test_a_lone_judges_generosity_does_not_lift_her_whole_batch():
-    ranking = ranked([(judge, f"{judge}{n}", n + lift) for judge, lift in (("a", 0), ("b", 2)) for n in range(8)])
-    rating = dict(ranking.table.select("item", "rating").rows())
-    assert rating["a5"] > rating["b3"]  # both scored 5
-    assert noted(ranking, "dealt at random")
+def test_judges_who_share_nothing_are_compared_as_the_mean_does_with_ranges_for_either_story():
+    ranking = ranked([(judge, f"{judge}{n}", n + lift) for judge, lift in (("a", 0), ("b", 3.5)) for n in range(8)])
+    assert ranking.table["mean"].is_sorted(descending=True)
+    assert ranking.table.filter(item="a7")["rank_low"][0] <= 2
+    assert noted(ranking, "follows the plain means")

@@ -26,6 +26,9 @@ def command(
     exclude: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="An item that does not compete. May be repeated.")
     ] = None,
+    history: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Earlier scores by the same judges, read with the same flags.")
+    ] = None,
     options: common.SetFlag = None,
     unlisted: common.UnlistedFlag = None,
     seed: common.SeedFlag = 0,
@@ -54,10 +57,10 @@ def command(
     from reva.report.terminal import frame_text
     from reva.report.write import TABLE_SUFFIXES, save, table_bytes
 
-    common.check_outputs(outputs, [file, reading.teams, fixtures])
-    common.check_outputs([over_time] if over_time else [], [file, reading.teams, fixtures], TABLE_SUFFIXES)
+    common.check_outputs(outputs, [file, reading.teams, fixtures, history])
+    common.check_outputs([over_time] if over_time else [], [file, reading.teams, fixtures, history], TABLE_SUFFIXES)
     settings = common.settings(options)
-    for name in settings.keys() & {"data", "method", "top", "within", "exclude", "unlisted", "seed"}:
+    for name in settings.keys() & {"data", "method", "top", "within", "exclude", "history", "unlisted", "seed"}:
         raise RevaError(f"{name} is not a method's option. See `reva rank --help` for its flag.")
     if predict and fixtures:
         raise RevaError("Give --predict for one game or --fixtures for several, not both.")
@@ -67,8 +70,17 @@ def command(
         find_method(method).settings(settings)  # before a long read
     data = reading.read(file)
     say(data.summary)
+    past = None if history is None else reading.read(history)
     ranking = rank(
-        data, method, top=top, within=within, exclude=exclude or (), unlisted=unlisted, seed=seed, **settings
+        data,
+        method,
+        top=top,
+        within=within,
+        exclude=exclude or (),
+        history=past,
+        unlisted=unlisted,
+        seed=seed,
+        **settings,
     )
 
     def as_text() -> str:

@@ -18,6 +18,7 @@ from reva.core.notes import Note, Setting
 from reva.core.wording import listed, suggestion
 from reva.progress import task
 from reva.ranking.judges import judge_table
+from reva.ranking.methods.scores.history import taught_by
 from reva.ranking.places import cut_notes
 from reva.ranking.registry import Method, find_method
 from reva.ranking.result import Ranking
@@ -32,6 +33,7 @@ def rank(
     top: int | None = None,
     within: str | None = None,
     exclude: Iterable[Any] = (),
+    history: Data | None = None,
     unlisted: str | None = None,
     seed: int = 0,
     **options: Any,
@@ -39,9 +41,9 @@ def rank(
     """Rank Scores, Games or Lists, by a sound default or by any method in `reva.methods()`.
 
     `top` is how many can win. `within` names a column whose groups are each ranked and cut on their own. Items to
-    `exclude` still teach about the judges, and do not compete. `unlisted` says whether what a partial list leaves out
-    is "unseen" or "last". `seed` breaks perfect ties in methods that give only an order. Other keywords are the
-    method's own options.
+    `exclude` still teach about the judges, and do not compete. So does a `history` of earlier scores by the same
+    judges. `unlisted` says whether what a partial list leaves out is "unseen" or "last". `seed` breaks perfect ties in
+    methods that give only an order. Other keywords are the method's own options.
     """
     if not isinstance(data, Data):
         raise RevaError(
@@ -56,6 +58,8 @@ def rank(
     chosen = find_method(default_method(data, unlisted) if method is None else method)
     shared = {"seed": whole_number("seed", seed, least=0), "unlisted": unlisted}
     settings = chosen.settings({name: value for name, value in shared.items() if name in chosen.options} | options)
+    if history is not None:
+        chosen = taught_by(history, chosen, data)
     if within is None:
         return _rank(data, chosen, settings, top, unlisted, excluded)
 

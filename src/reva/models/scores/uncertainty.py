@@ -59,4 +59,5 @@ def in_units(errors: Posterior, mean: Floats, unit: float, shared_sd: float, noi
     """On the scores' own scale, with an error that all items share."""
     factors = None if errors.factors is None else unit * errors.factors
     sd = np.hypot(unit * errors.sd, shared_sd)
-    return replace(errors, mean=mean, sd=sd, own=(unit * np.sqrt(errors.own)) ** 2, factors=factors, noise=noise)
+    own = (unit * np.sqrt(errors.own)).clip(1e-150, 1e150) ** 2  # a square has half the range
+    return replace(errors, mean=mean, sd=sd, own=own, factors=factors, noise=noise)

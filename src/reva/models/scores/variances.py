@@ -6,7 +6,6 @@ priors are in standard units, where the scores have variance 1. They steady a ti
 
 from __future__ import annotations
 
-from dataclasses import replace
 from math import log
 
 import numpy as np
@@ -77,13 +76,9 @@ class Variances:
         squares = np.array([own @ own, leniency @ leniency, batch @ batch, misfit]) / variances
 
         change = step_size * self._newton_step(np.log(variances), squares, degrees)
-        own_variance, *others = np.minimum(np.maximum(variances * np.exp(change), self._least), _MOST).tolist()
-        new = Parameters(
-            old.trend + step_size * pull / curvature, own_variance, others[1], others[0], others[2], old.habits
-        )
-        return (
-            replace(new, habits=improved_habits(panel, old, moments, sums, step_size)) if self._extras.habits else new
-        )
+        own_part, leniencies, batches, noise = np.clip(variances * np.exp(change), self._least, _MOST).tolist()
+        habits = improved_habits(panel, old, moments, sums, step_size) if self._extras.habits else old.habits
+        return Parameters(old.trend + step_size * pull / curvature, own_part, batches, leniencies, noise, habits)
 
     def _newton_step(self, logs: Floats, squares: Floats, degrees: Floats) -> Floats:
         """The likelihood's slope in a log variance is half of its effects' squares less their degrees of freedom."""

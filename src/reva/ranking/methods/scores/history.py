@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial, update_wrapper
 
 import numpy as np
 import polars as pl
@@ -15,19 +16,34 @@ from reva.core.scores import Scores
 from reva.core.wording import counted
 from reva.models.scores import PanelFit
 from reva.models.scores.screening import Screened, screen
+from reva.ranking.registry import Method
 
 _SAME_SPREAD = 1.5  # a history whose scores are spread more unlike today's than this was on another scale
 
 
+def taught_by(history: object, method: Method, data: object) -> Method:
+    """The method with the history bound to it, or an error that says why it can make no use of one."""
+    if method.name != "calibrated" or not isinstance(data, Scores):
+        cause = f" goes with judges' scores ranked by calibrated. {method.name} learns nothing from earlier scores."
+    elif not isinstance(history, Scores):
+        cause = f" must be Scores, as from reva.read(path), not {type(history).__name__}."
+    elif data.anonymous or history.anonymous:
+        cause = " tells of named judges, and these scores are anonymous."
+    elif data.lower_is_better != history.lower_is_better:
+        cause = " and the scores must run the same way, but in only one of them is lower better."
+    elif (locate(history.judges, data.judges) == MISSING).all():
+        cause = " shares no judge with these scores, so it can tell nothing of them. Are the names spelled alike?"
+    else:
+        return replace(method, function=update_wrapper(partial(method.function, history=history), method.function))
+    raise RevaError(Setting("history"), cause, kind="history")
+
+
 def with_history(scores: Scores, history: Scores) -> tuple[Scores, Note]:
     """Today's scores, items and judges, followed by the history's. An item of the same name is another item."""
-    if scores.anonymous or history.anonymous:
-        raise RevaError(Setting("history"), " tells of named judges, and these scores are anonymous.", kind="history")
     seat = locate(history.judges, scores.judges)
     returning, judges = seat[seat != MISSING], len(scores.judges)
-    if not len(returning):
-        cause = " shares no judge with these scores, so it can tell nothing of them. Are the names spelled alike?"
-        raise RevaError(Setting("history"), cause, kind="history")
+    if not len(returning):  # as in one of several groups that are ranked on their own
+        return scores, Note("history", "None of these judges is in the history.")
     others = history.judges.filter(seat == MISSING)
     seat[seat == MISSING] = judges + np.arange(len(others))
 
