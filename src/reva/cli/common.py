@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import shutil
 import sys
 from collections.abc import Callable, Iterable
@@ -80,9 +81,15 @@ def terminal_width() -> int:
 
 def emit(text: str) -> None:
     """Print to standard output in UTF-8, whatever the locale."""
-    sys.stdout.flush()
-    sys.stdout.buffer.write(text.encode() + b"\n" * (not text.endswith("\n")))
-    sys.stdout.buffer.flush()
+    try:
+        sys.stdout.flush()
+        sys.stdout.buffer.write((text if text.endswith("\n") else text + "\n").encode())
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        raise  # as after `| head`; typer ends quietly
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would try again as it exits
+        raise RevaError(f"Cannot write to standard output: {error.strerror}.", kind="cannot-write") from None
 
 
 def say_notes(notes: Iterable[str]) -> None:

@@ -15,8 +15,10 @@ from reva.core.groups import groups_note
 from reva.core.lists import Lists
 from reva.core.names import MISSING, locate
 from reva.core.notes import Note, Setting
+from reva.core.runs import TOPIC, Runs
 from reva.core.wording import listed, suggestion
 from reva.progress import task
+from reva.ranking.fusion import ADDITIVE, fuse
 from reva.ranking.judges import judge_table
 from reva.ranking.methods.scores.history import taught_by
 from reva.ranking.places import cut_notes
@@ -53,13 +55,16 @@ def rank(
     top = None if top is None else whole_number("top", top, least=1)
     unlisted = unlisted or (data.unlisted if isinstance(data, Lists) else "unseen")
     excluded = _excluded(data, exclude)
-    if excluded.issuperset(data.items):
+    if len(excluded) >= data.size and excluded.issuperset(data.items):
         raise RevaError("Every item is excluded or withdrawn, so there is nothing to rank.")
+    within = within or TOPIC if isinstance(data, Runs) else within
     chosen = find_method(default_method(data, unlisted) if method is None else method)
     shared = {"seed": whole_number("seed", seed, least=0), "unlisted": unlisted}
     settings = chosen.settings({name: value for name, value in shared.items() if name in chosen.options} | options)
     if history is not None:
         chosen = taught_by(history, chosen, data)
+    if isinstance(data, Runs) and within == TOPIC and chosen.name in ADDITIVE and unlisted == "unseen":
+        return fuse(data, chosen, settings, top, excluded)
     if within is None:
         return _rank(data, chosen, settings, top, unlisted, excluded)
 

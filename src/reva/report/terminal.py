@@ -5,18 +5,15 @@ from __future__ import annotations
 import math
 import re
 import unicodedata
-from typing import TYPE_CHECKING
 
 import polars as pl
 
 from reva.core.wording import counted
 
-if TYPE_CHECKING:
-    pass
-
 # Control and direction characters in a name could redraw the terminal or reorder the line.
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 GAP = "  "
+_WIDEST = 200  # A longer cell runs over, and does not widen every other row.
 
 
 def printable(text: str) -> str:
@@ -59,7 +56,7 @@ def _cells_wide(text: str) -> int:
 
 
 def widest(heading: str, cells: list[str]) -> int:
-    return max(map(_cells_wide, [heading, *cells]))
+    return max((width for width in map(_cells_wide, [heading, *cells]) if width <= _WIDEST), default=0)
 
 
 def aligned(columns: dict[str, list[str]], left: set[str]) -> list[str]:

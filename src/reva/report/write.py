@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import os
+import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -35,10 +36,17 @@ def xlsx_bytes(sheets: Mapping[str, pl.DataFrame]) -> bytes:
     import xlsxwriter
 
     buffer = io.BytesIO()
-    with xlsxwriter.Workbook(buffer, {"constant_memory": True, "nan_inf_to_errors": True}) as book:
-        bold = book.add_format({"bold": True, "bottom": 1})
-        for name, frame in sheets.items():
-            _fill_sheet(book, book.add_worksheet(name), frame, bold)
+    try:
+        with tempfile.TemporaryDirectory() as scratch:
+            book = xlsxwriter.Workbook(buffer, {"constant_memory": True, "nan_inf_to_errors": True, "tmpdir": scratch})
+            with book:
+                bold = book.add_format({"bold": True, "bottom": 1})
+                for name, frame in sheets.items():
+                    _fill_sheet(book, book.add_worksheet(name), frame, bold)
+    except (OSError, xlsxwriter.exceptions.FileCreateError) as error:
+        raise RevaError(
+            f"Cannot build the workbook in the folder for temporary files: {error}.", kind="cannot-write"
+        ) from None
     return buffer.getvalue()
 
 
@@ -106,4 +114,4 @@ def save(data: bytes, path: Destination) -> None:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise RevaError(f"Cannot write {path}: {error.strerror}.") from None
+        raise RevaError(f"Cannot write {path}: {error.strerror}.", kind="cannot-write") from None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from reva.reading.exports.export import Export
 from reva.reading.exports.judging_log import is_judging_log, read_judging_log
 from reva.reading.exports.massey import is_massey, read_massey
 from reva.reading.exports.preflib import read_preflib
+from reva.reading.exports.trec import is_trec, read_runs
 from reva.reading.formats.sources import MOST_BYTES, Content, Source, load
 from reva.reading.formats.tables import read_table, table_in
 from reva.reading.table import Table
@@ -49,6 +50,9 @@ def open_export(
     if is_judging_log(content.data):
         _fixed(options, "a log of judging")
         return read_judging_log(content.data, content.name)
+    if kind in (None, "lists") and is_trec(content):
+        _fixed(options, "a TREC run")
+        return read_runs([content], encoding)
     if is_preflib(content):
         return read_preflib(content.text(encoding)[0], content.name, **_fixed(options, "a PrefLib file"))
     table = table_in(content, sheet=sheet, encoding=encoding, most_bytes=most_bytes)
@@ -59,6 +63,18 @@ def open_export(
     if teams is not None:
         raise table.error(None, "a teams file goes only with games in Massey's format, and this is not that.")
     return recognise(table)
+
+
+def open_runs(
+    sources: Sequence[Source], options: Mapping[str, Any], encoding: str | None = None, most_bytes: int = MOST_BYTES
+) -> Data | None:
+    """Several TREC runs as one input. None where the first file is no run, or could not be read a second time."""
+    if not isinstance(sources[0], str | os.PathLike | bytes) or sources[0] == "-":
+        return None
+    if not is_trec(first := load(sources[0], None, most_bytes)):
+        return None
+    _fixed(options, "a TREC run")
+    return read_runs([first, *(load(source, None, most_bytes) for source in sources[1:])], encoding)
 
 
 def recognise(table: Table) -> Export:
