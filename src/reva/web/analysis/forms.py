@@ -25,7 +25,7 @@ class MethodsForm(forms.Form):
     prefix = "ranking"
 
     def __init__(self, preview: dict[str, Any], last: dict[str, Any] | None, **bound: Any) -> None:
-        """`last` are the settings of the last analysis, to start from."""
+        """`last` are the `settings` that were last sent, to start from."""
         suited, self._own_family, self._default = preview["methods"], preview["kind"], preview["default"]
         self._methods = [method for name, method in methods().items() if name in suited]
         self._methods.sort(key=lambda method: (method.name != self._default, method.family != self._own_family))

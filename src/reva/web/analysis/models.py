@@ -9,6 +9,7 @@ class DataSet(models.Model):
     """An upload. Its latest preview holds the options that it is read with."""
 
     name = models.CharField(max_length=255)
+    choices = models.JSONField(default=dict)  # The methods and the cut, as last sent.
     created = models.DateTimeField(auto_now_add=True)
 
 

@@ -15,7 +15,7 @@ from reva.report.terminal import printable
 from reva.web.analysis import runner, storage
 from reva.web.analysis.forms import MethodsForm, UploadForm
 from reva.web.analysis.models import DataSet, Job
-from reva.web.analysis.reading_form import ReadingForm
+from reva.web.analysis.reading_form import ReadingForm, described
 from reva.web.analysis.views.jobs import readable, state_of
 from reva.web.events.views.common import download, page_of, posted
 
@@ -30,7 +30,7 @@ def index(request: HttpRequest) -> HttpResponse:
         return _reread(dataset, {})
     runner.warm_up(Job.Task.PREVIEW)
     page, summaries = page_of(request, DataSet.objects.annotate(size=Sum("files__size")).order_by("-pk")), readable()
-    rows = [(dataset, summaries.get(dataset.pk, "").partition(" (")[0].removeprefix("Read ")) for dataset in page]
+    rows = [(dataset, summaries.get(dataset.pk)) for dataset in page]
     context = {"title": "Analyse", "form": form, "page": page, "rows": rows}
     return render(request, "analysis/datasets.html", context, status=400 if form.errors else 200)
 
@@ -42,19 +42,27 @@ def dataset(request: HttpRequest, dataset: int) -> HttpResponse:
     previews, analyses = (found.jobs.filter(task=task).order_by("-pk") for task in ("preview", "analyse"))
     latest = previews.values_list("pk", flat=True).first()
     context: dict[str, Any] = state_of(previews, latest) if latest else {"problem": "This file has not been read yet."}
-    context |= {"title": found.name, "dataset": found, "analyses": analyses}
+    context |= {"title": found.name, "dataset": found, "analyses": [_told_apart(job) for job in analyses]}
     if latest and (preview := context["job"].result) is not None:
-        previewed = context["job"].settings["options"]
-        reading, ranking = ReadingForm(preview, previewed, **posted(request)), None
-        if "summary" in preview:
-            last = analyses.values_list("settings", flat=True).first()
-            ranking = MethodsForm(preview, last, **posted(request, "rank"))
-        if reading.is_valid() and not (ranking and ranking.errors):
-            return _act(found, previewed, reading, ranking)
-        notes = [reading.worded(note) for note in preview.get("notes", ())]
-        context |= {"preview": preview, "reading": reading, "ranking": ranking, "notes": notes}
+        previewed, offered = context["job"].settings["options"], dict(enumerate(preview.get("readings", ())))
+        if (number := request.POST.get("reading", "")).isdecimal() and int(number) in offered:
+            return _reread(found, previewed | offered[int(number)]["options"])
+        reading = ReadingForm(preview, previewed, **posted(request))
+        ranking = MethodsForm(preview, found.choices, **posted(request)) if "summary" in preview else None
+        if ranking and ranking.is_valid():
+            DataSet.objects.filter(pk=found.pk).update(choices=ranking.settings())
+        to_rank = ranking if request.POST.get("action") == "rank" else None
+        if reading.is_valid() and not (to_rank and to_rank.errors):
+            return _act(found, previewed, reading, to_rank)
+        context |= {"preview": preview, "reading": reading, "ranking": ranking}
         runner.warm_up(Job.Task.ANALYSE)
     return render(request, "analysis/dataset.html", context, status=400 if request.method == "POST" else 200)
+
+
+def _told_apart(job: Job) -> dict[str, Any]:
+    methods = [f"{name} ({', '.join(described(own))})" if own else name for name, own in job.settings["methods"]]
+    settings = described(job.settings["shared"]) + described(job.settings["options"])
+    return {"job": job, "methods": ", ".join(methods), "settings": "; ".join(settings)}
 
 
 def _act(
@@ -64,7 +72,7 @@ def _act(
     options, teams = reading.options(), reading.cleaned_data.get("teams")
     if teams:
         storage.save(dataset, "teams", teams.read())
-    if ranking is None or not ranking.is_bound:
+    if ranking is None:
         return _reread(dataset, options)
     if teams or options != previewed:
         _reread(dataset, options)

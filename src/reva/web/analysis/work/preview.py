@@ -10,35 +10,29 @@ import polars as pl
 
 from reva.core.convert import Data, default_method, target_kind
 from reva.core.errors import RevaError
+from reva.core.notes import typed
 from reva.core.wording import counted
+from reva.ranking.rank import rank
 from reva.ranking.registry import methods
-from reva.reading.exports.massey import is_massey
+from reva.reading.exports.export import Export
+from reva.reading.exports.known import open_export
 from reva.reading.formats.sources import load
-from reva.reading.formats.tables import table_in
-from reva.reading.read import is_preflib, kind_of, read, recognised
-from reva.reading.typed import by_date, criteria_of, grades_of
+from reva.reading.options import OPTIONS, from_typed
+from reva.reading.read import read
+from reva.reading.table import Table
 from reva.report.terminal import printable
 from reva.web.analysis.work.handover import Outcome, Upload
 
 ROWS, SHOWN_COLUMNS, MOST_COLUMNS, CELL = 6, 40, 300, 40
+_MOST_TRIED = 100_000  # Observations that are ranked just to show what a reading would give.
 TINY = Upload("tiny.csv", b"judge,item,score\nj1,P1,1\nj1,P2,3\nj2,P1,2\nj2,P2,3\n", None, 1 << 20)
 
 
 def data_of(upload: Upload, options: dict[str, Any]) -> Data:
-    """`options` are the reading form's: those of `reva.read`, with criteria, grades and dates as typed."""
-    options = dict(options)
-    dates = [options.pop(name, None) for name in ("since", "recency", "half_life")]
-    criteria = dict.fromkeys(options.pop("criteria", ()), "1")
-    if "weights" in options:
-        criteria |= criteria_of([options.pop("weights")])
-    if criteria:
-        options["criteria"] = criteria
-    if "grades" in options:
-        options["grades"] = grades_of(options["grades"])
-    if "day_first" in options:
-        options["day_first"] = options["day_first"] == "day"
-    data = read(upload.content, name=upload.name, teams=upload.teams, most_bytes=upload.most_bytes, **options)
-    return by_date(data, *dates)
+    """`options` are the reading form's."""
+    keywords = from_typed({name: value for name, value in options.items() if name != "criteria"})
+    keywords |= {"criteria": dict(options["criteria"])} if "criteria" in options else {}
+    return read(upload.content, name=upload.name, teams=upload.teams, most_bytes=upload.most_bytes, **keywords)
 
 
 def warm_up() -> None:
@@ -53,7 +47,16 @@ def run(upload: Upload, options: dict[str, Any]) -> Outcome:
     try:
         data = data_of(upload, options)
     except RevaError as error:
-        return Outcome(found | {"doubt": printable(str(error))})
+        readings = getattr(error, "readings", ())
+        return Outcome(
+            found
+            | ({"kind": readings[0].kind} if readings and "kind" not in options else {})
+            | {
+                "doubt": printable(error.note),
+                "doubted": [setting.name for setting in error.note.settings],
+                "readings": [_tried(upload, options, reading) for reading in readings],
+            }
+        )
     found |= {
         "kind": type(data).__name__.lower(),
         "summary": printable(data.summary),
@@ -64,29 +67,50 @@ def run(upload: Upload, options: dict[str, Any]) -> Outcome:
     return Outcome(found)
 
 
+def _tried(upload: Upload, given: dict[str, Any], reading: Any) -> dict[str, Any]:
+    """A reading on offer: its options as the form holds them, and who would lead."""
+    options = {name: _as_typed(name, value) for name, value in reading.options.items() if name in OPTIONS}
+    data = data_of(upload, given | options)
+    leaders = rank(data).order[:3] if data.counts().sum() <= _MOST_TRIED else []
+    said = {"sentence": printable(str(reading)), "summary": printable(data.summary)}
+    return said | {"options": options, "leaders": [_cell(name) for name in leaders]}
+
+
+def _as_typed(name: str, value: Any) -> Any:
+    if name == "criteria":
+        weights = value if isinstance(value, dict) else dict.fromkeys([value] if isinstance(value, str) else value, 1)
+        return [[criterion, float(weight)] for criterion, weight in weights.items()]
+    return typed(value) if OPTIONS[name].type == "text" else value
+
+
 def _look_inside(upload: Upload, options: dict[str, Any], found: dict[str, Any]) -> None:
     content = load(upload.content, upload.name, upload.most_bytes)
-    if is_preflib(content):
-        found |= {"layout": "preflib", "kind": "lists"}
-        return
     if content.is_workbook:
         found["sheets"] = fastexcel.read_excel(content.data).sheet_names[:MOST_COLUMNS]
-    table = table_in(
-        content, sheet=options.get("sheet"), encoding=options.get("encoding"), most_bytes=upload.most_bytes
-    )
-    if is_massey(table) and options.get("kind", "games") == "games":
-        found |= {"layout": "massey", "kind": "games"}
-        table = table.headerless()
+    of_file = {name: options[name] for name in ("kind", "sheet", "encoding") if name in options}
+    opened = open_export(upload.content, {}, name=upload.name, most_bytes=upload.most_bytes, **of_file)
+    if isinstance(opened, Export):
+        found |= _first_rows(opened.table)
+        found["criteria"] = _criteria(opened.table, options) or found["columns"]
     else:
-        table = recognised(table)
-        found["kind"] = options.get("kind") or kind_of(table, {})
+        found["kind"] = type(opened).__name__.lower()
+        found["layout"] = "massey" if found["kind"] == "games" else "preflib"
+
+
+def _first_rows(table: Table) -> dict[str, Any]:
     head = table.frame.head(ROWS).select(pl.nth(range(min(table.frame.width, SHOWN_COLUMNS))))
-    found |= {
+    return {
         "columns": [name for name in table.columns if "\0" not in name][:MOST_COLUMNS],
         "header": [_cell(name) for name in head.columns],
         "rows": [[_cell(value) for value in row] for row in head.iter_rows()],
         "size": f"{counted(len(table), 'row')} and {counted(table.frame.width, 'column')}",
     }
+
+
+def _criteria(table: Table, options: dict[str, Any]) -> list[str]:
+    """Those that are held in rows, if any are."""
+    column = table.find("criterion", options.get("criterion"))
+    return [] if column is None else table.text(column).drop_nulls().unique(maintain_order=True)[:MOST_COLUMNS].to_list()
 
 
 def _cell(value: object) -> str:
