@@ -40,7 +40,9 @@ def no_job_left(empty_database):
 def settled(client, response):
     """The page that a form led to, once its job has ended."""
     assert response.status_code == 302, text_of(response)
+    deadline = time.monotonic() + 180
     while "data-live" in (page := client.get(response.url)).text:
+        assert time.monotonic() < deadline, "the job never ended"
         time.sleep(0.03)
     page.url = response.url
     return page
@@ -87,17 +89,49 @@ def test_several_methods_are_compared_on_weighted_games(organiser):
     assert refused.status_code == 400 and "k must be a number" in text_of(refused)
 
 
-def test_a_doubt_becomes_a_choice(organiser):
-    page = upload(organiser, DOUBTFUL)
-    assert "“Score”" in text_of(page) and "--score" not in page.text and 'value="rank"' not in page.text
-    assert "score: 'depth'" in text_of(send(organiser, page, "read", score="depth"))
-    assert "weighted 3 and 1" in text_of(send(organiser, page, "read", criteria=["style", "depth"], weights="style=3"))
-    assert "“Score”" in text_of(send(organiser, page, "reset"))
+def ticked(page, weights):
+    """The fields that tick these criteria and give their weights. A weight of None leaves one unticked, at 9."""
+    fields = {}
+    for name, weight in weights.items():
+        at = re.search(rf'name="criterion-(\d+)"[^>]*> {name}<', page.text)[1]
+        fields |= {f"weight-{at}": 9} if weight is None else {f"criterion-{at}": "on", f"weight-{at}": weight}
+    return fields
 
-    table = pl.DataFrame({"judge": ["a", "a"], "item": ["P1", "P2"], "score": [1, 2]})
-    page = upload(organiser, xlsx_bytes({"Spring": table, "Autumn": table.head(1)}), "both.xlsx")
-    assert "“Sheet”" in text_of(page)
-    assert "Read 1 score" in text_of(send(organiser, page, "read", sheet="Autumn"))
+
+def test_a_doubt_is_settled_in_the_form_and_only_ticked_criteria_count(organiser):
+    page = upload(organiser, DOUBTFUL)
+    assert 'value="rank"' not in page.text
+    assert "score: 'depth'" in text_of(send(organiser, page, "read", score="depth"))
+    assert "weighted 3 and 1" in text_of(send(organiser, page, "read", **ticked(page, {"style": 3, "depth": ""})))
+    assert "score: 'depth')" in text_of(send(organiser, page, "read", **ticked(page, {"style": None, "depth": ""})))
+    assert 'value="rank"' not in send(organiser, page, "reset").text
+
+
+def test_criteria_held_in_rows_can_be_ticked(organiser):
+    marks = {"Score": (5, 1), "Style": (1, 4), "Depth": (2, 3)}
+    rows = [f"{judge},P{n},{name},{mark}" for judge in "ab" for name in marks for n, mark in enumerate(marks[name])]
+    page = upload(organiser, "\n".join(["judge,item,criterion,score", *rows]).encode())
+    done = send(organiser, page, "rank", ranking={"methods": "mean"}, **ticked(page, {"Style": 3, "Depth": ""}))
+    assert pl.read_csv(fetched(organiser, done).content)["rating"].to_list() == [3.75, 1.25]
+
+
+def test_another_sheet_is_ranked_by_the_columns_shown(organiser):
+    table = pl.DataFrame({"judge": ["a", "a"], "item": ["P1", "P2"], "score": [1, 2], "depth": [9, 3]})
+    page = upload(
+        organiser, xlsx_bytes({"Spring": table, "Autumn": table.with_columns(depth=pl.Series([8, 4]))}), "b.xlsx"
+    )
+    page = send(organiser, page, "read", sheet="Spring", score="depth")
+    done = send(organiser, page, "rank", sheet="Autumn", score="depth", ranking={"methods": "mean"})
+    assert pl.read_csv(fetched(organiser, done).content).select("item", "rating").rows() == [("P1", 8), ("P2", 4)]
+
+
+def test_reading_again_keeps_the_choices_and_reports_are_told_apart(organiser):
+    page = send(organiser, upload(organiser, CONFERENCE), "read", ranking={"methods": "median", "top": 7})
+    assert re.search(r'value="median"[^>]* checked', page.text) and 'name="ranking-top" value="7"' in page.text
+    send(organiser, page, "rank", lower_is_better="on", ranking={"methods": "mean", "top": 4})
+    assert "mean Top: 4; lower is better" in text_of(settled(organiser, HttpResponseRedirect(page.url)))
+    organiser.post(f"/jobs/{Job.objects.get(task='analyse').pk}/delete/")
+    assert "Earlier reports" not in organiser.get(page.url).text
 
 
 def test_massey_s_two_files_and_preflib(organiser):

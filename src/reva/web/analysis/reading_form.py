@@ -65,7 +65,9 @@ class ReadingForm(forms.Form):
         groups: dict[str, list[dict[str, Any]]] = {"main": [], "more": []}
         for field in (self[name] for name in OPTIONS if name in self.fields):
             marks = [f"for-{kind}" for kind in KINDS if field.name in self._options_of(kind)]
-            marks += [mark for mark, names in (("doubted", self._doubted), ("whole-row", _TICKED)) if field.name in names]
+            marks += [
+                mark for mark, names in (("doubted", self._doubted), ("whole-row", _TICKED)) if field.name in names
+            ]
             is_set = field.value() not in (None, "", "unknown", [], [""]) and (
                 field.value() or OPTIONS[field.name].type == "yes-no"
             )

@@ -62,7 +62,9 @@ def _attend() -> None:
 
 def _claim() -> Job | None:
     waiting = open_jobs().filter(is_claimed=False)
-    return next((job for job in waiting.order_by("pk") if waiting.filter(pk=job.pk).update(is_claimed=True)), None)
+    while (job := waiting.order_by("pk").first()) and not waiting.filter(pk=job.pk).update(is_claimed=True):
+        pass  # Another thread was quicker, and a later job may have come meanwhile.
+    return job
 
 
 def _finish(job: Job) -> None:

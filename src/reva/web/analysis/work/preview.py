@@ -110,7 +110,9 @@ def _first_rows(table: Table) -> dict[str, Any]:
 def _criteria(table: Table, options: dict[str, Any]) -> list[str]:
     """Those that are held in rows, if any are."""
     column = table.find("criterion", options.get("criterion"))
-    return [] if column is None else table.text(column).drop_nulls().unique(maintain_order=True)[:MOST_COLUMNS].to_list()
+    return (
+        [] if column is None else table.text(column).drop_nulls().unique(maintain_order=True)[:MOST_COLUMNS].to_list()
+    )
 
 
 def _cell(value: object) -> str:
