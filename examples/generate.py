@@ -70,8 +70,45 @@ def league(rng: np.random.Generator) -> dict[str, pl.DataFrame]:
     return {"league": pl.DataFrame(games), "polls": pl.DataFrame(polls)}
 
 
+def grants(rng: np.random.Generator) -> dict[str, pl.DataFrame]:
+    """40 proposals that ask for money, each reviewed by three of ten panellists, on three criteria."""
+    aims = ["Mapping", "Modelling", "Measuring", "Restoring", "Predicting"]
+    fields = {"Soil Fungi": "Life", "Coral Reefs": "Life", "Bee Colonies": "Life", "Glacier Melt": "Physical"}
+    fields |= {"Solar Storms": "Physical", "Ocean Currents": "Physical", "Rural Markets": "Social", "Trust": "Social"}
+    aim, subject = rng.permutation([(aim, subject) for aim in aims for subject in fields]).T
+    proposals = pl.DataFrame({"proposal": [f"G{n:02}" for n in range(1, 41)], "title": np.char.add(aim, " " + subject)})
+    proposals = proposals.with_columns(
+        field=pl.Series([fields[name] for name in subject]),
+        amount=rng.integers(12, 50, 40) * 5000,
+        email=pl.format("{}@example.org", pl.col("proposal").str.to_lowercase()),
+    )
+    quality, leniency = rng.normal(6, 1.1, (40, 1)) + rng.normal(0, 0.7, (40, 3)), rng.normal(0, 0.8, (10, 1))
+    proposal, reviewer = np.array([(p, r) for p in range(40) for r in sorted(rng.permutation(10)[:3])]).T
+    taste = rng.normal(0, 0.9, (120, 1))
+    marks = np.clip(np.round(rng.normal(quality[proposal] + leniency[reviewer] + taste, 0.8)), 1, 10).astype(int)
+    praise = np.array(["The question is new. ", "The plan is realistic. ", "The results would be widely used. "])
+    advice = np.array(["Say how it differs from earlier work.", "The timetable is tight.", "Say who will benefit."])
+    reviews = {
+        "proposal": proposals["proposal"][proposal],
+        "reviewer": [f"Panellist {number + 1:02}" for number in reviewer],
+        **dict(zip(["Originality", "Feasibility", "Impact"], marks.T, strict=True)),
+        "Comments for applicant": np.char.add(praise[marks.argmax(1)], advice[marks.argmin(1)]),
+        "Notes": np.where(rng.random(120) < 0.15, "This is at the edge of my field.", None).tolist(),
+    }
+    return {"proposals": proposals, "grant-reviews": pl.DataFrame(reviews)}
+
+
+def essays(rng: np.random.Generator) -> dict[str, pl.DataFrame]:
+    """30 essays, each marked out of 20 by three of six markers."""
+    quality, leniency = rng.normal(12, 3, 30), rng.normal(0, 1.5, 6)
+    essay, marker = np.array([(e, m) for e in range(30) for m in sorted(rng.permutation(6)[:3])]).T
+    marks = np.clip(np.round(rng.normal(quality[essay] + leniency[marker], 1.3)), 0, 20).astype(int)
+    names = {"entry": [f"essay-{e + 1:02}" for e in essay], "marker": [f"marker-{m + 1}" for m in marker]}
+    return {"essays": pl.DataFrame(names | {"mark": marks})}
+
+
 if __name__ == "__main__":
     folder = Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parent
-    for example in (conference, hackathon, league):
+    for example in (conference, grants, essays, hackathon, league):
         for name, table in example(np.random.default_rng(0)).items():
             table.write_csv(folder / f"{name}.csv")

@@ -8,6 +8,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from reva.assignment import Judging, Plan, Task, assign
     from reva.core.errors import RevaError
+    from reva.decision.decide import decide
+    from reva.decision.result import Decision
+    from reva.decision.verify import verify
     from reva.ranking.rank import rank
     from reva.ranking.registry import methods
     from reva.ranking.result import Ranking
@@ -24,6 +27,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "Comparison",
+    "Decision",
     "Games",
     "Judging",
     "Lists",
@@ -36,17 +40,20 @@ __all__ = [
     "Task",
     "assign",
     "compare",
+    "decide",
     "distance",
     "methods",
     "rank",
     "read",
     "readings",
     "simulate",
+    "verify",
 ]
 
 # Loaded on first use, so that `import reva` and `reva --help` do not wait for numpy and polars.
 _HOMES = {
     "Comparison": "studies.compare",
+    "Decision": "decision.result",
     "Games": "reading.games",
     "Judging": "assignment",
     "Lists": "reading.lists",
@@ -59,12 +66,14 @@ _HOMES = {
     "Task": "assignment",
     "assign": "assignment",
     "compare": "studies.compare",
+    "decide": "decision.decide",
     "distance": "studies.distances",
     "methods": "ranking.registry",
     "rank": "ranking.rank",
     "read": "reading.read",
     "readings": "reading.read",
     "simulate": "studies.simulate",
+    "verify": "decision.verify",
 }
 
 

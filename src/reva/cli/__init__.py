@@ -14,7 +14,19 @@ from reva.core.errors import RevaError
 from reva.core.notes import as_flag, worded_by
 from reva.progress import listening
 
-COMMANDS = ("rank", "compare", "distance", "assign", "simulate", "methods", "serve", "backup")
+COMMANDS = (
+    "rank",
+    "decide",
+    "verify",
+    "feedback",
+    "compare",
+    "distance",
+    "assign",
+    "simulate",
+    "methods",
+    "serve",
+    "backup",
+)
 
 
 def _show_version(asked: bool) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from reva.arrays import Flags, Floats, Ints
+from reva.core.notes import Note
 from reva.core.wording import listed
 from reva.ranking.ratings import Ratings
 
@@ -46,12 +47,14 @@ def decisions(chance: Floats, top: int) -> pl.Series:
 
 def cut_notes(table: pl.DataFrame, top: int) -> list[str]:
     if top >= table.height:
-        return [f"The cut at {top:,} takes every item."]
+        return [Note("cut-takes-all", f"The cut at {top:,} takes every item.")]
     rank = table["rank"]
     if rank[top - 1] != rank[top]:
         return []
     tied = table["item"].filter(rank == rank[top])
-    return [
+    cause = (
         f"A tie crosses the cut at {top:,}: {listed(tied, 8)} share rank {rank[top]:,}, and only "
-        f"{top - rank[top] + 1:,} of them can be in. They are listed by name, which is no ground for choosing."
-    ]
+        f"{top - rank[top] + 1:,} of them can be in. They are listed by name, which is no ground for choosing. "
+        "Settle it by discussion, a further review or a draw."
+    )
+    return [Note("tie-at-cut", cause, names=tied)]

@@ -12,6 +12,7 @@ from reva.core.convert import Data
 from reva.core.notes import Note
 from reva.core.wording import counted, listed
 from reva.ranking.result import Ranking
+from reva.ranking.table import attribute_columns
 
 _MOST_ALIKE = 4
 
@@ -19,10 +20,12 @@ _MOST_ALIKE = 4
 def joined(rankings: dict[str, Ranking], data: Data, column: str) -> Ranking:
     rankings = dict(sorted(rankings.items(), key=lambda entry: _natural(entry[0])))
     first = next(iter(rankings.values()))
-    column = "group" if column in (*first.table.columns, "judge", "leniency", "noise") else column
+    given, attributes = column, attribute_columns(first.table, data.attributes.columns)
+    repeated = [name for name in attributes if name.casefold() == given.strip().casefold()]
+    column = "group" if column in (*first.table.drop(repeated).columns, "judge", "leniency", "noise") else column
     info = {name: first.info[name] for name in ("method", "options", "top", "lower_is_better")}
     info |= {"unlisted": first.info["unlisted"]} if "unlisted" in first.info else {}
-    info |= {"input": data.summary, "within": column}
+    info |= {"input": data.summary, "within": column} | ({} if column == given else {"grouped_by": given})
     for verdict in ("converged", "optimal"):
         if verdict in first.info:
             info[verdict] = all(ranking.info[verdict] for ranking in rankings.values())
@@ -31,7 +34,7 @@ def joined(rankings: dict[str, Ranking], data: Data, column: str) -> Ranking:
         f"Ranked within {column!r}: {counted(len(rankings), 'group')}, each on its own. Ranks restart in each.",
         *_merged_notes(rankings),
     )
-    table = _stacked({name: ranking.table for name, ranking in rankings.items()}, column)
+    table = _stacked({name: ranking.table.drop(repeated) for name, ranking in rankings.items()}, column)
     return Ranking(
         table, notes, info, data, first.top, column, None, partial(_judges, rankings, column), parts=rankings
     )

@@ -77,6 +77,8 @@ def ranking_in(
 
 
 def _name_columns(table: Table) -> list[str]:
+    if {"rank", "item"}.issubset(table.columns):  # as reva writes it, whatever attributes follow
+        return ["item"]
     names = [column for column in table.columns if plain(column) == "name"]
     return named_for("item", [c for c in table.columns if not (names and plain(c) == "title")]) or names
 
@@ -100,6 +102,7 @@ def _as_bare_list(table: Table, content: Content, encoding: str | None) -> Table
 
 def _rating_beside(table: Table, rank: str) -> str | None:
     found = named_for("score", [column for column in table.columns if column != rank])
+    found = ["rating"] if "rating" in found else found
     return found[0] if len(found) == 1 else None
 
 

@@ -13,18 +13,12 @@ import polars as pl
 import polars.selectors as cs
 
 from reva.core.errors import RevaError
-from reva.core.names import FORMULA
+from reva.core.plain import csv_text as csv_text
 from reva.core.result import Destination
 from reva.core.wording import listed
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".parquet", ".xlsx")
 _SHEET_ROWS, _CELL_CHARACTERS = 1_048_575, 32_767
-
-
-def csv_text(frame: pl.DataFrame, separator: str = ",") -> str:
-    headers = pl.Series(frame.columns, dtype=pl.String).str.replace(f"^{FORMULA}", "'$1")
-    guarded = frame.with_columns(cs.string().str.replace(f"^{FORMULA}", "'$1"))
-    return guarded.rename(dict(zip(frame.columns, headers, strict=True))).write_csv(separator=separator)
 
 
 def json_text(frame: pl.DataFrame) -> str:

@@ -11,6 +11,7 @@ from typing import Any
 import jinja2
 
 from reva import __version__
+from reva.core.notes import Note, in_words
 from reva.core.result import Result
 from reva.core.wording import counted
 from reva.report.places import ordinal
@@ -20,7 +21,7 @@ _MOST_PRINTED = 1_000  # A longer table stays folded on paper.
 
 def page(result: Result, *, title: str | None = None) -> str:
     """A whole page that asks for nothing from outside, and needs no script."""
-    return _render(result, brief=False, title=title, policy=policy())
+    return _render(result, brief=False, title=title)
 
 
 def fragment(result: Result) -> str:
@@ -42,8 +43,13 @@ def _render(result: Result, brief: bool, **given: Any) -> str:
     name = type(result).__name__.lower()
     view = import_module(f"{__name__}.{name}").view(result, brief)
     frame = "fragment.html" if brief else "page.html"
-    shared = {"frame": frame, "brief": brief, "notes": result.notes, "input": result.info.get("input")}
-    return _templates().get_template(f"{name}.html").render(shared | view | given)
+    notes = [note.worded(in_words) if isinstance(note, Note) else note for note in result.notes]
+    shared = {"frame": frame, "brief": brief, "notes": notes, "input": result.info.get("input")}
+    return rendered(f"{name}.html", **shared | view | given)
+
+
+def rendered(template: str, **view: Any) -> str:
+    return _templates().get_template(template).render(view, policy=policy())
 
 
 @cache

@@ -9,8 +9,9 @@ import polars as pl
 
 from reva.core.games import Games
 from reva.core.scores import Scores
+from reva.ranking.table import attribute_columns
 from reva.report import places
-from reva.report.html.parts import Axis, folds
+from reva.report.html.parts import Axis, details, folds, mark
 from reva.report.text.ranking import ranking_columns
 
 if TYPE_CHECKING:
@@ -32,12 +33,15 @@ class Entry(NamedTuple):
     verdict: str
     bar: tuple[float, float, float] | None
     cells: tuple[str, ...]
+    details: str
 
 
 def entries(ranking: Ranking, groups: dict[str, pl.DataFrame], most_rows: int) -> dict[str, Any]:
     """All groups share one axis and one precision, so that their tables read alike."""
     table = pl.concat(groups.values()).head(most_rows)
-    figures = ranking_columns(table.drop(*_BESIDE_THE_NAME, *filter(None, [ranking.within]), strict=False))
+    attributes = [name for name in attribute_columns(table, ranking.data.attributes.columns) if name != ranking.within]
+    beside_the_name = {*_BESIDE_THE_NAME, *attributes, ranking.within}
+    figures = ranking_columns(pl.DataFrame([column for column in table if column.name not in beside_the_name]))
     names = sorted(figures, key=lambda name: name != "chance")
     axis = None
     bars: Any = [None] * table.height
@@ -47,7 +51,7 @@ def entries(ranking: Ranking, groups: dict[str, pl.DataFrame], most_rows: int) -
     beside = [table[name] if name in table else [None] * table.height for name in Entry._fields[:7]]
     verdicts = [verdict for rows in groups.values() for verdict in places.verdicts(rows, ranking.top)]
     cells = zip(*(figures[name] for name in names), strict=True)
-    rows = list(map(Entry, *beside, _scores(ranking, table["item"]), verdicts, bars, cells))
+    rows = list(map(Entry, *beside, _scores(ranking, table["item"]), verdicts, bars, cells, details(table, attributes)))
 
     shown, start = [], 0
     for name, group in groups.items():
@@ -81,5 +85,5 @@ def _scores(ranking: Ranking, items: pl.Series) -> list[str | None]:
     kept = kept[np.argsort(scores.score[kept])[::-1]]
     given: dict[int, list[str]] = {}
     for item, score in zip(scores.item[kept].tolist(), scores.shown(scores.score[kept]).tolist(), strict=True):
-        given.setdefault(item, []).append(f"{score:.{3 if abs(score) < 100 else 6}g}")
+        given.setdefault(item, []).append(mark(score))
     return [", ".join(given[code]) if code in given else None for code in codes.tolist()]

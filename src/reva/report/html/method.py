@@ -8,7 +8,7 @@ from typing import Any
 from reva.ranking.registry import find_method
 from reva.report.html.parts import in_words
 
-_SAID_ELSEWHERE = {"method", "options", "top", "input", "lower_is_better", "within", "groups"}
+_SAID_ELSEWHERE = {"method", "options", "top", "input", "lower_is_better", "within", "groups", "grouped_by"}
 _FINDINGS = {
     "converged": "The calculation settled",
     "optimal": "Proved to be the best order",

@@ -13,6 +13,7 @@ import numpy as np
 import polars as pl
 
 from reva.arrays import Floats
+from reva.core.names import as_text
 from reva.report.places import padded_range
 from reva.report.terminal import formatted
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MOST_ROWS, BRIEF_ROWS = 20_000, 20
+_LONGEST_DETAIL = 80
 _ALL_OPEN, _FIRST_OPEN, _AROUND_CUT, _FOLD = 250, 50, 25, 500
 
 
@@ -87,6 +89,23 @@ class Axis:
         values = np.arange(math.ceil(low / step), math.floor(high / step) + 1) * step
         digits = max(0, -math.floor(math.log10(step) + 1e-9))
         return [(at, f"{value:z,.{digits}f}") for at, value in zip(self.at(values), values, strict=True)]
+
+
+def details(table: pl.DataFrame, attributes: list[str]) -> list[str]:
+    """Each row's attributes in a line. Long text, such as an abstract, is cut short."""
+    parts = []
+    for name in attributes:
+        text = as_text(table[name])
+        cut = text.str.head(_LONGEST_DETAIL - 1) + "…"
+        parts.append(f"{name}: " + cut.zip_with(text.str.len_chars() > _LONGEST_DETAIL, text))
+    if not parts:
+        return [""] * table.height
+    return pl.select(pl.concat_str(parts, separator=" · ", ignore_nulls=True)).to_series().to_list()
+
+
+def mark(value: float) -> str:
+    """A judge's mark or an average of marks, without idle zeros."""
+    return "" if math.isnan(value) else f"{value:z.{3 if abs(value) < 100 else 6}g}"
 
 
 def picture(figure: Figure) -> str:

@@ -9,7 +9,9 @@ import polars as pl
 
 from reva.core.scores import Scores
 from reva.core.wording import counted, percent
+from reva.decision.decide import decide
 from reva.report import places
+from reva.report.html.agenda import agenda
 from reva.report.html.entries import entries
 from reva.report.html.method import method_view
 from reva.report.html.parts import BRIEF_ROWS, MOST_ROWS, Axis, folds, picture
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
     from reva.ranking.result import Ranking
 
 _MOST_NAMED, _MOST_MOVES, _FEW_GROUPS, _MOST_JUDGES, _MOST_MARKS = 14, 6, 6, 5_000, 400
+_MOST_WINNERS = 500
 
 
 def view(ranking: Ranking, brief: bool) -> dict[str, Any]:
@@ -36,6 +39,7 @@ def view(ranking: Ranking, brief: bool) -> dict[str, Any]:
     if brief:
         return shared
     is_small = len(groups) <= _FEW_GROUPS
+    has_judges = isinstance(ranking.data, Scores) and ranking.judges.height
     has_ratings = places.is_rated(table)
     return shared | {
         "size": table.height,
@@ -43,11 +47,12 @@ def view(ranking: Ranking, brief: bool) -> dict[str, Any]:
         "tally": _tally(table),
         "outcomes": [_outcome(name, rows, top) for name, rows in groups.items()][: len(shared["groups"])],
         "is_small": is_small,
+        "agenda": agenda(decide(ranking)) if top and is_small and top < table.height <= MOST_ROWS else None,
         "overview": _overview(ranking) if has_ratings and len(groups) == 1 and table.height >= 15 else None,
         "matrix": None if has_ratings or len(groups) > 1 or table.height < 2 else picture(ranking.plot("matrix")),
         "over_time": picture(ranking.plot("history")) if ranking.has_history else None,
         "moves": _moves(table, ranking) if "risen" in table else None,
-        "judges": _judges(ranking.judges, ranking.within) if isinstance(ranking.data, Scores) else None,
+        "judges": _judges(ranking.judges, ranking.within) if has_judges else None,
     }
 
 
@@ -64,35 +69,32 @@ def _tally(table: pl.DataFrame) -> dict[str, int] | None:
 
 
 def _outcome(name: str, rows: pl.DataFrame, top: int | None) -> dict[str, Any]:
-    """Who is in and who is in doubt, or without decisions who leads."""
-    rows, tally = rows.with_row_index("at"), _tally(rows)
-    if tally is None or top is None:
-        leaders = rows.filter(pl.col("rank") <= rows["rank"][min(top or 3, rows.height) - 1])
-        return {"name": name, "size": rows.height, "tally": None, "leaders": _named(leaders, 0)}
-    sides = {word: rows.filter(pl.col("decision") == word) for word in tally}
-    named = {"in": _named(sides["in"], 0), "borderline": _named(sides["borderline"], top)}
-    named["out"] = _named(sides["out"], 0, most=5)
-    firsts = _named(rows.head(top), 0)
-    return {"name": name, "size": rows.height, "tally": tally, "named": named, "leaders": firsts}
+    """Who is on the shortlist, or without a cut who leads; and who is in a tie that crosses the cut."""
+    rows = rows.with_row_index("at")
+    last = rows["rank"][min(top or 3, rows.height) - 1]
+    leaders = rows.filter(pl.col("rank") <= last)
+    is_tied = pl.col("rank") == (last if top and leaders.height > top else 0)
+    sure, tied = leaders.filter(~is_tied), leaders.filter(is_tied)
+    return {
+        "name": name,
+        "size": rows.height,
+        "tally": _tally(rows),
+        "leaders": _named(sure, _MOST_WINNERS if top else _MOST_NAMED),
+        "tied": _named(tied, _MOST_WINNERS),
+        "places_left": (top or 0) - sure.height,
+    }
 
 
-def _named(rows: pl.DataFrame, near: int, most: int = _MOST_NAMED) -> dict[str, Any]:
-    """As many as can be taken in at a glance, those nearest to a position."""
-    most = rows.height if rows.height <= 1.5 * most else most
-    shown = rows.sort((pl.col("at") + 0.5 - near).abs(), "at").head(most).sort("at")
+def _named(rows: pl.DataFrame, most: int) -> dict[str, Any]:
     named = [
         {
-            "at": row["at"],
-            "rank": row["rank"],
-            "item": row["item"],
-            "title": row.get("title"),
+            **{name: row.get(name) for name in ("at", "rank", "item", "title", "decision")},
             "chance": percent(row["chance"]) if "chance" in row else "",
             "ranks": (row["rank_low"], row["rank_high"]) if "rank_low" in row else None,
         }
-        for row in shown.iter_rows(named=True)
+        for row in rows.head(most).iter_rows(named=True)
     ]
-    above = int((rows["at"] < shown["at"][0]).sum()) if named else 0
-    return {"rows": named, "above": above, "more": rows.height - shown.height - above}
+    return {"rows": named, "count": rows.height, "more": rows.height - len(named)}
 
 
 def _overview(ranking: Ranking) -> dict[str, Any]:

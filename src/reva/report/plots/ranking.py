@@ -41,25 +41,26 @@ def kinds(ranking: Ranking) -> dict[str, Callable[[Ranking], Figure]]:
 def _groups(ranking: Ranking, most: int) -> tuple[dict[str, pl.DataFrame], str]:
     """The groups that fit in a picture, and words for the title if some do not."""
     groups = places.by_group(ranking.table, ranking.within)
-    return dict(list(groups.items())[:most]), f": the first {most} of {len(groups):,} groups" * (len(groups) > most)
+    rest = f": the first {most} of {len(groups):,} groups" if len(groups) > most else ""
+    return dict(list(groups.items())[:most]), rest
 
 
-def _names(table: pl.DataFrame, letters: int) -> list[str]:
+def row_names(table: pl.DataFrame, letters: int) -> list[str]:
     titles = table["title"] if "title" in table else [None] * table.height
     names = []
     for item, title in zip(table["item"], titles, strict=True):
         name = style.short(item, letters)
         room = letters - len(name) - 2
-        names.append(
-            f"{name} {style.short(title[:room], room)}{'…' * (len(title) > room)}" if title and room > 3 else name
-        )
+        if title and room > 3:
+            name += f" {style.short(title[:room], room)}{'…' if len(title) > room else ''}"
+        names.append(name)
     return names
 
 
 def ratings(ranking: Ranking) -> Figure:
     """Ratings with their intervals and the cut. A long ranking is drawn whole, beside its rows at the cut by name."""
     table, top = ranking.table, ranking.top
-    title = f"Ratings by {ranking.info['method']}" + ", with 90% intervals" * ("low" in table)
+    title = f"Ratings by {ranking.info['method']}" + (", with 90% intervals" if "low" in table else "")
     groups, rest = _groups(ranking, _MOST_GROUPS)
     if ranking.within is not None:
         across = min(len(groups), 3)
@@ -90,14 +91,14 @@ def _named_rows(panel: Axes, ranking: Ranking, table: pl.DataFrame, most: int, l
     start = max(0, min((top or 0) - most // 2, table.height - most))
     rows = table.slice(start, most)
     colors = [style.VERDICTS[verdict] for verdict in places.verdicts(table, top)[start : start + most]]
-    _marks(panel, ranking, rows, np.arange(rows.height), colors, thickness=4)
+    marks(panel, ranking, rows, np.arange(rows.height), colors, thickness=4)
     style.name_rows(
         panel,
-        [f"{name} · {places.ordinal(rank)}" for name, rank in zip(_names(rows, letters), rows["rank"], strict=True)],
+        [f"{name} · {places.ordinal(rank)}" for name, rank in zip(row_names(rows, letters), rows["rank"], strict=True)],
     )
     if top is not None:
         panel.axhline(top - start - 0.5, color=style.INK, linewidth=1, linestyle="--")
-    part = f"rows {start + 1:,} to {start + rows.height:,} of {table.height:,}" * (rows.height < table.height)
+    part = f"rows {start + 1:,} to {start + rows.height:,} of {table.height:,}" if rows.height < table.height else ""
     heading = "\n".join(filter(None, [style.short(label, 36), part]))
     panel.set_title(heading, loc="left", **style.lettering([heading]))
 
@@ -106,7 +107,7 @@ def _whole_field(panel: Axes, ranking: Ranking) -> None:
     table, top = ranking.table, ranking.top
     shown = np.unique(np.linspace(0, table.height - 1, _MOST_MARKS).round().astype(int))
     verdicts = places.verdicts(table, top)
-    _marks(panel, ranking, table[shown], shown + 1, [style.VERDICTS[verdicts[at]] for at in shown], thickness=1.5)
+    marks(panel, ranking, table[shown], shown + 1, [style.VERDICTS[verdicts[at]] for at in shown], thickness=1.5)
     if top is not None and top < table.height:
         panel.axhline(top + 0.5, color=style.INK, linewidth=1, linestyle="--")
     panel.set_ylim(1.01 * table.height, -0.01 * table.height)
@@ -114,7 +115,7 @@ def _whole_field(panel: Axes, ranking: Ranking) -> None:
     panel.set_title(f"all {counted(table.height, places.noun(ranking))}", loc="left", **style.lettering())
 
 
-def _marks(
+def marks(
     panel: Axes, ranking: Ranking, rows: pl.DataFrame, heights: Ints, colors: list[str], thickness: float
 ) -> None:
     low, rating, high = places.spans(rows)
@@ -128,7 +129,7 @@ def _marks(
     if ranking.info["lower_is_better"]:
         panel.invert_xaxis()
     panel.set_xlabel(
-        "rating" + " (lower is better)" * ranking.info["lower_is_better"], **style.lettering(color=style.SOFT)
+        "rating (lower is better)" if ranking.info["lower_is_better"] else "rating", **style.lettering(color=style.SOFT)
     )
 
 
@@ -136,7 +137,9 @@ def number_line(ranking: Ranking) -> Figure:
     groups, rest = _groups(ranking, 8)
     lower = ranking.info["lower_is_better"]
     drawn = [
-        NumberLine(name, _names(rows.head(_ALL_NAMED), 24 if len(groups) > 1 else 48), rows["rating"].to_numpy(), lower)
+        NumberLine(
+            name, row_names(rows.head(_ALL_NAMED), 24 if len(groups) > 1 else 48), rows["rating"].to_numpy(), lower
+        )
         for name, rows in groups.items()
     ]
     return number_lines(f"Ratings by {ranking.info['method']}{rest}", drawn)
@@ -147,9 +150,10 @@ def lines(ranking: Ranking) -> Figure:
     table = places.with_moves(ranking)
     rows = table if table.height <= _ALL_NAMED else table.head(_CLOSE_UP)
     method = ranking.info["method"]
-    title = f"From the plain means to {method}" + f": the first {rows.height} of {table.height:,}" * (rows is not table)
+    part = "" if rows is table else f": the first {rows.height} of {table.height:,}"
+    title = f"From the plain means to {method}{part}"
     columns = {"plain mean": rows["mean_rank"].to_numpy(), method: rows["rank"].to_numpy()}
-    return line_graph(title, _names(rows, 26), columns, ranking.top)
+    return line_graph(title, row_names(rows, 26), columns, ranking.top)
 
 
 def judges(ranking: Ranking) -> Figure:

@@ -8,7 +8,7 @@ for (const box of document.querySelectorAll(".search")) {
   box.hidden = false;
   box.querySelector("input").addEventListener("input", (event) => {
     const wanted = plain(event.target.value.trim());
-    names ??= rows.map((row) => plain([...row.querySelectorAll(".name")].map((cell) => cell.textContent).join(" ")));
+    names ??= rows.map((row) => plain([...row.querySelectorAll(".name, .details")].map((cell) => cell.textContent).join(" ")));
     const found = rows.filter((_, at) => names[at].includes(wanted));
     const shown = new Set(wanted ? found.slice(0, 200) : rows);
     for (const row of rows) row.hidden = !shown.has(row);

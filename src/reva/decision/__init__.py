@@ -1,0 +1,1 @@
+"""From a ranking to a decision: rules, lotteries, grades, a record and feedback."""

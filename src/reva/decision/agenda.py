@@ -1,0 +1,67 @@
+"""The few entries whose discussion is likeliest to change the outcome, and what to ask about each."""
+
+from __future__ import annotations
+
+import numpy as np
+import polars as pl
+
+from reva.arrays import Floats, Ints
+from reva.core.scores import Scores
+from reva.decision.contests import among, tracks
+from reva.decision.result import Decision
+from reva.decision.reviews import Reviews
+
+_WORTH_ASKING = 0.05  # Below this chance of a wrong outcome, an entry is not worth the meeting's time.
+
+
+def agenda(decision: Decision) -> pl.DataFrame:
+    """Ordered by `wrong`, the chance that the outcome is not the one that the true ratings would give."""
+    table, rules = decision.table, decision.rules
+    wrong, rival = np.full(table.height, np.nan), np.full(table.height, -1)
+    chance = decision.terms.estimates["chance"].to_numpy()
+    is_settled = among(decision.ranking, [*rules.include, *rules.exclude, *rules.anchors])
+    side = table["grade"].rank("dense").to_numpy() if rules.is_grading else table["probability"].to_numpy() >= 0.5
+    distance = np.full(table.height, np.inf)
+    for rows in tracks(decision.ranking, decision.terms.attributes, rules).values():
+        rows = rows[~is_settled[rows]]
+        rival[rows], distance[rows] = _nearest_across(rows, side[rows])
+    if "chance" not in table:
+        order = np.argsort(distance, kind="stable")[: np.isfinite(distance).sum()]
+    else:
+        probability = 1 if rules.is_grading else table["probability"].to_numpy()
+        wrong = probability * (1 - chance) + (1 - probability) * chance
+        order = np.argsort(-wrong, kind="stable")[: (wrong >= _WORTH_ASKING).sum()]
+    rows = order[: rules.agenda]
+    reviews = Reviews(decision) if isinstance(decision.ranking.data, Scores) else None
+    questions = [_question(decision, row, int(rival[row]), reviews) for row in rows.tolist()]
+    return pl.DataFrame({"row": rows}).hstack(
+        [
+            *table[rows].select(pl.selectors.by_name("item", "title", "rank", "grade", "route", require_all=False)),
+            pl.Series("wrong", wrong[rows], nan_to_null=True),
+            pl.Series("question", questions, pl.String),
+        ]
+    )
+
+
+def _nearest_across(rows: Ints, side: Ints) -> tuple[Ints, Floats]:
+    """For each row, the nearest with another outcome, and how many rows away it is."""
+    edges, at = np.flatnonzero(side[1:] != side[:-1]) + 0.5, np.arange(len(rows))
+    if not len(edges):
+        return np.full(len(rows), -1), np.full(len(rows), np.inf)
+    edge = edges[np.searchsorted((edges[1:] + edges[:-1]) / 2, at)]
+    return rows[(edge + np.sign(edge - at) / 2).astype(int)], np.abs(edge - at)
+
+
+def _question(decision: Decision, row: int, rival: int, reviews: Reviews | None) -> str:
+    table = decision.table
+    if decision.rules.is_grading:
+        ask = f"Does it deserve {table['grade'][row]}" + (f" or {table['grade'][rival]}?" if rival >= 0 else "?")
+    elif 0 < table["probability"][row] < 1 and not decision.is_drawn:
+        ask = "Is there a reason to pin it or rule it out, rather than leave it to the draw?"
+    elif rival < 0:
+        ask = "Does it deserve this outcome?"
+    else:
+        ask = f"Is it really {'stronger' if rival > row else 'weaker'} than {table['item'][rival]}?"
+        if table["rank"][row] == table["rank"][rival]:
+            ask = f"Is it stronger or weaker than {table['item'][rival]}, which it ties with?"
+    return ask if reviews is None else f"{ask} {reviews.sticking_point(row)}".strip()

@@ -1,0 +1,114 @@
+"""Apply rules to a ranking."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from reva.arrays import Floats, Ints
+from reva.core.errors import RevaError
+from reva.core.notes import Part, Setting
+from reva.core.wording import listed
+from reva.decision.belonging import dealt_outcomes, drawn_outcomes, plain_chance
+from reva.decision.entries import described
+from reva.decision.lottery import Lottery, pools
+from reva.decision.options import Rules
+from reva.decision.outcome import gradings, laid_out, lottery_by_rank, settle
+from reva.decision.result import Decision, Terms, estimates_of
+from reva.models.posterior import Posterior
+from reva.numerics.whole import levels
+from reva.ranking.result import Ranking
+
+_FOR_GRADES = {"bands", "anchors", "within", "exclude", "agenda"}
+
+
+def decide(ranking: Ranking, *, entries: Any = None, **options: Any) -> Decision:
+    """Choose winners from a ranking, in its order and within rules, or give grades.
+
+    `entries` is a frame or a file with more columns about each entry. Give `top` places, or a `budget` and the column
+    of each entry's `cost`; either may be a dict by track. `quotas={"field": {"Life": (5, 12)}}` bounds a group's
+    winners, `include` pins entries and `exclude` bars them. `lottery` is "equal" or "chance", and nothing is drawn
+    without a `seed`. `bands` or `anchors` give grades. `reva.decision.options.OPTIONS` describes every option.
+    """
+    if not isinstance(ranking, Ranking):
+        raise RevaError(f"decide takes what reva.rank returns, not {type(ranking).__name__}.", kind="bad-option")
+    attributes, rules, notes = described(ranking, entries, Rules.of(options))
+    if rules.top is None and rules.budget is None and not rules.is_grading:
+        rules = replace(rules, top=ranking.top)
+    terms = Terms(ranking, attributes, rules, estimates_of(ranking), notes=tuple(notes))
+    _check(terms)
+    chance, lotteries = np.full(ranking.table.height, np.nan), {}
+    if rules.is_grading:
+        for track, (rows, grading) in gradings(terms).items():
+            if (posterior := _posterior(ranking, track, rows)) is not None:
+                chance[rows] = grading.chance(posterior)
+    else:
+        lotteries = _lotteries(terms, chance)
+    estimates = terms.estimates.with_columns(pl.Series("chance", chance, nan_to_null=True))
+    return settle(replace(terms, estimates=estimates, lotteries=lotteries))
+
+
+def _lotteries(terms: Terms, chance: Floats) -> dict[str, Lottery]:
+    """Each track's lottery. Fills in every competing entry's `chance` of belonging."""
+    found, rank = {}, terms.ranking.table["rank"].to_numpy()
+    for contest, chosen in laid_out(terms):
+        limits, free = contest.limits, contest.free
+        if (posterior := _posterior(terms.ranking, contest.track, free)) is not None:
+            alike = pools(limits, rank[free], levels(posterior.sd) // 1024)
+            if limits.is_plain:
+                chance[free] = plain_chance(limits, posterior)
+            else:
+                found[contest.track] = Lottery.of(alike, drawn_outcomes(limits, posterior, chosen))
+                chance[free] = found[contest.track].probability
+            if limits.is_plain and terms.rules.lottery == "chance":
+                found[contest.track] = Lottery.of(alike, dealt_outcomes(chance[free], limits.places))
+        if terms.rules.lottery != "chance" or posterior is None:
+            found[contest.track] = lottery_by_rank(terms, contest, chosen)
+    return found
+
+
+def _posterior(ranking: Ranking, track: str, rows: Ints) -> Posterior | None:
+    whole = ranking.parts[track].posterior if ranking.parts else ranking.posterior
+    if whole is None or not len(rows):
+        return None
+    start = int(ranking.table[ranking.within].index_of(track) or 0) if ranking.within else 0
+    return whole if len(rows) == len(whole) else whole.take(rows - start)
+
+
+def _check(terms: Terms) -> None:
+    """Refuse options that make no sense together, or for this ranking."""
+    rules, ranking = terms.rules, terms.ranking
+    given, method = rules.given(), ranking.info["method"]
+
+    def refuse(is_wrong: Any, *parts: Part) -> None:
+        if is_wrong:
+            raise RevaError(*parts, kind="bad-option")
+
+    refuse(rules.bands and rules.anchors, "Give ", Setting("bands"), " or ", Setting("anchors"), ", not both.")
+    for name in sorted(given.keys() - _FOR_GRADES):
+        refuse(rules.is_grading, Setting(name), " is for choosing winners, and does not go with grades.")
+    refuse(
+        not given.keys() & {"top", "budget", "bands", "anchors"},
+        *("Say how many win with ", Setting("top"), ", or give ", Setting("budget"), " and ", Setting("cost")),
+        *(". For grades, give ", Setting("bands"), " or ", Setting("anchors"), "."),
+    )
+    refuse("budget" in given and not rules.cost, "A budget needs the column of costs. Give ", Setting("cost"), ".")
+    refuse(rules.fill and "budget" not in given, Setting("fill"), " needs ", Setting("budget"), ".")
+    refuse("level" in given and rules.lottery != "equal", Setting("level"), " needs ", Setting("lottery", "equal"), ".")
+    refuse(
+        rules.lottery and terms.estimates["sd"].has_nulls(),
+        f"A lottery needs to know how sure each rating is, and {method} does not say. Rank by the default method.",
+    )
+    refuse(
+        ("min_rating" in given or rules.anchors) and ranking.table["rating"].has_nulls(),
+        *(Setting("anchors" if rules.anchors else "min_rating"), f" needs ratings, and {method} gives only an order."),
+    )
+    refuse(
+        ranking.within and rules.within != ranking.within,
+        f"This ranking was made within {ranking.within!r}, so those are its tracks.",
+    )
+    both = [name for name in (*rules.include, *rules.anchors) if name in rules.exclude]
+    refuse(both, f"{listed(both)} cannot be both pinned and withdrawn or excluded.")

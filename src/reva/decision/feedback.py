@@ -1,0 +1,209 @@
+"""What each entrant is told: the outcome, their marks against the field, and the comments meant for them."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import polars as pl
+
+from reva.core.errors import RevaError
+from reva.core.names import MISSING, as_text, locate
+from reva.core.notes import Note, Setting
+from reva.core.result import Destination, backend
+from reva.core.scores import Scores
+from reva.core.wording import listed, quoted, suggestion
+from reva.decision.contests import among, tracks
+from reva.decision.privacy import JUDGE, OTHER_ENTRY, judges_names, without_names
+from reva.decision.reviews import Reviews
+from reva.decision.wording import money, odds
+from reva.reading.columns import words
+from reva.reading.table import Table
+
+if TYPE_CHECKING:
+    from reva.decision.result import Decision
+
+_ENTRANT = (
+    "(?:author|applicant|entrant|team|student|pupil|participant|candidate|submitter|proposer|speaker|presenter|pi)s?"
+)
+_FOR_THEM = re.compile(
+    rf"\b(?:for|to|with) (?:the )?{_ENTRANT}(?: s)?$|^(?:written |{_ENTRANT} )?feedback$"
+    r"|^public (?:comment|feedback)s?$"
+)
+_PRIVATE = re.compile(r"(?i)confiden|privat|internal|hidden|secret|only|\b(not|never|no|don.?t|pc)\b|committee|chair")
+_CONTACT = re.compile(
+    rf"(?:(?:{_ENTRANT}|contact|lead|first|last|given|family|full|principal investigator) ?)*"
+    r"(?:name|e ?mail)?(?: address)?"
+)
+_FEWEST_COMPARED = 5  # The middle of a smaller field would give away another entrant's marks.
+
+
+@dataclass(frozen=True)
+class Mark:
+    """An entry's average, and the field's quartiles and ends (least, quarter, half, three quarters, greatest)."""
+
+    name: str
+    own: float
+    field: tuple[float, ...] | None
+
+
+@dataclass(frozen=True)
+class Letter:
+    item: str
+    title: str | None
+    track: str
+    outcome: str
+    message: str
+    marks: tuple[Mark, ...]
+    comments: tuple[str, ...]
+    file: str
+
+
+class Feedback:
+    """A letter for each entry that competed. `notes` say which comments were passed on, and which were changed."""
+
+    def __init__(self, decision: Decision, comments: Sequence[str] | str | None = None, title: str | None = None):
+        self.decision, self.title, self.notes = decision, title, list[str]()
+        data, attributes = decision.ranking.data, decision.terms.attributes
+        self._reviews = Reviews(decision) if isinstance(data, Scores) else None
+        self._contacts = [column for column in attributes if _CONTACT.fullmatch(" ".join(words(column.name)) or "-")]
+        self._comments = self._cleaned(self._passed_on(comments))
+        self._rows: list[int] = []
+        self.letters = list(self._letters())
+        if not decision.is_drawn:
+            self.notes.append(Note("not-drawn", "The draw has not been made, so some letters only announce it."))
+
+    def page(self, item: str) -> str:
+        """One entrant's page, as HTML."""
+        names = pl.Series([letter.item for letter in self.letters], dtype=pl.String)
+        if (at := locate(pl.Series([str(item)]), names)[0]) == MISSING:
+            raise RevaError(f"There is no feedback for {item!r}.{suggestion(str(item), names)}", kind="unknown-name")
+        return str(backend("html.feedback").letter_page(self, self.letters[at]))
+
+    def sheet(self) -> pl.DataFrame:
+        """A row a letter, for mail merge."""
+        letters, rules = self.letters, self.decision.rules
+        columns = {"item": [letter.item for letter in letters], "title": [letter.title for letter in letters]}
+        columns |= {"track": [letter.track for letter in letters]} if rules.within else {}
+        sheet = pl.DataFrame(columns, dict.fromkeys(columns, pl.String))
+        more = [column.gather(self._rows) for column in self._contacts]
+        more += [pl.Series(name, [getattr(letter, name) for letter in letters]) for name in ("outcome", "message")]
+        for at, mark in enumerate(letters[0].marks if letters else ()):
+            marks = [letter.marks[at] for letter in letters]
+            more.append(pl.Series(mark.name, [own.own for own in marks]).fill_nan(None).round(2))
+            middle = [own.field and round(own.field[2], 2) for own in marks]
+            more.append(pl.Series(f"{mark.name} (median of all)", middle, pl.Float64))
+        more.append(pl.Series("comments", ["\n\n".join(letter.comments) for letter in letters]))
+        more.append(pl.Series("page", [letter.file for letter in letters]))
+        for column in more:
+            sheet = sheet.with_columns(column.alias(f"{column.name} (2)" if column.name in sheet else column.name))
+        return sheet
+
+    def files(self) -> dict[str, bytes]:
+        """Every page, and the sheet as CSV and as a workbook, by file name."""
+        pages, sheet = backend("html.feedback"), self.sheet()
+        files = {letter.file: pages.letter_page(self, letter).encode() for letter in self.letters}
+        return files | {f"mail-merge{end}": backend("write").table_bytes(sheet, end) for end in (".csv", ".xlsx")}
+
+    def write(self, folder: Destination) -> None:
+        files = self.files()
+        try:
+            Path(folder).mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise RevaError(f"Cannot make the folder {folder}: {error.strerror}.") from None
+        for name, data in files.items():
+            backend("write").save(data, Path(folder) / name)
+
+    def _passed_on(self, named: Sequence[str] | str | None) -> pl.DataFrame:
+        known = pl.DataFrame() if self._reviews is None else self._reviews.scores.comments
+        chosen = [name for name in known.columns if is_for_entrants(name)] if named is None else []
+        for given in [named] if isinstance(named, str) else named or ():
+            if len(found := Table(known).matching(given)) != 1:
+                offer = f"There are {quoted(known.columns, 12)}." if known.width else "There are none."
+                cause = f" names {given!r}, which is not a column of comments that reva has read. {offer}"
+                raise RevaError(Setting("comments"), cause, kind="no-column")
+            chosen += found
+        if chosen:
+            self.notes.append(Note("comments-sent", f"Entrants get the comments in {quoted(chosen, 12)}."))
+        if named is None and (held := [name for name in known.columns if name not in chosen]):
+            cause = f"Held back {quoted(held, 12)}, as not clearly meant for entrants. To send a column, name it with "
+            self.notes.append(Note("comments-held", cause, Setting("comments"), "."))
+        return pl.DataFrame([column for column in known if column.name in chosen])
+
+    def _cleaned(self, comments: pl.DataFrame) -> pl.DataFrame:
+        if self._reviews is None or not comments.width:
+            return comments
+        scores, table = self._reviews.scores, self.decision.table
+        own = [{name} for name in scores.items]
+        for column in [*self._contacts, *([table["title"]] if "title" in table else [])]:
+            for code, name in zip(self._reviews.code, as_text(column), strict=True):
+                own[code].update([name] if name else [])
+        judges = judges_names(scores)
+        stand_ins = {name: OTHER_ENTRY for names in own for name in names} | dict.fromkeys(judges, JUDGE)
+        kept = [own[code] - judges for code in scores.item]
+        cleaned = pl.DataFrame([without_names(column, stand_ins, kept) for column in comments])
+        is_changed = np.any([cleaned[column.name].ne_missing(column).to_numpy() for column in comments], axis=0)
+        if len(changed := scores.items.gather(np.unique(scores.item[is_changed]))):
+            cause = f"Names or addresses were taken out of the comments for {listed(changed, 10)}. Read those first."
+            self.notes.append(Note("comments-changed", cause, names=changed))
+        return cleaned
+
+    def _letters(self) -> Iterator[Letter]:
+        decision, reviews, files = self.decision, self._reviews, Counter[str]()
+        is_excluded, means = among(decision.ranking, decision.rules.exclude), reviews.means if reviews else {}
+        comments, entries = self._comments.rows(), decision.table.to_dicts()
+        for track, rows in tracks(decision.ranking, decision.terms.attributes, decision.rules).items():
+            rows = rows[~is_excluded[rows]]
+            fields = {name: _field(values[rows]) for name, values in means.items()}
+            for row in sorted(rows.tolist(), key=lambda row: entries[row]["item"]):
+                item = entries[row]["item"]
+                said = [comments[at] for at in reviews.of(row)] if reviews and comments else []
+                # In the order of their text, comments tell nothing of who wrote which.
+                texts = sorted(filter(None, ("\n\n".join(filter(None, parts)).strip() for parts in said)))
+                marks = tuple(Mark(name, float(values[row]), fields[name]) for name, values in means.items())
+                stem = "feedback-" + re.sub(r"[^\w-]+", "-", item)[:60].strip("-")
+                files[stem.casefold()] += 1
+                file = f"{stem}.html" if files[stem.casefold()] == 1 else f"{stem}.{files[stem.casefold()]}.html"
+                self._rows.append(row)
+                outcome = _outcome(decision, row)
+                yield Letter(item, entries[row].get("title"), track, *outcome, marks, tuple(texts), file)
+
+
+def is_for_entrants(header: str) -> bool:
+    """Only a header that says so. "Comments" or "Notes" may as well be the judges' own."""
+    return header == "ComAut" or (bool(_FOR_THEM.search(" ".join(words(header)))) and not _PRIVATE.search(header))
+
+
+def _field(values: np.ndarray) -> tuple[float, ...] | None:
+    known = values[~np.isnan(values)]
+    return tuple(np.quantile(known, [0, 0.25, 0.5, 0.75, 1]).tolist()) if len(known) >= _FEWEST_COMPARED else None
+
+
+def _outcome(decision: Decision, row: int) -> tuple[str, str]:
+    """A word or two, and sentences that are fit to send."""
+    table, rules = decision.table, decision.rules
+    if rules.is_grading:
+        return f"Grade {table['grade'][row]}", f"Your work has been given the grade {table['grade'][row]}."
+    selected, probability = table["selected"][row], table["probability"][row]
+    subject, verb = ("Your application", "funded") if rules.budget is not None else ("Your entry", "selected")
+    by_lot = ""
+    if 0 < probability < 1:
+        by_lot = (
+            f" It {'is' if selected is None else 'was'} among those too close for the reviews to separate, which "
+            f"{'go' if selected is None else 'went'} into a draw. Its probability in the draw "
+            f"{'is' if selected is None else 'was'} {odds(probability)}."
+        )
+    if selected is None:
+        return "In the draw", f"{subject} has been reviewed.{by_lot} We will write again after the draw."
+    if selected:
+        amount = "" if rules.budget is None else f", for {money(decision.terms.attributes[str(rules.cost)][row])}"
+        return verb.capitalize(), f"We are pleased to tell you that {subject.lower()} has been {verb}{amount}.{by_lot}"
+    sorry = f"We are sorry to tell you that {subject.lower()} has not been {verb} this time.{by_lot}"
+    if table["reserve"][row] is None:
+        return f"Not {verb}", f"{sorry} Thank you for the work that you put into it."
+    return "On the reserve list", f"{sorry} It is on the reserve list, and we will write again if a place comes free."
