@@ -16,7 +16,7 @@ from reva.core.wording import counted, listed, quoted, suggestion
 from reva.decision.options import Rules
 from reva.ranking.result import Ranking
 from reva.reading.columns import named_for, plain
-from reva.reading.rosters.pairs import as_table
+from reva.reading.rosters.columns import as_table
 from reva.reading.table import Table
 
 _WITHDRAWN = r"(?i)^(withdrawn|withdrew|ineligible|disqualified|desk[- _]?reject(ed)?)\b"
@@ -33,7 +33,7 @@ def described(ranking: Ranking, entries: Any, rules: Rules) -> tuple[pl.DataFram
     withdrawn: list[str] = []
     has_decimal_comma = getattr(getattr(data.provenance, "table", None), "decimal_comma", False)
     if entries is not None:
-        table = as_table(entries)
+        table = as_table(entries, "entries")
         has_decimal_comma |= table.decimal_comma
         for column in _listed(table, ranking, notes):
             name = next((name for name in columns if name.casefold() == column.name.casefold()), column.name)
