@@ -281,3 +281,12 @@ def test_a_bad_answer_is_refused_and_the_task_stays_out(ask, answer):
 def test_bad_options_are_named(options, message):
     with pytest.raises(RevaError, match=message):
         Judging(ITEMS, **options)
+
+
+def test_nobody_is_dealt_their_own_work():
+    items, authors = ["Ana Ruiz", "Kite", "Lamp", "Map"], {"Kite": "Bo Chen; ana@example.org", "Lamp": ["Ruiz, Ana"]}
+    emails = {"ana ruiz": "ana@example.org"}
+    judging = Judging(items, authors=authors, emails=emails)
+    assert [task.items for task in iter(lambda: judging.next("Ana Ruiz"), None)] == [("Map",)]
+    assert ("Kite",) not in [task.items for task in iter(lambda: judging.next("Bo Chen"), None)]
+    assert reva.assign(items, {"Ana Ruiz": 4}, authors=authors, emails=emails).table["item"].to_list() == ["Map"]

@@ -20,6 +20,7 @@ from reva.core.scores import Scores
 from reva.core.wording import counted
 from reva.numerics.flow_pairs import Eligibility, Gains
 from reva.reading.rosters import pairs as pair_lists
+from reva.reading.rosters.own_work import own_work
 
 MOST_PAIRS = 2_000_000_000
 MOST_REVIEWS = 2_000_000
@@ -50,14 +51,14 @@ class Inputs:
 
     def own_work(self, authors: Mapping[Any, Any] | None, emails: Mapping[Any, str | None] | None) -> None:
         self._authors = authors
-        pairs, notes = [], []
+        pairs, notes = own_work(self.items.names, self.judges.names, authors=authors, emails=emails)
         self.conflicts(pairs)
         self.notes += notes
 
     def own_items(self, judge: str) -> tuple[int, ...]:
         """The work of a judge who is in no list."""
-        pairs = []
-        return tuple(self.items.find(pl.Series([item for _, item in pairs])).tolist())
+        pairs = own_work(self.items.names, [judge], authors=self._authors)[0]
+        return tuple(self.items.find(pl.Series([item for _, item in pairs], dtype=pl.String)).tolist())
 
     def bids(self, given: Any) -> None:
         if (frame := as_pairs(given, "bids", pair_lists.read_bids, self.notes, "bid")) is not None:
