@@ -14,9 +14,13 @@ _WIDTHS = 1, 6, 32  # How many modes of a large graph are sought at once. The fi
 
 
 class WeakModes(NamedTuple):
-    """`vectors` has a row a node, and leaves out the constant. Unless `complete`, they are a sample of many."""
+    """`vectors` has a row a node, and leaves out the constant. Unless `complete`, they are a sample of many.
+
+    `links` is the weight of edges a node that each mode cuts. One round of random pairs adds about 1 to it.
+    """
 
     vectors: Floats
+    links: Floats
     degrees: Floats
     complete: bool = True
 
@@ -26,7 +30,13 @@ def weak_modes(graph: Graph, weights: Floats) -> WeakModes:
     degrees = graph.sums(weights, weights)
     typical = max(float(np.median(degrees)), 2)
     below = (1 - 2 * np.sqrt(typical - 1) / typical) / 2
-    none = WeakModes(np.zeros((graph.size, 0)), degrees)
+
+    def found(vectors: Floats, complete: bool = True) -> WeakModes:
+        return WeakModes(
+            vectors, np.array([weights @ graph.gaps(v) ** 2 / (v @ v) for v in vectors.T]), degrees, complete
+        )
+
+    none = found(np.zeros((graph.size, 0)))
     if below == 0 or graph.size < 4:
         return none
     shift, safe = below / 20, np.where(degrees > 0, degrees, np.inf)
@@ -38,12 +48,12 @@ def weak_modes(graph: Graph, weights: Floats) -> WeakModes:
         if np.linalg.eigvalsh(walks)[-1] <= 1 - below:
             return none
         values, vectors = np.linalg.eigh(walks)
-        return WeakModes(vectors[:, values > 1 - below] / root, degrees)
+        return found(vectors[:, values > 1 - below] / root)
     for width in _WIDTHS:
         vectors = _lowest(system, degrees, width, below + shift)
         if vectors.shape[1] < width:
-            return WeakModes(vectors, degrees)
-    return WeakModes(vectors, degrees, complete=False)
+            return found(vectors)
+    return found(vectors, complete=False)
 
 
 def _lowest(system: Laplacian, degrees: Floats, width: int, below: float) -> Floats:

@@ -118,8 +118,8 @@ class VoteFit:
         if not self._modes.vectors.size:
             return np.zeros((len(fit.nodes), 0))
         divisions = Divisions(self._modes, len(fit.nodes))
-        for _ in range(3):
+        for _ in range(3 if divisions.moves_ratings else 0):
             divisions.update(fit.curvature, fit.nodes, fit.ridge)
             fit.centre = divisions.centre[: fit.size]
             fit.fit()
-        return divisions.factors
+        return divisions.factors(fit.curvature, fit.ridge)

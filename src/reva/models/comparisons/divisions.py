@@ -2,6 +2,10 @@
 
 Shrinking every rating towards one mean would hold that they are equally strong, however little links them. So each
 division gets a level of its own, with a normal prior, and its members are shrunk towards that.
+
+Pairing by results, as in a Swiss tournament, also sorts items into groups that seldom meet, but then the games that link
+them are the very ones that sorted them, and would prove a gap in pure noise. Such pairing starts with at least one round
+that ignores strength. So a level is learned only across fewer links than one round gives; others just widen the errors.
 """
 
 from __future__ import annotations
@@ -17,15 +21,24 @@ _RATIOS = -np.log1p(-(np.arange(40) + 0.5) / 40) / np.sqrt(2)
 
 
 class Divisions:
-    """`centre` is what each node is shrunk towards, and `factors` the error that this adds, in units of noise."""
+    """`centre` is what each node is shrunk towards."""
 
     def __init__(self, modes: WeakModes, nodes: int) -> None:
         # Scaled to length 1, these rows are alike within a division and orthogonal across (Ng, Jordan and Weiss 2001).
         rows = np.column_stack([modes.vectors, np.full(len(modes.degrees), modes.degrees.sum() ** -0.5)])
         rows /= np.linalg.norm(rows, axis=1, keepdims=True)
-        self._membership = np.pad(rows - rows.mean(axis=0), [(0, nodes - len(rows)), (0, 0)])
-        self._levels, self._complete = np.zeros(rows.shape[1]), modes.complete
-        self.centre, self.factors = np.zeros(nodes), np.zeros((nodes, 0))
+        rows = np.pad(rows - rows.mean(axis=0), [(0, nodes - len(rows)), (0, 0)])
+        # Which modes are in an incomplete set is a matter of chance, and must move no rating.
+        learned = (modes.links < 1 - 1e-6) & modes.complete
+        learned = np.append(learned, learned.any())
+        self._membership, self._unlearned = rows[:, learned], rows[:, ~learned]
+        self._levels, self.centre, self.moves_ratings = np.zeros(learned.sum()), np.zeros(nodes), bool(learned.any())
+        self._learned_factors = np.zeros((nodes, 0))
+
+    def factors(self, system: Laplacian, ridge: float) -> Floats:
+        """The errors that the levels add, in units of noise."""
+        unlearned = np.sqrt(ridge) * system.solve(self._unlearned, 1e-4) if self._unlearned.size else self._unlearned
+        return np.column_stack([self._learned_factors, unlearned])
 
     def update(self, system: Laplacian, ratings: Floats, ridge: float, noise: float = 1.0) -> None:
         """One Newton step on the levels, from the `ratings` that `system` fitted about the present `centre`."""
@@ -41,9 +54,5 @@ class Divisions:
         chances /= chances.sum()
         levels = chances @ variances * evidence
         variance = chances @ (variances + (variances * evidence - levels) ** 2)
-        self.factors = follows @ (turn * np.sqrt(variance))
-        if self._complete:
-            self._levels = noise * turn @ levels
-            self.centre = membership @ self._levels
-        else:  # Which modes were found is then a matter of chance, and must move no rating.
-            self.factors = np.column_stack([self.factors, follows @ (turn @ levels)])
+        self._learned_factors, self._levels = follows @ (turn * np.sqrt(variance)), noise * turn @ levels
+        self.centre = membership @ self._levels

@@ -14,7 +14,8 @@ from reva.models.comparisons.votes import Nodes, Votes
 from reva.numerics.graph import distinct
 
 # Backwards, random, careless, ordinary and keen, and the share of judges that each is expected to be.
-RELIABILITIES = np.array([-1, 0, 0.5, 1, 2])
+# A wider range, from 0.5 to 2, predicted real judges' held-out votes worse: see docs/measurements/comparisons.md.
+RELIABILITIES = np.array([-1, 0, 0.6, 1, 1.4])
 _RELIABILITY_PRIOR = np.array([0.01, 0.03, 0.05, 0.88, 0.03])
 # No lean of her own, a mild one and a strong one, as deviations in log-odds.
 _LEAN_DEVIATIONS = np.array([0, 0.5, 2])
@@ -106,7 +107,7 @@ class Judges:
         sound = self._games * chances[:, 2:].sum(axis=1)
         self.chances, self.reliability = (
             chances,
-            reliability * (sound.sum() / (sound @ reliability.clip(0.5)) if sound.any() else 1),
+            reliability * (sound.sum() / (sound @ reliability.clip(RELIABILITIES[2])) if sound.any() else 1),
         )
 
     def _learn_leans(self, score: Floats, information: Floats) -> None:

@@ -78,10 +78,12 @@ class MarginFit:
 
     def add_divisions(self, modes: WeakModes) -> None:
         divisions = Divisions(modes, len(self.ratings))
-        divisions.update(self.system, self._own, self.ridge, self.noise)
-        self._centre, self._level_factors = divisions.centre, divisions.factors
-        self._solve(self._totals.margin, self._totals.home_by_margin)
-        self._learn_noise()
+        if divisions.moves_ratings:
+            divisions.update(self.system, self._own, self.ridge, self.noise)
+            self._centre = divisions.centre
+            self._solve(self._totals.margin, self._totals.home_by_margin)
+            self._learn_noise()
+        self._level_factors = divisions.factors(self.system, self.ridge)
 
     def discount(self, excess: Callable[[MarginFit], tuple[Floats, float]]) -> None:
         """Refit until settled, less the part of `margin` and `home_by_margin` that `excess` finds too surprising."""
