@@ -3,9 +3,9 @@
 Shrinking every rating towards one mean would hold that they are equally strong, however little links them. So each
 division gets a level of its own, with a normal prior, and its members are shrunk towards that.
 
-Pairing by results, as in a Swiss tournament, also sorts items into groups that seldom meet, but then the games that link
-them are the very ones that sorted them, and would prove a gap in pure noise. Such pairing starts with at least one round
-that ignores strength. So a level is learned only across fewer links than one round gives; others just widen the errors.
+Pairing by results, as in a Swiss tournament, also sorts items into groups that seldom meet. But then the games that
+link them are the very ones that sorted them, and would prove a gap in pure noise. Such pairing starts with a round that
+ignores strength. So a level is learned only across fewer links than one round gives; other levels just widen errors.
 """
 
 from __future__ import annotations

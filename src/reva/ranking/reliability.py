@@ -1,0 +1,93 @@
+"""How far a ranking would hold with other judges: the two figures that studies of marking report.
+
+Both are those of Kinnear, Jones and Davies (2025), but from ratings that are shrunk towards their mean. Unshrunk
+ratings spread out under adaptive pairing, which inflates both.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+import polars as pl
+
+from reva.arrays import Flags, Floats, Ints
+from reva.core.convert import Data
+from reva.core.errors import RevaError
+from reva.core.games import Games
+from reva.core.lists import Lists
+from reva.core.notes import Note
+from reva.models.posterior import Posterior
+from reva.progress import task
+from reva.ranking.ratings import Ratings
+
+_SPLITS = 3, 25
+_WORK = 1_000_000  # Observations times splits. Large data needs few splits, as they all agree.
+_FEWEST_SHARED = 3
+
+
+def reliability_of(
+    data: Data, ratings: Ratings, competing: Flags, rate: Callable[[Data], Ratings], seed: int
+) -> tuple[dict[str, float | None], Note]:
+    """The figures, None where one cannot be had, and a sentence. `ratings` are those of the `competing` items."""
+    judge, halves = _units(data)
+    figures = {
+        "separation": None if ratings.posterior is None else separation(ratings.posterior),
+        "split_half": _split_half(data, judge, data.items.filter(competing), rate, seed),
+    }
+    first, second = figures.values()
+    said = [
+        "no separation, which needs two items and intervals" if first is None else f"separation {first:.2f}",
+        f"no split-half, which needs three items that both halves of the {halves} rank"
+        if second is None
+        else f"split-half {second:.2f}, the usual correlation of the ratings from two random halves of the {halves}",
+    ]
+    return figures, Note("reliability", f"Reliability: {'; '.join(said)}.")
+
+
+def separation(belief: Posterior) -> float | None:
+    """The share of the true ratings' variance that the estimates hold. An error that all items share is left out."""
+    if len(belief) < 2:
+        return None
+    joint = 0 if belief.factors is None else belief.factors.var(axis=0, ddof=1).sum()
+    known, error = belief.mean.var(ddof=1), belief.own.mean() + joint
+    return float(known / (known + error)) if known else 0.0
+
+
+def _units(data: Data) -> tuple[Ints, str]:
+    """Who gave each observation. Where no two judges are named, the observations themselves are split."""
+    if data.judge is not None and (len(data.judges) > 1 or not isinstance(data, Games)):
+        return data.judge, "lists" if isinstance(data, Lists) else "judges"
+    assert isinstance(data, Games)
+    return np.arange(len(data)), f"{data.event}s"
+
+
+def _split_half(data: Data, judge: Ints, items: pl.Series, rate: Callable[[Data], Ratings], seed: int) -> float | None:
+    random, count, correlations = np.random.default_rng(seed), int(judge.max()) + 1, []
+    splits = 0 if count < 2 else 1 if count == 2 else int(np.clip(_WORK // len(judge), *_SPLITS))
+    with task("Ranking by halves of the judges", splits) as advance:
+        for _ in range(splits):
+            first = (random.permutation(count) < count // 2)[judge]
+            pair = np.array([_rated(_half(data, chosen), items, rate) for chosen in (first, ~first)])
+            pair = pair[:, np.isfinite(pair).all(axis=0)]
+            if pair.shape[1] >= _FEWEST_SHARED:
+                correlations.append(np.corrcoef(pair)[0, 1] if np.ptp(pair, axis=1).all() else 0.0)
+            advance()
+    return float(np.median(correlations)) if correlations else None
+
+
+def _half(data: Data, chosen: Flags) -> Data:
+    if not isinstance(data, Lists):
+        return data.take(chosen)
+    entries = (data.item[chosen], data.judge[chosen], data.position[chosen])
+    return Lists(data.items, data.judges, *entries, weight=data.weight, rating=data.rating[chosen])
+
+
+def _rated(half: Data, items: pl.Series, rate: Callable[[Data], Ratings]) -> Floats:
+    """The items' ratings from this half; NaN for those that it cannot rate."""
+    try:
+        ratings = rate(half)
+    except RevaError:  # A method without a prior may find half of the data too little.
+        return np.full(len(items), np.nan)
+    values = ratings.values if ratings.order is None else -np.argsort(ratings.order).astype(float)
+    return items.replace_strict(half.items, pl.Series(values), default=np.nan, return_dtype=pl.Float64).to_numpy()

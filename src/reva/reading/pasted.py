@@ -1,0 +1,56 @@
+"""Find games that are in a file twice because they were pasted twice, and not because they were played twice."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+import numpy as np
+import polars as pl
+
+from reva.arrays import Ints
+from reva.core.errors import RevaError
+from reva.core.games import Games
+
+_FEWEST_SCORELINES = 5  # So many different dated games do not all repeat, point for point, by chance.
+_FEWEST_GAMES = 20  # Without such evidence it takes this many, and a third of the file: double-headers are often swept.
+
+
+def pasted_again(games: Games) -> Ints:
+    """The later copies, where every game of an unbroken run of days is there the same number of times, or a multiple.
+
+    So a double-header that repeats a result stays, and is kept as two inside a pasted season. Votes with neither dates
+    nor points all stay, since nothing tells a copy from a second opinion. The order of the rows plays no part.
+    """
+    dates = None
+    with suppress(RevaError):
+        dates = games.date
+    if dates is None and (games.points_a is None or np.gcd.reduce(np.bincount(games.a)) == 1):
+        return np.zeros(0, dtype=np.intp)
+    facts = [games.a, games.b, games.result, games.home, games.weight, games.judge, games.cluster]
+    facts += [*games.covariates.values(), *([] if games.players is None else games.players.reshape(len(games), -1).T)]
+    points = [values for values in (games.points_a, games.points_b) if values is not None]
+    day = np.zeros(len(games)) if dates is None else np.nan_to_num(np.floor(dates), nan=np.inf)
+    key = pl.DataFrame([values for values in (*facts, *points, dates) if values is not None], orient="col").hash_rows()
+    if np.count_nonzero(np.diff(np.sort(key.to_numpy())) == 0) < _FEWEST_SCORELINES:
+        return np.zeros(0, dtype=np.intp)
+
+    _, first, kind, counts = np.unique(key.to_numpy(), return_index=True, return_inverse=True, return_counts=True)
+    by_day = np.argsort(day[first])
+    day_starts = np.unique(day[first][by_day], return_index=True)[1]
+    copies = np.gcd.reduceat(counts[by_day], day_starts)
+    bounds, kept = np.append(day_starts, len(first)), counts.copy()
+    for start, end in np.flatnonzero(np.diff(copies > 1, prepend=False, append=False)).reshape(-1, 2):
+        run = by_day[bounds[start] : bounds[end]]
+        scorelines = np.unique([values[first[run]] for values in points], axis=1).shape[1] if points else 0
+        is_exact = dates is not None and scorelines >= _FEWEST_SCORELINES
+        if is_exact or len(run) >= max(_FEWEST_GAMES, len(first) / 3):
+            shared = np.gcd.reduce(copies[start:end])
+            kept[run] //= shared if shared > 1 else np.repeat(copies[start:end], np.diff(bounds[start : end + 1]))
+    return np.flatnonzero(_turns(kind, counts) >= kept[kind])
+
+
+def _turns(kind: Ints, counts: Ints) -> Ints:
+    """How many of its kind come before each."""
+    turns = np.empty(len(kind), dtype=np.intp)
+    turns[np.argsort(kind, kind="stable")] = np.arange(len(kind)) - np.repeat(np.cumsum(counts) - counts, counts)
+    return turns
