@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -32,6 +33,9 @@ def command(
     options: common.SetFlag = None,
     unlisted: common.UnlistedFlag = None,
     seed: common.SeedFlag = 0,
+    reliability: Annotated[
+        bool, typer.Option("--reliability", help="Also give the separation and split-half reliability.")
+    ] = False,
     why: Annotated[bool, typer.Option("--why", help="Also print why each item differs from its mean.")] = False,
     show_judges: Annotated[bool, typer.Option("--show-judges", help="Also print the table of judges.")] = False,
     predict: Annotated[
@@ -60,7 +64,7 @@ def command(
     common.check_outputs(outputs, [file, reading.teams, fixtures, history])
     common.check_outputs([over_time] if over_time else [], [file, reading.teams, fixtures, history], TABLE_SUFFIXES)
     settings = common.settings(options)
-    for name in settings.keys() & {"data", "method", "top", "within", "exclude", "history", "unlisted", "seed"}:
+    for name in settings.keys() & inspect.signature(rank).parameters.keys() - {"options"}:
         raise RevaError(f"{name} is not a method's option. See `reva rank --help` for its flag.")
     if predict and fixtures:
         raise RevaError("Give --predict for one game or --fixtures for several, not both.")
@@ -80,6 +84,7 @@ def command(
         history=past,
         unlisted=unlisted,
         seed=seed,
+        reliability=reliability,
         **settings,
     )
 

@@ -117,12 +117,17 @@ class Games(Observations):
     @property
     def summary(self) -> str:
         weighting = f" They carry {self._recency}." if self._recency else ""
-        extent = f"{counted(len(self), 'game')} among {counted(self.size, self.noun)}"
+        extent = f"{counted(len(self), self.event)} among {counted(self.size, self.noun)}"
         return f"Read {extent}: {self.provenance.layout}.{weighting}"
 
     @property
     def noun(self) -> str:
-        return "team" if self.players is None else "player"
+        return "player" if self.players is not None else "team" if self.event == "game" else "item"
+
+    @property
+    def event(self) -> str:
+        """Without points, a home side or players, nothing says that this is sport: it may be essays or models."""
+        return "game" if self.points_a is not None or self.players is not None or self.home.any() else "comparison"
 
     @property
     def sides(self) -> Ints:

@@ -23,6 +23,7 @@ from reva.ranking.judges import judge_table
 from reva.ranking.methods.scores.history import taught_by
 from reva.ranking.places import cut_notes
 from reva.ranking.registry import Method, find_method
+from reva.ranking.reliability import reliability_of
 from reva.ranking.result import Ranking
 from reva.ranking.table import item_facts, ranking_table
 from reva.ranking.within import joined
@@ -37,6 +38,7 @@ def rank(
     exclude: Iterable[Any] = (),
     history: Data | None = None,
     unlisted: str | None = None,
+    reliability: bool = False,
     seed: int = 0,
     **options: Any,
 ) -> Ranking:
@@ -45,7 +47,8 @@ def rank(
     `top` is how many can win. `within` names a column whose groups are each ranked and cut on their own. Items to
     `exclude` still teach about the judges, and do not compete. So does a `history` of earlier scores by the same
     judges. `unlisted` says whether what a partial list leaves out is "unseen" or "last". `seed` breaks perfect ties in
-    methods that give only an order. Other keywords are the method's own options.
+    methods that give only an order. `reliability` adds the separation and split-half figures to `info`. Other keywords
+    are the method's own options.
     """
     if not isinstance(data, Data):
         raise RevaError(
@@ -63,10 +66,17 @@ def rank(
     settings = chosen.settings({name: value for name, value in shared.items() if name in chosen.options} | options)
     if history is not None:
         chosen = taught_by(history, chosen, data)
-    if isinstance(data, Runs) and within == TOPIC and chosen.name in ADDITIVE and unlisted == "unseen":
+    if (
+        isinstance(data, Runs)
+        and within == TOPIC
+        and chosen.name in ADDITIVE
+        and unlisted == "unseen"
+        and not reliability
+    ):
         return fuse(data, chosen, settings, top, excluded)
+    split_seed = seed if reliability else None
     if within is None:
-        return _rank(data, chosen, settings, top, unlisted, excluded)
+        return _rank(data, chosen, settings, top, unlisted, excluded, split_seed)
 
     if not isinstance(within, str):
         raise RevaError(f"within must be the name of one column, not {within!r}.")
@@ -74,7 +84,7 @@ def rank(
     with task("Ranking each group", len(parts)) as advance:
         for name, part in parts.items():
             if not excluded.issuperset(part.items):
-                rankings[name] = _rank(part, chosen, settings, top, unlisted, excluded)
+                rankings[name] = _rank(part, chosen, settings, top, unlisted, excluded, split_seed)
             advance()
     return joined(rankings, data, within)
 
@@ -89,7 +99,13 @@ def _excluded(data: Data, exclude: Iterable[Any]) -> set[str]:
 
 
 def _rank(
-    data: Data, method: Method, settings: dict[str, Any], top: int | None, unlisted: str, excluded: set[str]
+    data: Data,
+    method: Method,
+    settings: dict[str, Any],
+    top: int | None,
+    unlisted: str,
+    excluded: set[str],
+    split_seed: int | None,
 ) -> Ranking:
     method.check_sides(data)
     converted, conversion_notes = convert(data, method.takes, unlisted)
@@ -110,6 +126,10 @@ def _rank(
     if not ratings.converged:
         cause = f"{method.name} did not converge, so the ratings are approximate and close ranks may be wrong."
         notes.append(Note("not-converged", cause))
+    figures = {}
+    if split_seed is not None:
+        figures["reliability"], note = reliability_of(data, method, settings, unlisted, ~is_left, split_seed)
+        notes.append(note)
     if top is not None:
         notes += cut_notes(table, top)
     info = {
@@ -122,6 +142,7 @@ def _rank(
         **({"unlisted": unlisted} if unlisted == "last" else {}),
         **({"excluded": out.to_list()} if len(out) else {}),
         **ratings.info,
+        **figures,
     }
     return Ranking(
         table,

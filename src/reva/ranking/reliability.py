@@ -7,12 +7,13 @@ ratings spread out under adaptive pairing, which inflates both.
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import polars as pl
 
 from reva.arrays import Flags, Floats, Ints
-from reva.core.convert import Data
+from reva.core.convert import Data, convert
 from reva.core.errors import RevaError
 from reva.core.games import Games
 from reva.core.lists import Lists
@@ -20,6 +21,7 @@ from reva.core.notes import Note
 from reva.models.posterior import Posterior
 from reva.progress import task
 from reva.ranking.ratings import Ratings
+from reva.ranking.registry import Method
 
 _SPLITS = 3, 25
 _WORK = 1_000_000  # Observations times splits. Large data needs few splits, as they all agree.
@@ -27,12 +29,18 @@ _FEWEST_SHARED = 3
 
 
 def reliability_of(
-    data: Data, ratings: Ratings, competing: Flags, rate: Callable[[Data], Ratings], seed: int
+    data: Data, method: Method, settings: dict[str, Any], unlisted: str, competing: Flags, seed: int
 ) -> tuple[dict[str, float | None], Note]:
-    """The figures, None where one cannot be had, and a sentence. `ratings` are those of the `competing` items."""
-    judge, halves = _units(data)
+    """The figures for the `competing` items, None where one cannot be had, and a sentence."""
+    # The published figures take the items as one population, so these do too.
+    settings = settings | dict.fromkeys(settings.keys() & {"divisions"}, False)
+
+    def rate(part: Data) -> Ratings:
+        return method.function(convert(part, method.takes, unlisted)[0], **settings)
+
+    (judge, halves), belief = _units(data), rate(data).posterior
     figures = {
-        "separation": None if ratings.posterior is None else separation(ratings.posterior),
+        "separation": None if belief is None else separation(belief.take(np.flatnonzero(competing))),
         "split_half": _split_half(data, judge, data.items.filter(competing), rate, seed),
     }
     first, second = figures.values()

@@ -10,9 +10,25 @@ import polars as pl
 from reva.arrays import Ints
 from reva.core.errors import RevaError
 from reva.core.games import Games
+from reva.core.notes import Note
+from reva.core.wording import counted
 
 _FEWEST_SCORELINES = 5  # So many different dated games do not all repeat, point for point, by chance.
 _FEWEST_GAMES = 20  # Without such evidence it takes this many, and a third of the file: double-headers are often swept.
+
+
+def count_once(games: Games) -> None:
+    """Drop the copies from games that were just read, and say so."""
+    if not len(copies := pasted_again(games)):
+        return
+    cause = (
+        f"Left out {counted(len(copies), 'row')} that only repeat others ({games.where(copies)}): whole runs of games "
+        "are in the file more than once, as when a season is pasted twice. If they were really played again, list "
+        "each once with a weight column."
+    )
+    notes = (*games.notes, Note("pasted-twice", cause, rows=games.rows(copies)))
+    kept = games.take(np.delete(np.arange(len(games)), copies))
+    vars(games).update(vars(kept), notes=notes, _period_chosen=games._period_chosen)
 
 
 def pasted_again(games: Games) -> Ints:

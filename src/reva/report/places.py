@@ -18,7 +18,7 @@ DECISIONS = ("in", "borderline", "out")
 
 
 def noun(ranking: Ranking) -> str:
-    return "team" if isinstance(ranking.data, Games) else "item"
+    return ranking.data.noun if isinstance(ranking.data, Games) else "item"
 
 
 def ordinal(rank: float) -> str:
