@@ -122,4 +122,4 @@ class VoteFit:
             divisions.update(fit.curvature, fit.nodes, fit.ridge)
             fit.centre = divisions.centre[: fit.size]
             fit.fit()
-        return divisions.factors(fit.curvature, fit.ridge)
+        return divisions.factors(fit.curvature, fit.nodes, fit.ridge)

@@ -35,24 +35,34 @@ class Divisions:
         self._levels, self.centre, self.moves_ratings = np.zeros(learned.sum()), np.zeros(nodes), bool(learned.any())
         self._learned_factors = np.zeros((nodes, 0))
 
-    def factors(self, system: Laplacian, ridge: float) -> Floats:
-        """The errors that the levels add, in units of noise."""
-        unlearned = np.sqrt(ridge) * system.solve(self._unlearned, 1e-4) if self._unlearned.size else self._unlearned
-        return np.column_stack([self._learned_factors, unlearned])
-
     def update(self, system: Laplacian, ratings: Floats, ridge: float, noise: float = 1.0) -> None:
         """One Newton step on the levels, from the `ratings` that `system` fitted about the present `centre`."""
-        membership = self._membership
-        follows = ridge * system.solve(membership, 1e-9)
-        information = ridge * membership.T @ (membership - follows)
-        evidence = (ridge * membership.T @ (ratings - self.centre) + information @ self._levels) / noise
+        belief = _LevelBelief(self._membership, self._levels / noise, system, (ratings - self.centre) / noise, ridge)
+        self._levels, self._learned_factors = noise * belief.mean, belief.factors
+        self.centre = self._membership @ self._levels
+
+    def factors(self, system: Laplacian, ratings: Floats, ridge: float, noise: float = 1.0) -> Floats:
+        """The errors that the levels add, in units of noise. Games can only narrow those of the unlearned ones."""
+        if not self._unlearned.size:
+            return self._learned_factors
+        none = np.zeros(self._unlearned.shape[1])
+        belief = _LevelBelief(self._unlearned, none, system, (ratings - self.centre) / noise, ridge)
+        return np.column_stack([self._learned_factors, belief.follows * np.sqrt(min(belief.squared_ratio, 1) / ridge)])
+
+
+class _LevelBelief:
+    """The levels' posterior, over all ratios. `own` are the ratings less their centre, which `levels` gave."""
+
+    def __init__(self, membership: Floats, levels: Floats, system: Laplacian, own: Floats, ridge: float) -> None:
+        self.follows = ridge * system.solve(membership, 1e-9)
+        information = ridge * membership.T @ (membership - self.follows)
         precisions, turn = np.linalg.eigh(information)
-        evidence, prior = turn.T @ evidence, _RATIOS[:, None] ** 2 / ridge
+        evidence, prior = turn.T @ (ridge * membership.T @ own + information @ levels), _RATIOS[:, None] ** 2 / ridge
         variances = prior / (1 + precisions.clip(0) * prior)
         log_odds = (variances * evidence**2 + np.log(variances / prior)).sum(axis=1) / 2
         chances = np.exp(log_odds - log_odds.max())
         chances /= chances.sum()
-        levels = chances @ variances * evidence
-        variance = chances @ (variances + (variances * evidence - levels) ** 2)
-        self._learned_factors, self._levels = follows @ (turn * np.sqrt(variance)), noise * turn @ levels
-        self.centre = membership @ self._levels
+        mean = chances @ variances * evidence
+        variance = chances @ (variances + (variances * evidence - mean) ** 2)
+        self.mean, self.factors = turn @ mean, self.follows @ (turn * np.sqrt(variance))
+        self.squared_ratio = float(chances @ _RATIOS**2)

@@ -83,7 +83,7 @@ class MarginFit:
             self._centre = divisions.centre
             self._solve(self._totals.margin, self._totals.home_by_margin)
             self._learn_noise()
-        self._level_factors = divisions.factors(self.system, self.ridge)
+        self._level_factors = divisions.factors(self.system, self._own, self.ridge, self.noise)
 
     def discount(self, excess: Callable[[MarginFit], tuple[Floats, float]]) -> None:
         """Refit until settled, less the part of `margin` and `home_by_margin` that `excess` finds too surprising."""
