@@ -20,9 +20,9 @@ _NUDGE = 1e-14  # Keeps elimination stable where weights span more digits than a
 class Laplacian:
     """L + diag(`ridge`). With no ridge, solutions average 0 in each group. `converged` covers every solve so far."""
 
-    def __init__(self, graph: Graph, weights: Floats, ridge: float | Floats = 0.0) -> None:
+    def __init__(self, graph: Graph, weights: Floats, ridge: float | Floats = 0.0, *, iterate: bool = False) -> None:
         self.graph, self.weights, self.ridge = graph, weights, ridge
-        self.converged, self.is_dense = True, graph.size <= DENSE_SOLVE
+        self.converged, self.is_dense = True, graph.size <= DENSE_SOLVE and not iterate
         self.singular = not np.any(ridge)
         self.diagonal = graph.sums(weights, weights) + ridge
         self._factors: Any = None

@@ -100,7 +100,9 @@ class VoteFit:
             return
         start = np.concatenate([plain.nodes, plain.nodes[cells.nodes.owner], plain.unknowns[votes.size :]])
         self._fit = StrengthFit(Schedule(votes, cells.nodes), plain.ridge, ties, start)
-        self._fit.cell_ridge = 1 / min(cells.variance, 4)
+        self._fit.cell_ridge = 1 / min(
+            cells.variance, 4
+        )  # A start, which a noisy moment estimate must not put far off.
         self._refit()
 
     def _weigh_judges(self) -> Judges:

@@ -18,6 +18,7 @@ from reva.numerics.laplacian import Laplacian
 EFFECT_PRECISION = 1.0  # A side, or a typical difference in a covariate, seldom moves the odds over sevenfold.
 _TIE_PRECISION = 0.1  # Only keeps the odds finite where every game is drawn.
 _ROUGH = 3e-2
+_MANY_CELLS = 150  # Cells have few edges each, so iteration overtakes a dense solve sooner than it does for items.
 
 
 class StrengthFit:
@@ -139,7 +140,7 @@ class StrengthFit:
         flow[links], weights[links] = -self.cell_ridge * gaps[links], self.cell_ridge
         ridges = np.zeros(self._nodes)
         ridges[: self.size] = self.ridge
-        self.curvature = Laplacian(graph, weights, ridges)
+        self.curvature = Laplacian(graph, weights, ridges, iterate=self._nodes - self.size > _MANY_CELLS)
 
         targets = np.column_stack([graph.net(flow), *(graph.net(self._by_edge(values)) for values in mixed)])
         targets[: self.size, 0] -= self.ridge * (unknowns[: self.size] - self.centre)

@@ -60,7 +60,7 @@ def _padded(columns: Floats, nodes: int) -> Floats:
 
 def _covariance(system: Laplacian, group: Ints) -> Floats:
     size = len(group)
-    if system.is_dense:
+    if system.graph.size <= laplacian.DENSE_SOLVE:
         return _centred(_centred(system.inverse[:size, :size], group).T, group)
     blocks = np.array_split(_centred(np.eye(size), group), -(-size // _BLOCK), axis=1)
     columns = _centred(np.hstack([system.solve(_padded(b, system.graph.size), 1e-4)[:size] for b in blocks]), group)
