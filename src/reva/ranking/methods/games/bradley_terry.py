@@ -75,9 +75,7 @@ def bradley_terry(
         data.result,
         weight=None if (data.weight == data.weight_unit).all() else data.weight / data.weight_unit,
         side=_side(data) if advantage else None,
-        covariates=np.nan_to_num(list(data.covariates.values()), copy=False)
-        if covariates and data.covariates
-        else None,
+        covariates=np.array(list(data.covariates.values()), float) if covariates and data.covariates else None,
         judge=data.judge if judges else None,
         cluster=data.cluster if clusters else None,
     )

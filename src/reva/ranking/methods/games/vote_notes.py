@@ -45,10 +45,11 @@ def _flags(judges: Judges, fit: VoteFit) -> pl.Series:
 def vote_notes(games: Games, votes: Votes, fit: VoteFit) -> list[str]:
     notes = [] if votes.side is None else _advantage_notes(games, fit)
     if fit.cluster_sd and votes.cluster is not None:
+        by_judge = games.judge is not None and np.array_equal(games.judge, votes.cluster)
+        where, these = ("with some judges than with", "judges") if by_judge else ("on some prompts than on", "prompts")
         cause = (
-            f"Items do better on some prompts than on others, by about {fit.cluster_sd:.2g} in rating. The ratings are "
-            f"for prompts of this kind in general, and their intervals allow for having seen only "
-            f"{len(np.unique(votes.cluster)):,}."
+            f"Items do better {where} others, by about {fit.cluster_sd:.2g} in rating. The ratings are for such "
+            f"{these} in general, and their intervals allow for having seen only {len(np.unique(votes.cluster)):,}."
         )
         notes.append(Note("clusters", cause))
     if votes.covariates is not None:
@@ -98,10 +99,11 @@ def _judge_notes(games: Games, judges: Judges, fit: VoteFit) -> list[str]:
         names = games.judges.filter(judges.opposed)
         cause = f"The judges fall into two camps that vote against each other, one of them {listed(names)}. "
         return [Note("judges-split", cause, "Neither is larger, so all count alike.", names=names)]
-    flags, notes = _flags(judges, fit), []
+    flags = _flags(judges, fit)
+    notes: list[str] = []
     for flag, done in _WHAT_WAS_DONE.items():
         if len(names := games.judges.filter(flags == flag)):
             cause = f"{done}: {listed(names)}. To count all judges alike, give "
             off = Setting("judges", False, of_method=True)
             notes.append(Note(f"judge-{flag.replace(' ', '-')}", cause, off, ".", names=names))
-    return list(notes)
+    return notes
