@@ -16,6 +16,7 @@ from reva.core.lists import Lists
 from reva.core.notes import Note, Setting
 from reva.core.pooling import comparable
 from reva.core.provenance import Provenance
+from reva.core.runs import Runs
 from reva.core.scores import Scores
 
 Data = Scores | Games | Lists
@@ -33,6 +34,8 @@ def default_method(data: Data, unlisted: str = "unseen") -> str:
         if data.players is not None or (not are_votes and not data.is_faded and spans_seasons(data)):
             return "dynamic"
         return "bradley-terry" if data.points_a is None else "spread"
+    if isinstance(data, Runs):
+        return "rrf"
     if isinstance(data, Lists):
         if unlisted != "last" and spans_seasons(data):
             return "dynamic"

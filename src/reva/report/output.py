@@ -12,7 +12,8 @@ from reva.core.result import Destination, Result
 from reva.report.write import TABLE_SUFFIXES, checked_suffix, save, table_bytes, xlsx_bytes
 
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
-SUFFIXES = (*TABLE_SUFFIXES, ".html", *PLOT_SUFFIXES)
+RUN_SUFFIXES = (".trec", ".run")
+SUFFIXES = (*TABLE_SUFFIXES, ".html", *PLOT_SUFFIXES, *RUN_SUFFIXES)
 RECORD_SUFFIX = ".reva"
 
 
@@ -34,6 +35,10 @@ def result_bytes(result: Result, suffix: str, plot: str | None = None) -> bytes:
         from reva.report.html import page
 
         return page(result).encode()
+    if suffix in RUN_SUFFIXES:
+        from reva.report.trec import run_bytes
+
+        return run_bytes(result)
     if suffix in PLOT_SUFFIXES:
         buffer = io.BytesIO()
         result.plot(plot).savefig(buffer, format=suffix[1:], dpi=150)

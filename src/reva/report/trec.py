@@ -11,12 +11,12 @@ from reva.core.result import Result
 from reva.core.wording import quoted
 from reva.ranking.result import Ranking
 
-RUN_SUFFIXES = (".trec", ".run")
-
 
 def run_bytes(ranking: Result) -> bytes:
-    """trec_eval orders by the score alone, so that is the rating only where a higher one is better. With `top`, the
-    run stops at that depth."""
+    """With `top`, the run stops at that depth.
+
+    trec_eval orders by the score alone, so where the ratings do not fall with the rank, it is minus the rank.
+    """
     if not isinstance(ranking, Ranking):
         raise RevaError("Only a ranking can be written as a TREC run.", kind="bad-output")
     table = ranking.table

@@ -91,6 +91,8 @@ def _footer_length(grid: pl.DataFrame, rows: Ints) -> int:
 
 def _first_row(top: list[Row]) -> int:
     """The header is the row with most usual names, or failing that the first that is about as full as the rest."""
+    if "..." in top[0] and roles_named(_filled(top[0])):  # Devpost's, above rows that may be far longer
+        return 0
     widths = [len(_filled(row)) for row in top]
     usual = sorted(widths)[len(widths) // 2] if len(widths) > 4 else max(widths)
     is_remark = [bool(_PREAMBLE.match(_filled(row)[0])) and widths[at] < usual for at, row in enumerate(top)]
