@@ -13,7 +13,6 @@ import polars as pl
 
 from reva.arrays import Ints
 from reva.core.errors import RevaError
-from reva.core.names import encode
 from reva.core.notes import Note
 from reva.core.provenance import Provenance
 from reva.core.runs import Runs
@@ -45,15 +44,15 @@ def read_runs(contents: Sequence[Content], encoding: str | None = None) -> Runs:
         tags += found.to_list()
     results = pl.concat(frames)
     topics, topic = _topics(results["topic"])
-    documents = encode(results["document"], case_sensitive=True)
-    entries = pl.DataFrame({"run": np.concatenate(run), "topic": topic, "item": documents.codes[0]})
-    entries, notes = _once_each(_in_order(entries.hstack(results.select("score", "rank"))), len(documents.names))
+    documents, item = _documents(results["document"])
+    entries = pl.DataFrame({"run": np.concatenate(run), "topic": topic, "item": item})
+    entries, notes = _once_each(_in_order(entries.hstack(results.select("score", "rank"))), len(documents))
 
     opens = (pl.col("run", "topic", "score", "rank").diff() != 0).fill_null(True)
     place = entries.select(pl.any_horizontal(opens).cum_sum()).to_series().to_numpy().astype(float)
     item, own_run, own_topic, score = (entries[name].to_numpy() for name in ("item", "run", "topic", "score"))
     shared = {"notes": notes, "provenance": Provenance("TREC's format, ordered by score")}
-    return Runs(documents.names, pl.Series(distinct(tags)), topics, item, own_run, own_topic, place, score, **shared)
+    return Runs(documents, pl.Series(distinct(tags)), topics, item, own_run, own_topic, place, score, **shared)
 
 
 def _results(content: Content, encoding: str | None) -> pl.DataFrame:
@@ -85,6 +84,16 @@ def _topics(column: pl.Series) -> tuple[pl.Series, Ints]:
     names = blocks["value"].unique().to_frame().sort(pl.first().str.len_bytes(), pl.first()).to_series()
     codes = blocks["value"].replace_strict(names, pl.int_range(len(names), eager=True, dtype=pl.Int32))
     return names, np.repeat(codes.to_numpy(), blocks["len"].to_numpy())
+
+
+def _documents(column: pl.Series) -> tuple[pl.Series, Ints]:
+    """The sorted names, and each row's. Most differ, so that one sort is quicker than `encode`'s table of them."""
+    order = column.arg_sort()
+    ascending = column.gather(order)
+    is_new = (ascending != ascending.shift()).fill_null(True)
+    codes = np.empty(len(column), dtype=np.int32)
+    codes[order.to_numpy()] = is_new.cum_sum().to_numpy() - 1
+    return ascending.filter(is_new), codes
 
 
 def _in_order(entries: pl.DataFrame) -> pl.DataFrame:
