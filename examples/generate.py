@@ -107,8 +107,23 @@ def essays(rng: np.random.Generator) -> dict[str, pl.DataFrame]:
     return {"essays": pl.DataFrame(names | {"mark": marks})}
 
 
+def search_runs(rng: np.random.Generator) -> dict[str, str]:
+    """Two search engines' top ten of 30 documents, for three topics, in TREC's format."""
+    relevance, runs = rng.normal(size=(3, 30)), {}
+    for name, scale in (("bm25", 4.0), ("dense", 0.1)):
+        scores = scale * (5 + relevance + rng.normal(0, 0.7, relevance.shape))
+        runs[name] = "".join(
+            f"{topic} Q0 doc-{document:02} {rank} {row[document]:.4f} {name}\n"
+            for topic, row in enumerate(scores, 301)
+            for rank, document in enumerate(np.argsort(-row)[:10], 1)
+        )
+    return runs
+
+
 if __name__ == "__main__":
     folder = Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parent
     for example in (conference, grants, essays, hackathon, league):
         for name, table in example(np.random.default_rng(0)).items():
             table.write_csv(folder / f"{name}.csv")
+    for name, run in search_runs(np.random.default_rng(0)).items():
+        (folder / f"{name}.trec").write_text(run)
