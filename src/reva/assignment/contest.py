@@ -33,7 +33,7 @@ class Contest:
         # An item with no score is taken to be like the others, and as uncertain as they are various.
         lead = belief.mean - belief.mean.mean()
         mean = np.append(lead / unit, np.zeros(newcomers))
-        sd = np.append(np.sqrt(belief.own) / unit, np.ones(newcomers)).clip(1e-6)
+        sd = np.append(np.sqrt(belief.lead_variance()) / unit, np.ones(newcomers)).clip(1e-6)
         noise = max(belief.noise / unit, 1e-6)
         if top is None:
             self._worth = worth.in_order(mean, sd, noise)

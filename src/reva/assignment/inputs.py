@@ -49,8 +49,9 @@ class Inputs:
         if (frame := as_pairs(given, "conflicts", pair_lists.read_conflicts, self.notes)) is not None:
             self._bar(*self._sides(frame, "conflicts"), np.ones(frame.height, bool))
 
-    def own_work(self, authors: Mapping[Any, Any] | None, emails: Mapping[Any, str | None] | None) -> None:
+    def own_work(self, authors: Mapping[Any, Any] | None) -> None:
         self._authors = authors
+        emails = {self.judges.names[code]: address for address, code in self.judges.aliases.items()}
         pairs, notes = own_work(self.items.names, self.judges.names, authors=authors, emails=emails)
         self.conflicts(pairs)
         self.notes += notes

@@ -97,7 +97,7 @@ def assign(
 
     inputs = Inputs(entries, panel, checked_scores(scores), ignore_unknown)
     inputs.conflicts(conflicts)
-    inputs.own_work(authors, emails)
+    inputs.own_work(authors)
     inputs.bids(bids)
     inputs.affinities(affinities)
     round_ = inputs.round(judges, floor, reviews is not None, pending, places, judge_tracks)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import numpy as np
-from scipy.special import ndtr
 
 from reva.arrays import Floats
+from reva.numerics.normal import normal_below
 
 HORIZON = 12  # further reviews of one item that are valued one by one
 _FURTHER = np.arange(HORIZON + 1)
@@ -22,7 +22,7 @@ def at_cut(mean: Floats, sd: Floats, noise: float, top: int, foresight: float) -
     cut = _coming_cut(mean, movement[:, 2], top)
     movement = foresight * movement
     z = np.abs(mean - cut)[:, None] / movement
-    return _diminishing(movement * (np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi) - z * ndtr(-z)))
+    return _diminishing(movement * _overshoot(z))
 
 
 def in_order(mean: Floats, sd: Floats, noise: float) -> Floats:
@@ -38,13 +38,19 @@ def in_order(mean: Floats, sd: Floats, noise: float) -> Floats:
     return _diminishing(-((crowd / reach) ** reliability)[:, None] * np.sqrt(_variance_after(sd, noise) + typical))
 
 
+def _overshoot(z: Floats) -> Floats:
+    """The mean excess of a standard normal over z. Far out, the two terms cancel, and their limit is used."""
+    density = np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi)
+    return np.where(z < 4, density - z * normal_below(-z), density / (z**2 + 2.6))
+
+
 def _coming_cut(mean: Floats, movement: Floats, top: int) -> float:
     """Where the cut is expected once the ratings have moved: the level that `top` of them will exceed."""
     last_out, last_in = np.sort(mean)[-top - 1 :][:2]
     low, high = last_out - 6 * movement.max(), last_in + 6 * movement.max()
     for _ in range(20):
         cut = (low + high) / 2
-        surplus = ndtr((mean - cut) / movement).sum() - top
+        surplus = normal_below((mean - cut) / movement).sum() - top
         if abs(surplus) < 1e-3:
             break
         low, high = (cut, high) if surplus > 0 else (low, cut)

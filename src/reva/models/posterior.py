@@ -73,6 +73,11 @@ class Posterior:
         joint = 0 if self.factors is None else ((self.factors[a] - self.factors[b]) ** 2).sum(-1)
         return np.asarray(self.own[a] + self.own[b] + joint)
 
+    def lead_variance(self) -> Floats:
+        """The variance of each rating's lead over the others: its error, less what all of them share."""
+        joint = 0 if self.factors is None else ((self.factors - self.factors.mean(0)) ** 2).sum(-1)
+        return np.asarray(self.own + joint)
+
     def rank_range(self) -> tuple[Ints, Ints]:
         """The 5th and 95th percentiles of each rank, stretched where needed to hold the rank of the rating itself."""
         low, high = self._ranks.rank_range()

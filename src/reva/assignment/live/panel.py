@@ -130,6 +130,6 @@ def live_panel(
     roll.also_known_as(emails or {})
     inputs = Inputs(items, roll, None, ignore_unknown=False)
     inputs.conflicts(pairs)
-    inputs.own_work(authors, emails)
+    inputs.own_work(authors)
     panel = Panel(inputs, judges, costs or {}, tracks, judge_tracks)
     return panel, [*notes, *inputs.notes]

@@ -21,9 +21,9 @@ def is_settled(posterior: Posterior, top: int) -> bool:
 
 def _beyond_chance(posterior: Posterior) -> bool:
     """Whether all ratings together, or one alone, stand out from noise. The first bound is Laurent and Massart's."""
-    errors = posterior.own
-    if posterior.factors is not None:
-        errors = errors + ((posterior.factors - posterior.factors.mean(0)) ** 2).sum(1)
-    squares, size = (posterior.mean - posterior.mean.mean()) ** 2 / errors.clip(1e-300), len(posterior)
+    squares, size = (
+        (posterior.mean - posterior.mean.mean()) ** 2 / posterior.lead_variance().clip(1e-300),
+        len(posterior),
+    )
     together = squares.sum() > size + 2 * np.sqrt(size * _LOG_ODDS) + 2 * _LOG_ODDS
     return bool(together or squares.max() > 2 * (np.log(size) + _LOG_ODDS))
