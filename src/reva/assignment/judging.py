@@ -112,7 +112,7 @@ class Judging:
             self._notes.append(Note("excluded", cause, names=gone))
 
         for task, answer in past:
-            self._engine.answer(self._answer(task, answer))
+            self._enter(self._answer(task, answer))
         for task in out:
             self.hold(task)
 
@@ -141,11 +141,9 @@ class Judging:
         """
         with self._lock:
             new = self._answer(task, answer)
-            old = self._engine.ledger.answers.get((new.judge, frozenset(new.items)))
-            if new != old:
+            if new != self._engine.ledger.answers.get((new.judge, frozenset(new.items))):
                 self._write(new.judge, new.items, new.values)
-                self._engine.answer(new)
-                self._standings.changed(None if old else new)
+                self._enter(new)
 
     def hold(self, task: Task) -> None:
         """Count as out a task that was dealt elsewhere, such as on paper."""
@@ -223,6 +221,11 @@ class Judging:
     def _answer(self, task: Task, answer: Any) -> Answer:
         judge, items = self._question(task)
         return Answer(judge, items, answer_values(self.ask, [str(name) for name in _shown(task.items)], answer))
+
+    def _enter(self, answer: Answer) -> None:
+        is_correction = (answer.judge, frozenset(answer.items)) in self._engine.ledger.answers
+        self._engine.answer(answer)
+        self._standings.changed(None if is_correction else answer)
 
     def _write(self, judge: int, items: tuple[int, ...], values: tuple[float, ...] | None) -> None:
         if self._log:

@@ -88,7 +88,9 @@ def observations(
         turn = np.repeat(np.arange(len(answers), dtype=np.int32), [len(answer.items) for answer in answers])
         names = pl.Series([f"{name} #{number}" for number, name in enumerate(judges.gather(judge), 1)])
         return Lists(items, names, item, turn, -value, **shared)
-    return Games(items, item[::2], item[1::2], value[::2], judges=judges, judge=judge, ordered=True, **shared)
+    # A judge who meets an item again repeats her opinion of it, so her votes are a cluster.
+    shared |= {"judges": judges, "judge": judge, "cluster": judge, "ordered": True}
+    return Games(items, item[::2], item[1::2], value[::2], **shared)
 
 
 def _latest_orders(answers: Sequence[Answer]) -> list[Answer]:

@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from reva.arrays import Flags, Floats, Ints
-from reva.assignment.live.belief import Belief
+from reva.assignment.live.belief import Belief, ScoreBelief
+from reva.assignment.live.composing import Composer, Draft
+from reva.assignment.live.fitting import Fit
 from reva.assignment.live.floor import Reserve
 from reva.assignment.live.ledger import Desk, Ledger, Question
+from reva.assignment.live.opinions import OpinionBelief
 from reva.assignment.live.panel import Panel
 from reva.assignment.live.stakes import Rivals
 from reva.assignment.reasons import EVEN, LINK, floor_reason
@@ -18,8 +23,7 @@ from reva.core.answers import Answer
 from reva.core.errors import RevaError, whole_number
 from reva.core.notes import Setting
 
-_REPEATED = 0.5
-_ORDERED = 4
+_ORDERED = 4  # items to put in order, unless a size is given
 
 
 def checked_size(ask: str, size: int | None, place: bool, items: int) -> int:
@@ -59,11 +63,17 @@ class Engine:
             contests,
         )
         self.ledger = Ledger(len(dealt), once=ask in ("score", "walk", "place"))
-        self.belief = Belief(len(dealt), scored=ask == "score")
+        self.belief = self.believed(None)
         self._rng = np.random.default_rng(seed)
         self._reserve: Reserve | None = None
         self._group = np.arange(len(dealt))
         self._scarcity = 1 / np.maximum(panel.eligible.choices[0], 1)
+
+    def believed(self, fit: Fit | None, answers: Sequence[Answer] = (), lower_is_better: bool = False) -> Belief:
+        """A belief that starts from this fit of these answers. Making it changes nothing here."""
+        if self.ask == "score":
+            return ScoreBelief(len(self.dealt), fit, -1 if lower_is_better else 1)
+        return OpinionBelief(len(self.dealt), fit, answers, placing=self.ask == "place")
 
     def desk(self, judge: int) -> Desk:
         desks = self.ledger.desks
@@ -117,32 +127,31 @@ class Engine:
             return None
         desk, owed = self.desk(judge), self.owed()
         is_open = self.panel.open_to(judge) & self.dealt
-        seen = np.zeros(len(is_open))
-        seen[list(desk.seen)] = list(desk.seen.values())
         if self.ledger.once:
-            is_open &= seen == 0
+            is_open[list(desk.seen)] = False
         waiting = np.zeros(0, np.int64) if barred is None else np.flatnonzero(barred & is_open)
         is_open[waiting] = False
         if (bound := self._bound(judge, waiting)) is None:
             return None
 
-        variance = self.belief.variance_after(self.ledger.awaited)
-        stakes = np.zeros(len(owed))
+        belief, kept = self.belief, self._kept(judge)
+        left = belief.variance_after(self.ledger.awaited)
+        view = belief.view(judge, left, Counter(item for task in desk.unanswered for item in task))
+        home = next(iter(desk.seen), None) if self.ask == "score" else None
+        count, stakes = self._new_items(judge), self._stakes(left)
+        draft = Composer(desk, kept, count, is_open, owed, *bound, self._group, home, stakes, view).best()
+        if draft is None:
+            return None
+        new = sorted(draft.new, key=lambda item: self.ledger.firsts[item] + self._rng.random())
+        return Choice(judge, (*kept, *new), len(kept), draft.worth, self._reason(draft, owed))
+
+    def _stakes(self, left: Floats) -> Floats:
+        stakes = np.zeros(len(left))
         for contest in self.contests:
-            stakes[contest.members] += contest.stakes(self.belief.mean, variance)
-        # Where nothing is at stake, the least known come first.
-        gain = (stakes + 1e-12 * stakes.max() + 1e-100) * (variance / (1 + _REPEATED * seen)) ** 2
-        gain *= 1 + 1e-6 * (self._rng.random(len(gain)) + self._scarcity * 100)
-        kept = self._kept(judge)
-        while (found := self._fill(judge, kept, is_open, owed, bound, gain, variance)) is not None:
-            items, worth, links = found
-            if len(items) == len(kept) + self._new_items(judge):
-                new = items[len(kept) :]
-                reason = self._reason(new[0], owed, links)
-                new.sort(key=lambda item: self.ledger.firsts[item] + self._rng.random())
-                return Choice(judge, (*kept, *new), len(kept), worth, reason)
-            is_open[items[len(kept)]] = False  # She has answered every question about that one.
-        return None
+            stakes[contest.members] += contest.stakes(self.belief.mean, self.belief.variance, left)
+        # Where nothing is at stake, the least known come first. Ties go to those that few judges may see, then by lot.
+        ties = 1 + 1e-4 * self._scarcity + 1e-7 * self._rng.random(len(left))
+        return np.asarray((stakes + 1e-12 * stakes.max() + 1e-100) * ties)
 
     @property
     def _width(self) -> int:
@@ -182,52 +191,12 @@ class Engine:
                 return needed, held
         return None
 
-    def _fill(
-        self,
-        judge: int,
-        kept: tuple[int, ...],
-        is_open: Flags,
-        owed: Ints,
-        bound: tuple[int, Floats],
-        gain: Floats,
-        variance: Floats,
-    ) -> tuple[list[int], float, bool] | None:
-        """Add the best item given those before it, until the task is full or stuck. None if there is no first."""
-        desk, mean, noise = self.desk(judge), self.belief.mean, self.belief.noise_of(judge)
-        items, total, links, (needed, held) = list(kept), 0.0, False, bound
-        count = self._new_items(judge)
-        for place in range(count):
-            able = is_open.copy()
-            able[items] = False
-            if place == count - 1 and not self.ledger.once:
-                so_far = set(items)
-                able[[next(iter(task - so_far)) for task in desk.tasks if len(task) == count and task > so_far]] = False
-            if place < needed and (place == 0 or (able & (held > 0)).any()):
-                able &= held >= max(held[able].max(initial=1), 1)
-            if not able.any():
-                return (items, total, links) if place else None
-            able &= owed == owed[able].max()
-            anchor = items[0] if items else next(iter(desk.seen), None) if self.ask == "score" else None
-            if anchor is not None and (apart := able & (self._group != self._group[anchor])).any():
-                links, able = links or bool((able & ~apart).any()), apart
-            options = np.flatnonzero(able)
-            if items:
-                rivals = np.array(items)[:, None]
-                spread = variance[options] + variance[rivals] + noise
-                closeness = np.exp(-((mean[options] - mean[rivals]) ** 2) / (np.pi * spread))
-                worth = ((gain[options] + gain[rivals]) * closeness / spread).mean(0)
-            else:
-                worth = gain[options] / (variance[options] + noise)
-            total += float(worth.max()) * (bool(items) or count == 1)
-            items.append(int(options[worth.argmax()]))
-        return items, total, links
-
-    def _reason(self, item: int, owed: Ints, links: bool) -> str:
-        if owed[item]:
+    def _reason(self, draft: Draft, owed: Ints) -> str:
+        if owed[item := draft.new[0]]:
             return floor_reason(self.floor)
         mean, variance = self.belief.mean, self.belief.variance
         own = [contest for contest in self.contests if item in contest.members]
         if len(own) > 1:
-            own.sort(key=lambda contest: -contest.stakes(mean, variance)[contest.members == item][0])
-        reason = own[0].reason(item, mean, variance) if own and self.belief.fitted else EVEN
-        return f"{reason}; {LINK}" if links else reason
+            own.sort(key=lambda contest: -contest.stakes(mean, variance, variance)[contest.members == item][0])
+        reason = own[0].reason(item, mean, variance) if own and mean.any() else EVEN
+        return f"{reason}; {LINK}" if draft.links else reason

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -17,10 +16,11 @@ _PATIENCE, _PATIENCE_EACH = 20, 5
 
 @dataclass
 class Desk:
-    """One judge's tasks, out or answered, oldest first, and how often they showed her each item."""
+    """One judge's tasks, out or answered, oldest first. `seen` has the tasks that showed her each item."""
 
     tasks: dict[frozenset[int], tuple[int, ...]] = field(default_factory=dict)
-    seen: Counter[int] = field(default_factory=Counter)
+    seen: dict[int, list[frozenset[int]]] = field(default_factory=dict)
+    unanswered: set[frozenset[int]] = field(default_factory=set)
 
 
 class Ledger:
@@ -50,7 +50,9 @@ class Ledger:
         desk, question = self.desks[judge], (judge, frozenset(items))
         reviewed = self._reviewed[question] = [item for item in items if not (self.once and item in desk.seen)]
         desk.tasks[question[1]] = items
-        desk.seen.update(items)
+        desk.unanswered.add(question[1])
+        for item in items:
+            desk.seen.setdefault(item, []).append(question[1])
         self._count_sides(items, 1)
         self.awaited[reviewed] += 1
         self._due[question] = len(self.answers)
@@ -71,7 +73,10 @@ class Ledger:
         if self.answers.pop(question, None):
             self.done[reviewed] -= 1
         items = desk.tasks.pop(question[1])
-        desk.seen -= Counter(items)
+        for item in items:
+            desk.seen[item].remove(question[1])
+            if not desk.seen[item]:
+                del desk.seen[item]
         self._count_sides(items, -1)
 
     def give_up_on_overdue(self) -> bool:
@@ -85,6 +90,7 @@ class Ledger:
     def _stop_waiting(self, question: Question) -> None:
         if self._due.pop(question, None) is not None:
             self.awaited[self._reviewed[question]] -= 1
+            self.desks[question[0]].unanswered.remove(question[1])
 
     def _count_sides(self, items: tuple[int, ...], sign: int) -> None:
         self.firsts[items[0]] += sign

@@ -10,7 +10,9 @@ from reva.arrays import Floats, Ints
 from reva.assignment.reasons import chance_reason, range_reason
 from reva.numerics.normal import Z90, normal_below
 
-_FORESIGHT = 1.0
+# Later answers will settle only part of what is unknown now, so the ratings will move by less than their errors.
+# See docs/measurements/aiming.md.
+_FORESIGHT = 0.65
 
 
 @dataclass(frozen=True)
@@ -21,17 +23,27 @@ class Rivals:
     top: int | None
     track: str | None = None
 
-    def stakes(self, mean: Floats, variance: Floats) -> Floats:
-        """The expected loss that each unit of a member's variance causes: its density where it could be misplaced."""
-        mean, variance = mean[self.members], variance[self.members]
+    def stakes(self, mean: Floats, variance: Floats, left: Floats) -> Floats:
+        """The expected loss that each unit of a member's variance causes: its density where it could be misplaced.
+
+        `left` is the variance that the tasks which are out will leave.
+        """
+        mean, variance, left = mean[self.members], variance[self.members], left[self.members]
         if self.top is None:
             spread, blur = mean.var(), variance + variance.mean()
             crowding = np.exp(-((mean - mean.mean()) ** 2) / (2 * (spread + blur)))
             return np.asarray(crowding ** (spread / (spread + variance.mean())) / np.sqrt(blur))
         if self.top >= len(mean):
             return np.zeros(len(mean))
-        sd = _FORESIGHT * np.sqrt(variance)
+        sd = np.sqrt(variance - (1 - _FORESIGHT**2) * left)
         return np.asarray(np.exp(-(((mean - _cut(mean, sd, self.top)) / sd) ** 2) / 2) / sd)
+
+    def misses(self, mean: Floats, variance: Floats) -> float:
+        """Roughly, how many of the best-rated are expected not to belong among them."""
+        if self.top is None or self.top >= len(self.members):
+            return 0.0
+        mean, sd = mean[self.members], np.sqrt(variance[self.members])
+        return float(normal_below(-np.abs(mean - _cut(mean, sd, self.top)) / sd).sum() / 2)
 
     def reason(self, item: int, mean: Floats, variance: Floats) -> str:
         own, own_sd = mean[item], np.sqrt(variance[item])

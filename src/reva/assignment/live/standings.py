@@ -8,21 +8,21 @@ from threading import RLock
 import numpy as np
 import polars as pl
 
-from reva.assignment.live import fitting
 from reva.assignment.live.engine import Engine
-from reva.assignment.live.settling import is_settled
+from reva.assignment.live.fitting import Fit, method_for
+from reva.assignment.live.settling import SETTLED, is_settled
 from reva.core.answers import Answer, observations
 from reva.core.convert import Data
 from reva.core.errors import RevaError
 from reva.core.names import locate
 from reva.core.notes import Note
-from reva.core.scores import Scores
 from reva.core.wording import counted, quoted, suggestion
-from reva.models.posterior import Posterior
 from reva.ranking.rank import rank
 from reva.ranking.result import Ranking
 
-_GROWTH = 0.08  # of the answers between fits, which keeps the cost of all fits in proportion to that of the last
+# Fits come when the answers have grown by a share, so that all of them together cost a few times the last. Comparisons
+# are slower to fit than scores, and lose less between fits.
+_GROWTH, _GROWTH_OF_COMPARISONS = 0.08, 0.5
 
 
 class Standings:
@@ -34,8 +34,7 @@ class Standings:
         self._version, self._fitted_version, self._fitted_answers = 0, -1, 0
         self._is_wrong = False
         self._rankings: dict[str | None, Ranking] = {}
-        self._posterior: Posterior | None = None
-        self._row = np.zeros(0, np.int64)
+        self._fit: Fit | None = None
         self._verdict: bool | None = None
 
     def changed(self, added: Answer | None) -> None:
@@ -44,12 +43,18 @@ class Standings:
         if added is None:
             self._is_wrong = True
         else:
-            self._engine.belief.observe(added, -1 if self._lower_is_better else 1)
+            self._engine.belief.observe(added)
 
     def refit_if_due(self) -> None:
+        """Nothing is aimed below the floor, so the first fit waits for about that many reviews."""
         engine, answers = self._engine, len(self._engine.ledger.answers)
-        is_due = answers - self._fitted_answers >= max(_GROWTH * answers, len(self._items) / 10)
-        if answers and (is_due or self._is_wrong) and not (self._ask == "score" and engine.owed().any()):
+        growth = _GROWTH if self._ask == "score" else _GROWTH_OF_COMPARISONS
+        is_due = self._is_wrong or answers > (1 + growth) * self._fitted_answers
+        if (
+            is_due
+            and answers
+            and (engine.ledger.done + engine.ledger.awaited).sum() >= engine.floor * engine.dealt.sum()
+        ):
             self._refit()
 
     def data(self) -> Data:
@@ -70,49 +75,54 @@ class Standings:
         with self._lock:
             if track in self._rankings:
                 return self._rankings[track]
-            data, version = self.data(), self._version
+            data, version, judges = self.data(), self._version, self._engine.panel.names
+            answers = list(self._engine.ledger.answers.values())
         contest = contests.get(track)
         members = self._items.gather(contest.members) if contest else self._items.filter(self._engine.dealt)
         others = data.items.filter(~data.items.is_in(members.to_list()))
-        ranking = rank(data, fitting.method_for(data), top=contest and contest.top, exclude=others)
+        ranking = rank(data, method_for(data), top=contest and contest.top, exclude=others)
         if len(unseen := members.filter(~members.is_in(data.items.to_list()))):
             cause = f"Not ranked, as no answer is in yet for {counted(len(unseen), 'item')}: {quoted(unseen)}."
             ranking = replace(ranking, notes=(*ranking.notes, Note("unjudged", cause, names=unseen)))
+        if track is None and version != self._fitted_version:
+            self._adopt(Fit.behind(ranking, self._items, judges), answers, version)
         with self._lock:
             if version == self._version:
                 self._rankings[track] = ranking
-                if track is None and version != self._fitted_version and ranking.posterior is not None:
-                    habits = ranking.judges if isinstance(data, Scores) else pl.DataFrame()
-                    self._adopt(data, ranking.posterior, ranking.table["item"], habits.to_dict())
         return ranking
 
     def settled(self) -> bool:
-        """A no may rest on the last fit, so that a loop can ask at every turn. A yes rests on all the answers."""
+        """A no may rest on the belief between fits, so that a loop can ask at every turn. A yes has a fresh fit."""
         with self._lock:
-            engine = self._engine
-            tops = [contest.top for contest in engine.contests]
-            if not tops or None in tops or (engine.ledger.done[engine.dealt] < max(engine.floor, 1)).any():
+            engine, contests = self._engine, self._engine.contests
+            if (
+                not contests
+                or contests[0].top is None
+                or (engine.ledger.done[engine.dealt] < max(engine.floor, 1)).any()
+            ):
                 return False
-            self.refit_if_due()
-            if self._fitted_version != self._version and (self._posterior is None or self._is_settled()):
-                self._refit()
-            return self._is_settled()
-
-    def _is_settled(self) -> bool:
-        if self._verdict is None and (posterior := self._posterior) is not None:
-            rows = [(self._row[contest.members], contest.top or 0) for contest in self._engine.contests]
-            self._verdict = all((row >= 0).all() and is_settled(posterior.take(row), top) for row, top in rows)
-        return bool(self._verdict)
+            if self._fitted_version != self._version:
+                is_near = all(
+                    rivals.misses(engine.belief.mean, engine.belief.variance) < 2 * SETTLED for rivals in contests
+                )
+                has_grown = len(engine.ledger.answers) > (1 + _GROWTH) * self._fitted_answers
+                if self._fit is None or self._is_wrong or self._verdict or (is_near and has_grown):
+                    self._refit()
+            if (fit := self._fit) is None or self._fitted_version != self._version:
+                return False
+            if self._verdict is None:
+                parts = [np.flatnonzero(np.isin(fit.items, rivals.members)) for rivals in contests]
+                tops = [rivals.top or 0 for rivals in contests]
+                self._verdict = all(map(is_settled, map(fit.posterior.take, parts), tops))
+            return self._verdict
 
     def _refit(self) -> None:
-        ratings = fitting.fit(data := self.data())
-        assert ratings.posterior is not None
-        self._adopt(data, ratings.posterior, data.items, dict(ratings.judge_columns))
+        fit = Fit.of(self.data(), self._items, self._engine.panel.names)
+        self._adopt(fit, list(self._engine.ledger.answers.values()), self._version)
 
-    def _adopt(self, data: Data, posterior: Posterior, names: pl.Series, habits: dict[str, pl.Series]) -> None:
-        items, judges = locate(names, self._items), locate(data.judges, self._engine.panel.names) if habits else []
-        self._engine.belief.adopt(posterior, items, np.asarray(judges), habits)
-        self._posterior, self._verdict, self._row = posterior, None, np.full(len(self._items), -1)
-        self._row[items] = np.arange(len(items))
-        self._fitted_version, self._fitted_answers = self._version, len(self._engine.ledger.answers)
-        self._is_wrong = False
+    def _adopt(self, fit: Fit, answers: list[Answer], version: int) -> None:
+        belief = self._engine.believed(fit, answers, self._lower_is_better)
+        with self._lock:
+            if version == self._version:
+                self._engine.belief, self._fit, self._verdict, self._is_wrong = belief, fit, None, False
+                self._fitted_version, self._fitted_answers = version, len(answers)
