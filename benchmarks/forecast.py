@@ -1,67 +1,71 @@
-"""Rate all games before a year, predict that year's, and average over the last ten whole years of each file.
+"""Log loss on decided games, each foreseen from earlier days: dynamic against a tuned Elo, or against other packages.
 
-python benchmarks/forecast.py FILE...
+    python benchmarks/forecast.py [FILE=SINCE...] [--peers]
 
-`picks` is the share of decided games whose winner was favoured, `error` the root mean square error of the margin, and
-`log loss` that of the chance given to the winner of a decided game. Games of teams not seen before are left out.
+Each file is tested with its points and without, and then come generated sports. Elo's k and home advantage are those
+that do best on the tested games themselves, which flatters it. With --peers, everyone gets the last ten years without
+points and is tested on the last three.
 """
 
 from __future__ import annotations
 
 import argparse
+import copy
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+import sports
+from rating_peers import PEERS, peer_losses
 
 import reva
-from reva.core.names import MISSING, locate
-
-YEARS = 10
-CONTENDERS = [("massey", None), ("spread", None), ("massey", 730), ("spread", 730), ("elo", None)]
+from reva.core.calendar import spelled
 
 
-def measure(games: reva.Games, year: int, method: str, half_life: float | None) -> list[float]:
-    past, coming = games.before(f"{year}-01-01"), games.since(f"{year}-01-01").before(f"{year + 1}-01-01")
-    ranking = reva.rank(past.by_recency(half_life=half_life) if half_life else past, method)
-    known = locate(coming.items, past.items)
-    coming = coming.take((known[coming.a] != MISSING) & (known[coming.b] != MISSING))
-    a, b = (locate(coming.items, past.items)[side] for side in (coming.a, coming.b))
-    if ranking.predictor is None:
-        ratings = ranking.table["rating"].to_numpy()[locate(past.items, ranking.table["item"])]
-        chance, margin = None, ratings[a] - ratings[b]
-    else:
-        chance, margin = ranking.predictor(a, b, coming.home)
-    decided, won = coming.result != 0.5, coming.result == 1
-    return [
-        np.mean(((margin > 0 if chance is None else chance > 0.5) == won)[decided]),
-        np.nan if margin is None else np.sqrt(np.mean((margin - coming.margin) ** 2)),
-        np.nan if chance is None else -np.log(np.where(won, chance, 1 - chance)[decided]).mean(),
-    ]
+def contests(files: list[str], are_halved: bool) -> Iterator[tuple[str, reva.Games, str | None]]:
+    for path, _, since in (file.partition("=") for file in files):
+        games = reva.read(path)
+        if not are_halved:
+            yield Path(path).stem, games, since or None
+        wins = copy.copy(games)
+        wins.points_a = wins.points_b = None
+        yield f"{Path(path).stem}, wins only", wins, since or None
+    yield "generated seasons", reva.Games(sports.seasons(0)[0]), None
+    yield "generated tour", reva.Games(sports.tour(0, draws_a_week=1 if are_halved else 2)), None
+    if not are_halved:
+        yield "generated server", reva.Games(sports.server(0)), None
 
 
-def report(path: Path) -> None:
-    games = reva.read(path)
-    end = 1970 + int(np.datetime64(int(games.date.max()), "D").astype("datetime64[Y]").astype(int))
-    print(f"\n{path.name}, {end - YEARS} to {end - 1}\n")
-    print("| Method | Half-life, days | Picks | Error | Log loss |\n|---|--:|--:|--:|--:|")
-    errors = {}
-    for method, half_life in CONTENDERS:
-        years = np.array([measure(games, year, method, half_life) for year in range(end - YEARS, end)])
-        errors[method, half_life] = years[:, 1]
-        picks, error, loss = years.mean(axis=0)
-        print(f"| `{method}` | {half_life or ''} | {picks:.1%} | {error:.3f} | {loss:.3f} |".replace("nan", ""))
-    wins = np.sum(errors["spread", None] < errors["massey", None])
-    print(f"\nspread's error is below massey's in {wins} of {YEARS} years. The top ten (games) on the whole file:")
-    for method in ("massey", "spread"):
-        rows = reva.rank(games, method).table.select("item", "count").head(10).rows()
-        print(f"{method}: {', '.join(f'{team} ({count})' for team, count in rows)}")
+def against_elo(games: reva.Games, since: str | None) -> str:
+    homes = (0, 25, 50, 75, 100) if games.home.any() else (0,)
+    grid = [("elo", {"k": k, "home_advantage": home}) for k in (10, 15, 20, 25, 30, 40, 50, 65, 80) for home in homes]
+    table = reva.backtest(games, ["dynamic", *grid], since=since).table
+    ours, elo = (
+        table.filter((table["method"] == "dynamic") == is_ours).row(0, named=True) for is_ours in (True, False)
+    )
+    error = elo["standard_error"] or ours["standard_error"]
+    losses = f"{ours['log_loss']:.4f} | {elo['log_loss']:.4f} | {error:.4f}"
+    return f"{ours['games']:,} | {losses} | {ours['log_loss'] / elo['log_loss']:.3f}"
+
+
+def against_peers(games: reva.Games, _: str | None) -> str:
+    end = games.date.max()
+    games, start = games.since(spelled(end - 3652)), end - 1095
+    games_in_order = np.argsort(games.date, kind="stable")
+    ours = reva.backtest(games, ["dynamic"], since=spelled(start)).table.row(0, named=True)
+    theirs = (peer_losses(peer, games, games_in_order, start) for peer in PEERS.values())
+    return " | ".join([f"{ours['games']:,}", *(f"{loss:.4f}" for loss in (ours["log_loss"], *theirs))])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("files", nargs="+", type=Path)
-    for path in parser.parse_args().files:
-        report(path)
+    parser.add_argument("files", nargs="*")
+    parser.add_argument("--peers", action="store_true")
+    given = parser.parse_args()
+    others = list(PEERS) if given.peers else ["Tuned Elo", "Standard error of the difference", "Ratio"]
+    print(f"| Games | Tested | `dynamic` | {' | '.join(others)} |\n|---|{'--:|' * (2 + len(others))}")
+    for name, games, since in contests(given.files, given.peers):
+        print(f"| {name} | {(against_peers if given.peers else against_elo)(games, since)} |", flush=True)
 
 
 if __name__ == "__main__":

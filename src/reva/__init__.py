@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from reva.reading.lists import Lists
     from reva.reading.read import read, readings
     from reva.reading.scores import Scores
+    from reva.studies.backtest import Backtest, backtest
     from reva.studies.compare import Comparison, compare
     from reva.studies.distances import distance
     from reva.studies.simulate import simulate
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = [
+    "Backtest",
     "Comparison",
     "Decision",
     "Games",
@@ -39,6 +41,7 @@ __all__ = [
     "Simulation",
     "Task",
     "assign",
+    "backtest",
     "compare",
     "decide",
     "distance",
@@ -52,6 +55,7 @@ __all__ = [
 
 # Loaded on first use, so that `import reva` and `reva --help` do not wait for numpy and polars.
 _HOMES = {
+    "Backtest": "studies.backtest",
     "Comparison": "studies.compare",
     "Decision": "decision.result",
     "Games": "reading.games",
@@ -65,6 +69,7 @@ _HOMES = {
     "Simulation": "studies.simulation.result",
     "Task": "assignment",
     "assign": "assignment",
+    "backtest": "studies.backtest",
     "compare": "studies.compare",
     "decide": "decision.decide",
     "distance": "studies.distances",

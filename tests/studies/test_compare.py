@@ -1,7 +1,5 @@
 import json
-import math
 
-import numpy as np
 import polars as pl
 import pytest
 
@@ -55,7 +53,7 @@ def test_options_go_to_one_method_or_to_all_that_have_them():
     assert [ranking.info["options"].get("damping") for ranking in comparison.rankings.values()] == [1, 0.5, None]
 
 
-def test_picks_leave_out_draws_and_unseen_teams_and_say_so():
+def test_picks_are_a_backtest_that_leaves_out_draws_and_says_so():
     later = [
         ("Miami", "Duke", 9, 1),
         ("Duke", "VT", 9, 1),
@@ -63,14 +61,15 @@ def test_picks_leave_out_draws_and_unseen_teams_and_say_so():
         ("VT", "UNC", 3, 3),
         ("VT", "New", 1, 0),
     ]
-    comparison = reva.compare(season(later), ["massey", "colley", "elo"], test_from="2024-03-01")
+    methods = ["massey", "colley", "elo"]
+    comparison = reva.compare(season(later), methods, test_from="2024-03-01")
+    assert comparison.picks.sort("method").equals(
+        reva.backtest(season(later), methods, since="2024-03-01").table.sort("method")
+    )
     picks = {row["method"]: row for row in comparison.picks.iter_rows(named=True)}
-    assert [(picks[name]["games"], picks[name]["right"]) for name in ("massey", "colley")] == [(3, 1), (3, 2)]
+    assert [(picks[name]["games"], picks[name]["right"]) for name in ("massey", "colley")] == [(4, 1.5), (4, 2.5)]
     assert picks["massey"]["log_loss"] is None
-    chances = [comparison.rankings["elo"].predict(a, b).chance for a, b, *_ in later[:4]]
-    losses = [*map(math.log, chances[:3]), math.log(chances[3] * (1 - chances[3])) / 2]
-    assert picks["elo"]["log_loss"] == pytest.approx(-np.mean(losses))
-    assert all(words in " ".join(comparison.notes) for words in ("by: New.", "1 drawn game", "no more than luck"))
+    assert all(words in " ".join(comparison.notes) for words in ("no rating yet", "1 drawn game", "no more than luck"))
 
 
 def test_later_games_leave_no_trace_in_recency_weights():
@@ -80,7 +79,7 @@ def test_later_games_leave_no_trace_in_recency_weights():
     own = reva.compare(games, ["massey:recency=exponential"], test_from="2024-02-01")
     for comparison in (weighted, own):
         assert next(iter(comparison.rankings.values())).table.equals(expected)
-        assert comparison.picks["accuracy"][0] == 0
+        assert comparison.picks["right"][0] == 19  # All but the first, of which no earlier day gave warning.
 
 
 def test_finished_rankings_may_hold_different_items():

@@ -14,6 +14,19 @@ from reva.core.errors import RevaError
 
 _RANKING_FLAGS = {"item", "rank", "score", "lower_is_better", "sheet", "encoding"}
 _OWN_KEYWORDS = {"data", "methods", "top", "within", "test_from", "aggregate", "unlisted", "seed"}
+MethodsFlag = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--method",
+        "-m",
+        metavar="METHOD",
+        help="Names with commas, or one name with options: `markov:votes=losses`. May be repeated.",
+    ),
+]
+
+
+def named_methods(flags: list[str] | None) -> list[str] | None:
+    return [name for flag in flags or () for name in ([flag] if ":" in flag else flag.split(","))] or None
 
 
 @with_reading_flags
@@ -22,18 +35,10 @@ def command(
         list[str], typer.Argument(metavar="FILE...", help="One file of scores, games or lists; or several rankings.")
     ],
     reading: AnyReading,
-    methods: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--method",
-            "-m",
-            metavar="METHOD",
-            help="Names with commas, or one name with options: `markov:votes=losses`. May be repeated.",
-        ),
-    ] = None,
+    methods: MethodsFlag = None,
     options: common.SetFlag = None,
     test_from: Annotated[
-        str | None, typer.Option(metavar="DATE", help="Fit on earlier games, and score the picks from this date on.")
+        str | None, typer.Option(metavar="DATE", help="Rank by the earlier games, and backtest from this date on.")
     ] = None,
     top: Annotated[int | None, typer.Option(metavar="K", help="Also compare the first K places alone.")] = None,
     within: Annotated[str | None, typer.Option(metavar="COLUMN", help="Compare within each group.")] = None,
@@ -54,7 +59,7 @@ def command(
     settings = common.settings(options)
     if misplaced := settings.keys() & _OWN_KEYWORDS:
         raise RevaError(f"{min(misplaced)} is not a method's option. See `reva compare --help` for its flag.")
-    named = [name for flag in methods or () for name in ([flag] if ":" in flag else flag.split(","))] or None
+    named = named_methods(methods)
     data: Any
     if len(files) == 1:
         data = reading.read(files[0])

@@ -41,6 +41,10 @@ class Provenance:
         """Both sides' figures for a further statistic of every game."""
         raise self._no_column(name)
 
+    def numbers(self, column: str) -> Floats:
+        """A further column's figure for every record, NaN where blank."""
+        return self.statistic(f"{column}:{column}")[0]
+
     def dates(self) -> Floats | None:
         """Every record's date in days since 1970, NaN where blank."""
         return None

@@ -16,19 +16,20 @@ from reva.core.convert import Data
 from reva.core.errors import RevaError, whole_number
 from reva.core.games import Day, Games
 from reva.core.lists import Lists
+from reva.core.notes import Note, Setting
 from reva.core.provenance import Provenance
 from reva.core.standings import Lineup, Standing
-from reva.core.wording import counted, listed
+from reva.core.wording import listed
 from reva.progress import task
 from reva.ranking.rank import rank
 from reva.ranking.result import Ranking
 from reva.reading.frames import distinct
 from reva.reading.standings import standing_of
+from reva.studies.backtest import backtest
 from reva.studies.comparison import Comparison
-from reva.studies.contenders import contenders, usual_methods
+from reva.studies.contenders import Contender, contenders, usual_methods
 from reva.studies.distances import standing
 from reva.studies.measures import TOP_MEASURES, measured
-from reva.studies.picks import score_picks
 
 __all__ = ["Comparison", "compare"]
 
@@ -55,22 +56,24 @@ def compare(
     A finished ranking is anything that `distance` takes.
 
     `top` adds distances between the first places. `aggregate` is the method that merges the rankings. With
-    `test_from`, methods see only the games before that date, and are scored on their picks for the rest.
+    `test_from`, the rankings are those on the eve of that date, and `picks` is a backtest from there on.
     """
     top = None if top is None else whole_number("top", top, least=1)
     rankings: dict[str, Ranking] = {}
     info: dict[str, Any] = {"top": top}
     picks = None
     if isinstance(data, Data):
-        earlier, later = (data, None) if test_from is None else _parted(data, test_from, within)
+        earlier = data if test_from is None else _before(data, test_from, within)
         shared = {"top": top, "within": within, "unlisted": unlisted, "seed": seed}
-        rankings, notes = _run(earlier, methods, shared, options)
+        chosen = contenders(usual_methods(data, unlisted) if methods is None else methods, options)
+        rankings, notes = _run(earlier, chosen, shared, are_named=methods is not None)
         standings = [standing_of(ranking, label) for label, ranking in rankings.items()]
         info |= {"input": data.summary, "methods": {label: ranking.info for label, ranking in rankings.items()}}
-        if later is not None and isinstance(earlier, Games):
-            picks, on_picks = score_picks(rankings, earlier, later)
-            fitted = f"Every method saw only the {counted(len(earlier), 'game')} before {test_from}"
-            notes = [f"{fitted}, and was not updated during the {len(later):,} that followed.", *on_picks, *notes]
+        if test_from is not None:
+            tested = backtest(data, [one for one in chosen if one.label in rankings], since=test_from, seed=seed)
+            picks = tested.table.sort("accuracy", descending=True, maintain_order=True)
+            eve = Note("test-from", f"The ranks are from the games before {test_from}. Each pick saw all earlier days.")
+            notes = list(dict.fromkeys([eve, *tested.notes, *notes]))
             info["test_from"] = str(test_from)
     else:
         if methods is not None or within is not None or test_from is not None or options:
@@ -88,7 +91,8 @@ def compare(
     places = np.array([lineup.spread(at, one.place) for at, one in enumerate(standings)])
     merged, info["aggregate"], on_merging = _aggregate(lineup, standings, places, aggregate, unlisted, seed)
     if np.isnan(places).any():
-        notes.append("The rankings hold different items. Each distance covers the items that both hold (`shared`).")
+        cause = "The rankings hold different items. Each distance covers the items that both hold (`shared`)."
+        notes.append(Note("different-items", cause))
     table = _table(lineup, standings, merged, rankings)
     named = dict(zip(table.columns[-len(standings) :], places, strict=True))
     with task("Measuring distances"):
@@ -105,27 +109,26 @@ def compare(
     )
 
 
-def _parted(data: Data, test_from: Day, within: str | None) -> tuple[Games, Games]:
+def _before(data: Data, test_from: Day, within: str | None) -> Games:
     """`before` works out recency weights afresh, so the later games leave no trace in them."""
     if not isinstance(data, Games) or within is not None:
-        raise RevaError("test_from needs dated games, ranked as a whole.")
-    return data.before(test_from), data.since(test_from)
+        raise RevaError(Setting("test_from"), " needs dated games, ranked as a whole.", kind="bad-option")
+    return data.before(test_from)
 
 
 def _run(
-    data: Data, methods: Iterable[Any] | None, shared: dict[str, Any], options: dict[str, Any]
+    data: Data, chosen: list[Contender], shared: dict[str, Any], are_named: bool
 ) -> tuple[dict[str, Ranking], list[str]]:
     """A method that nobody asked for may be left out, with a note. The default and the named ones must run."""
-    chosen = contenders(usual_methods(data, shared["unlisted"]) if methods is None else methods, options)
     rankings, left_out = {}, []
     with task("Comparing methods", len(chosen)) as advance:
         for one in chosen:
             try:
                 rankings[one.label] = rank(one.weighted(data), one.method, **shared | one.options)
             except RevaError as error:
-                if methods is not None or not rankings:
-                    raise RevaError(f"{one.label}: {error}") from None
-                left_out.append(f"Left out {one.label}: {error}")
+                if are_named or not rankings:
+                    raise RevaError(f"{one.label}: ", error.note) from None
+                left_out.append(Note("left-out", f"Left out {one.label}: ", error.note))
             advance()
     return rankings, [*left_out, *_merged({label: ranking.notes for label, ranking in rankings.items()})]
 
@@ -136,7 +139,7 @@ def _merged(notes: Mapping[str, Iterable[str]]) -> list[str]:
     for label, own in notes.items():
         for note in dict.fromkeys(own):
             sayers.setdefault(note, []).append(label)
-    return [note if len(who) == len(notes) else f"{listed(who, 8)}: {note}" for note, who in sayers.items()]
+    return [note if len(who) == len(notes) else Note("", f"{listed(who, 8)}: ", note) for note, who in sayers.items()]
 
 
 def _finished(given: Any) -> list[Standing]:
@@ -175,7 +178,7 @@ def _aggregate(
         lists = Lists(names, labels, item[placed], judge[placed], own[placed], rating=rating[placed], provenance=origin)
         ranking = rank(lists, method, unlisted="unseen" if is_whole else unlisted, seed=seed)
         merged[part] = names.replace_strict(ranking.table["item"], ranking.table["rank"]).to_numpy()
-        notes |= dict.fromkeys(f"The aggregate: {note}" for note in ranking.notes)
+        notes |= dict.fromkeys(Note("", "The aggregate: ", note) for note in ranking.notes)
     return merged, ranking.info["method"], list(notes)[:10]
 
 

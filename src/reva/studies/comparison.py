@@ -18,7 +18,7 @@ class Comparison(Result):
     """Several rankings of the same items.
 
     `table` has a row an item: its `rank` in the aggregate, then its rank in each ranking. `distances` has a row a pair
-    of rankings, and `to_aggregate` a row a ranking, the nearest first. `picks` scores each method on the games from
+    of rankings, and `to_aggregate` a row a ranking, the nearest first. `picks` is the table of a backtest from
     `test_from` on. `rankings` holds each method's own result, and is empty where finished rankings were compared.
     """
 

@@ -37,8 +37,10 @@ class Contender:
 def usual_methods(data: Data, unlisted: str) -> list[str]:
     """The default first, then the quick methods that people would hold against it."""
     is_small = data.size <= _QUICK_PAIRS
-    if isinstance(data, Games):
-        by_points = [] if data.points_a is None else ["massey", "offense-defense"]
+    if isinstance(data, Games) and data.players is not None:
+        others = []
+    elif isinstance(data, Games):
+        by_points = [] if data.points_a is None else ["spread", "massey", "offense-defense"]
         others = [*by_points, "colley", "markov", "bradley-terry", "elo"]
     elif isinstance(data, Lists):
         others = ["borda", "average-rank", "rrf", *(["bradley-terry", "markov"] if is_small else [])]
@@ -53,7 +55,11 @@ def contenders(methods: Iterable[Any], shared: Mapping[str, Any]) -> list[Conten
         methods = [methods]
     found: list[Contender] = []
     used: set[str] = set()
-    for name, own in map(_parsed, methods.items() if isinstance(methods, Mapping) else methods):
+    for given in methods.items() if isinstance(methods, Mapping) else methods:
+        if isinstance(given, Contender):
+            found.append(given)
+            continue
+        name, own = _parsed(given)
         method = find_method(name)
         label = " ".join([method.name, *(f"{option}={_typed(value)}" for option, value in own.items())])
         if label in (other.label for other in found):

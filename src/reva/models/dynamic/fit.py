@@ -9,7 +9,8 @@ import numpy as np
 from reva.arrays import Floats, Ints
 from reva.core.names import MISSING
 from reva.models.dynamic.filtering import MEAN, VARIANCE, Smoothed, run
-from reva.models.dynamic.learning import is_static, judged_from, learn, maximise, relevance, scale_of
+from reva.models.dynamic.learning import is_one_day, learn, relevance, scale_of
+from reva.models.dynamic.scoring import maximise
 from reva.models.dynamic.settings import Settings
 from reva.models.dynamic.sweeps import LOGISTIC_VARIANCE
 from reva.models.dynamic.timeline import Timeline, novice, recent_share, traits
@@ -18,6 +19,7 @@ from reva.progress import task
 
 _TOLERANCE = 1e-3  # Of the change that a sweep makes to a typical expected gap, in log-odds or the like.
 _SWEPT_GAMES, _SWEEPS = 8_000_000, (8, 400)  # The work allowed for smoothing, and the fewest and most sweeps.
+_LINK_GAMES, _LINK_STEPS = 50_000, 12  # The latest games, which are plenty for two numbers.
 _OUTLIER = 8.0  # Deviations.
 _LEARN_AGAIN, _SMOOTH_AGAIN = (
     1.15,
@@ -29,11 +31,11 @@ class DynamicFit:
     """From the days before the one numbered `last`, and nothing later. `settings` are learned unless given."""
 
     def __init__(self, line: Timeline, last: int, settings: Settings | None = None) -> None:
-        self.line, self.last, self.unit, self.is_static = line, last, scale_of(line, last), is_static(line, last)
+        self.line, self.last, self.unit = line, last, scale_of(line, last)
         self.settings = settings or learn(line, last, self.unit)
         self.noise = self.settings.noise or LOGISTIC_VARIANCE**0.5
         sweeps = int(np.clip(_SWEPT_GAMES // line.day_games[last], *_SWEEPS))
-        self.smoothed = Smoothed(line, self.settings, self.unit, last, sweeps, _TOLERANCE)
+        self.smoothed = Smoothed(line, self.settings, self.unit, last, sweeps, _TOLERANCE / line.width)
         self.home_advantage = float(self.smoothed.state[-1, 0])
 
     @cached_property
@@ -75,10 +77,10 @@ class DynamicFit:
     @cached_property
     def _link(self) -> tuple[float, float]:
         """The slope and draw width that best turn the past's expected gaps into its results."""
-        line, first = self.line, judged_from(self.line, self.last)
-        games = line.games_in(first, self.last)
-        foreseen = (self.smoothed.expected if self.is_static else self.smoothed.ahead)[:, games]
-        lead, result = foreseen[MEAN] / np.sqrt(self.noise**2 + foreseen[VARIANCE]), line.result[games]
+        line, smoothed = self.line, self.smoothed
+        foreseen = smoothed.expected if is_one_day(line, self.last) else smoothed.ahead
+        games = slice(max(line.day_games[self.last] - _LINK_GAMES, 0), line.day_games[self.last])
+        lead, result = (foreseen[MEAN] / np.sqrt(self.noise**2 + foreseen[VARIANCE]))[games], line.result[games]
         has_draws = float((result == 0.5).any())
 
         def link(point: Floats) -> tuple[float, float]:
@@ -89,7 +91,7 @@ class DynamicFit:
             return np.log(np.maximum(np.where(result == 0.5, draw, win), 1e-300))
 
         centre, sd = np.log([LOGISTIC_VARIANCE**0.5, 0.3]), np.array([0.1, 2.0])
-        return link(maximise(lambda _: likelihoods, relevance(line, first, self.last), centre, sd))
+        return link(maximise(likelihoods, relevance(line, self.last)[games], centre, sd, centre, _LINK_STEPS)[0])
 
     def outliers(self) -> Ints:
         """The games whose margins are too wild to have counted, by their places in the Games."""

@@ -11,7 +11,7 @@ from reva.models.dynamic.filtering import SCATTER
 from reva.models.dynamic.fit import DynamicFit
 from reva.models.dynamic.timeline import novice
 
-MOST_ITEMS = 400  # The work grows with the cube.
+MOST_TEAMS, MOST_PLAYERS = 400, 1000  # The work grows with the cube. Teammates' errors are the most entangled.
 _AGES = np.append(
     np.inf, 14 * 1.7 ** np.arange(12, -1, -1)
 )  # In days. The older the games, the less their dates matter.
@@ -21,7 +21,7 @@ def covariance(fit: DynamicFit, day: float) -> Floats:
     """Of the strengths on a day, by a full Kalman filter that takes each period's games at once."""
     line, settings, size = fit.line, fit.settings, fit.line.size
     days = np.repeat(line.days[: fit.last], np.diff(line.day_games[: fit.last + 1]))
-    edges = np.unique(np.append(np.searchsorted(days, days[-1] - _AGES), len(days)))
+    edges = np.unique(np.append(np.searchsorted(days, days[-1] - _AGES[: None if settings.drift else 1]), len(days)))
     joint = np.diag(np.repeat([settings.spread**2, settings.form**2], size))
     experience, now = np.zeros(size), days[0]
 

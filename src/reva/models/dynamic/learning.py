@@ -2,48 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from functools import partial
 from math import hypot
 
 import numpy as np
 
 from reva.arrays import Floats
 from reva.models.dynamic.filtering import LIKELIHOOD, Smoothed, first_state, run
-from reva.models.dynamic.settings import PRIORS, Settings
+from reva.models.dynamic.scoring import maximise
+from reva.models.dynamic.settings import NO_CHANGE, NO_TRAITS, PRIORS, Settings
 from reva.models.dynamic.timeline import Timeline
 
-_MOST_JUDGED = 120_000  # The latest games, on which settings are judged.
-_MOST_STEPS = 25
-_NUDGE = 1e-4
-_SETTLED = 0.05  # A gain in log posterior that no forecast would show.
+_ENOUGH = 120_000  # Games, to bring the settings within a few steps of their best.
+_MOST_STEPS, _FINAL_STEPS = 25, 3
+_MEMORY = 10_000  # Games. Enough to learn from, so beyond them the sport of today can count for more.
 _STATIC_SWEEPS = 12
 _LEAST_NOISE = 0.05  # Of a typical margin. Made-up games may fit perfectly.
-_MEMORY = 10_000  # Games. Enough to learn from, so beyond them the sport of today can count for more.
-
-Likelihoods = Callable[[Floats], Floats]
-
-
-def maximise(around: Callable[[Floats], Likelihoods], weight: Floats, centre: Floats, sd: Floats) -> Floats:
-    """The posterior mode under independent normal priors, by the scoring of Berndt, Hall, Hall and Hausman (1974).
-
-    `around(point)` gives the function from points near it to each game's log likelihood.
-    """
-    point = centre
-    for _ in range(_MOST_STEPS):
-        likelihoods = around(point)
-        here = likelihoods(point)
-        scores = np.array([likelihoods(point + nudge) - here for nudge in _NUDGE * np.eye(len(point))]) / _NUDGE
-        slope = scores @ weight - (point - centre) / sd**2
-        step = np.linalg.solve((scores * weight) @ scores.T + np.diag(sd**-2), slope)
-        step /= max(np.abs(step).max(), 1)  # No setting moves by more than a factor of e at once.
-        for tried in point + np.outer(0.5 ** np.arange(6), step):
-            penalty = np.sum(((tried - centre) ** 2 - (point - centre) ** 2) / sd**2) / 2
-            if (gain := weight @ (likelihoods(tried) - here) - penalty) > 0:
-                point = tried
-                break
-        if not gain > _SETTLED:
-            break
-    return point
+# Simpler and simpler accounts, each taken unless it loses this much log posterior, which luck seldom gains in generated
+# leagues. Otherwise a league in which nothing changes would be rated by the noise in these settings.
+_SIMPLER = ((NO_TRAITS, 3.0), (NO_TRAITS | NO_CHANGE, 1.5))
+_HOPELESS = 50.0  # A loss that learning the other settings again would not make up.
 
 
 def scale_of(line: Timeline, last: int) -> float:
@@ -54,67 +32,79 @@ def scale_of(line: Timeline, last: int) -> float:
     return float(np.minimum(margins, 3 * np.median(margins[margins > 0])).mean())
 
 
-def is_static(line: Timeline, last: int) -> bool:
+def is_one_day(line: Timeline, last: int) -> bool:
     """Whether most games are on one day, so that the earlier days foresee too little to learn from."""
     played = np.add.reduceat(line.weight[line.games_in(0, last)], line.day_games[:last])
     return bool(2 * played.max() > played.sum())
 
 
+def relevance(line: Timeline, last: int) -> Floats:
+    """How much each game says of the settings that hold now."""
+    ends = line.day_games[: last + 1]
+    fading = np.exp((ends[1:] - ends[-1]) / max(_MEMORY, ends[-1] / 3))
+    return np.asarray(line.weight[line.games_in(0, last)] * np.repeat(fading, np.diff(ends)))
+
+
 def learn(line: Timeline, last: int, unit: float) -> Settings:
     """From the days before the one numbered `last`. With too few days, each game is foreseen from all the others."""
-    static, fixed = is_static(line, last), _fixed(line, last)
-    free = {name: prior for name, prior in PRIORS.items() if name not in fixed}
-    is_log = np.array([prior.is_log for prior in free.values()])
-    units = np.array([unit if prior.is_strength else 1 for prior in free.values()])
-    centre = np.array([np.log(prior.centre) if prior.is_log else prior.centre for prior in free.values()])
-    first = 0 if static else judged_from(line, last)
-    is_new = np.bincount(line.item[: line.day_nodes[first]], minlength=line.size + 1) == 0
-
-    def settings_at(point: Floats) -> Settings:
-        values = np.where(is_log, np.exp(point), point) * units
-        settings = Settings(**fixed, **dict(zip(free, values.tolist(), strict=True)))
-        return settings._replace(noise=settings.noise and hypot(settings.noise, _LEAST_NOISE * unit))
-
-    def around(point: Floats) -> Likelihoods:
-        earlier = first_state(line, settings_at(point), unit)
-        run(line, settings_at(point), earlier, 0, first)
-
-        def likelihoods(near: Floats) -> Floats:
-            settings = settings_at(near)
-            if static:
-                return Smoothed(line, settings, unit, last, _STATIC_SWEEPS, 0).expected[LIKELIHOOD]
-            state = np.where(is_new[:, None], first_state(line, settings, unit), earlier)
-            return run(line, settings, state, first, last)[LIKELIHOOD]
-
-        return likelihoods
-
-    sd = np.array([prior.sd for prior in free.values()])
-    return settings_at(maximise(around, relevance(line, first, last), centre, sd))
+    fixed = _untold(line, last)
+    if is_one_day(line, last):
+        return _Search(line, unit, fixed | NO_TRAITS | NO_CHANGE).best(last)[0]
+    search = _Search(line, unit, fixed)
+    settings, merit = search.best(last)
+    for simpler, allowance in _SIMPLER:
+        if relevance(line, last) @ search.likelihoods(settings._replace(**simpler), last) < merit - _HOPELESS:
+            break
+        plain, plain_merit = _Search(line, unit, fixed | simpler).best(last)
+        if plain_merit < merit - allowance:
+            break
+        settings, merit = plain, plain_merit
+    return settings
 
 
-def judged_from(line: Timeline, last: int) -> int:
-    """The first of the days whose games are learned from."""
-    return max(int(np.searchsorted(line.day_games, line.day_games[last] - _MOST_JUDGED, "right")) - 1, 0)
-
-
-def relevance(line: Timeline, first: int, last: int) -> Floats:
-    """How much each game says of the settings that hold now."""
-    ends = line.day_games[first : last + 1]
-    fading = np.exp((ends[1:] - ends[-1]) / max(_MEMORY, ends[-1] / 3))
-    return np.asarray(line.weight[line.games_in(first, last)] * np.repeat(fading, np.diff(ends)))
-
-
-def _fixed(line: Timeline, last: int) -> dict[str, float]:
+def _untold(line: Timeline, last: int) -> dict[str, float]:
     """The settings of which these games can say nothing."""
     games = line.games_in(0, last)
-    fixed = {"draw_width" if line.has_points else "noise": 0.0}
-    if not (line.result[games] == 0.5).any():
-        fixed["draw_width"] = 0.0
-    if not line.home[games].any():
-        fixed["home_drift"] = 0.0
-    if not line.traits[-1, games].any():
-        fixed["extra_player"] = 0.0
-    if is_static(line, last):
-        moving = ("drift", "novice_drift", "form", "home_drift", "newcomer", "experience", "activity", "rust")
-        fixed |= dict.fromkeys(moving, 0.0) | {"reversion": 1e-9, "form_time": 1.0}
-    return fixed
+    is_told = {
+        "noise": line.has_points,
+        "draw_width": not line.has_points and (line.result[games] == 0.5).any(),
+        "home_drift": line.home[games].any(),
+        "extra_player": line.traits[-1, games].any(),
+    }
+    return {name: 0.0 for name, told in is_told.items() if not told}
+
+
+class _Search:
+    """For the settings that are not `fixed`. A point holds them, or their logs, as their priors do."""
+
+    def __init__(self, line: Timeline, unit: float, fixed: dict[str, float]) -> None:
+        self._line, self._unit, self._fixed = line, unit, fixed
+        self._free = {name: prior for name, prior in PRIORS.items() if name not in fixed}
+        self._centre, self._sd, self._is_log, is_strength = map(np.array, zip(*self._free.values(), strict=True))
+        self._centre[self._is_log] = np.log(self._centre[self._is_log])
+        self._units = np.where(is_strength, unit, 1)
+
+    def best(self, last: int) -> tuple[Settings, float]:
+        """The likeliest settings, and their log posterior. With many games, the early ones bring them close first."""
+        games, start, steps = self._line.day_games, self._centre, _MOST_STEPS
+        if games[last] > 2 * _ENOUGH and (early := int(np.searchsorted(games, _ENOUGH))) < last:
+            start, steps = self._mode(early, start, steps)[0], _FINAL_STEPS
+        point, merit = self._mode(last, start, steps)
+        return self._settings(point), merit
+
+    def likelihoods(self, settings: Settings, last: int, from_all: bool = False) -> Floats:
+        """Each game's, given the earlier days or `from_all` the other games."""
+        if from_all:
+            return np.asarray(Smoothed(self._line, settings, self._unit, last, _STATIC_SWEEPS, 0).expected[LIKELIHOOD])
+        state = first_state(self._line, settings, self._unit)
+        return np.asarray(run(self._line, settings, state, 0, last)[LIKELIHOOD])
+
+    def _mode(self, last: int, start: Floats, steps: int) -> tuple[Floats, float]:
+        likelihoods = partial(self.likelihoods, last=last, from_all=is_one_day(self._line, last))
+        weight = relevance(self._line, last)
+        return maximise(lambda point: likelihoods(self._settings(point)), weight, self._centre, self._sd, start, steps)
+
+    def _settings(self, point: Floats) -> Settings:
+        values = np.where(self._is_log, np.exp(point), point) * self._units
+        settings = Settings(**self._fixed, **dict(zip(self._free, values.tolist(), strict=True)))
+        return settings._replace(noise=settings.noise and hypot(settings.noise, _LEAST_NOISE * self._unit))

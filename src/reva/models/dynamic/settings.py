@@ -50,6 +50,10 @@ class Settings(NamedTuple):
         return moves.reshape(-1, 4)
 
 
+NO_TRAITS = dict.fromkeys(["newcomer", "experience", "activity", "rust"], 0.0)
+NO_CHANGE = dict.fromkeys(["drift", "novice_drift", "form", "home_drift"], 0.0) | {"reversion": 1e-9, "form_time": 1.0}
+
+
 class Prior(NamedTuple):
     """A normal prior on a setting, or on its log. One that `is_strength` is in units of the games' own scale."""
 

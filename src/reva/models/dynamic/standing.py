@@ -40,6 +40,7 @@ class Standing:
         self.last_played = np.where(self.has_played, line.day[fit.latest], np.nan)
         overdue = np.maximum(time[-1] - time[fit.latest] - self._patience, 0)
         self.is_active = self.has_played & (overdue == 0)
+        self.is_joint = line.size <= (joint.MOST_TEAMS if line.width == 1 else joint.MOST_PLAYERS)
         belief = self._posterior(np.exp(-2 * overdue / self._patience))
         self._reach = float((np.abs(belief.mean) + 4 * belief.sd).max())
         self.posterior = replace(belief, mean=belief.mean - 2 * self._reach * (overdue > 0))
@@ -55,7 +56,7 @@ class Standing:
         unknown = mean[active].var() + variance[active].mean()
         added = (1 - kept**2) * np.maximum(unknown - variance, 0)
         mean = np.minimum(mean, kept * mean)
-        if len(mean) > joint.MOST_ITEMS:
+        if not self.is_joint:
             return Posterior.independent(mean, np.sqrt(variance + added), noise=fit.noise)
         covariance = joint.covariance(fit, self._day)
         shared = covariance[active].mean(axis=0)

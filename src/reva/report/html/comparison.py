@@ -9,6 +9,7 @@ import polars as pl
 
 from reva.core.wording import counted
 from reva.ranking.registry import find_method
+from reva.report.html.backtest import figures_grid
 from reva.report.html.method import method_view
 from reva.report.html.parts import BRIEF_ROWS, MOST_ROWS, grid, picture
 from reva.report.text.comparison import kendall_matrix, share, shown, worded
@@ -27,7 +28,7 @@ def view(comparison: Comparison, brief: bool) -> dict[str, Any]:
         "heading": f"{subject} compared on {counted(table.height, 'item')}",
         "ranks": grid(table, BRIEF_ROWS if brief else min(MOST_ROWS, _MOST_CELLS // table.width), cut),
         "nearness": _figures(comparison, comparison.to_aggregate),
-        "picks": None if comparison.picks is None else _figures(comparison, comparison.picks),
+        "picks": None if comparison.picks is None else figures_grid(comparison.picks),
     }
     if brief:
         return shared

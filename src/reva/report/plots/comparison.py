@@ -9,9 +9,8 @@ import numpy as np
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
-from reva.numerics.normal import Z90
 from reva.report.places import by_group
-from reva.report.plots import style
+from reva.report.plots import backtest, style
 from reva.report.plots.lines import NumberLine, line_graph, number_lines
 from reva.report.text.comparison import kendall_matrix, share
 
@@ -82,16 +81,4 @@ def distances(comparison: Comparison) -> Figure:
 
 def picks(comparison: Comparison) -> Figure:
     assert comparison.picks is not None
-    accuracy, games = comparison.picks["accuracy"].to_numpy(), comparison.picks["games"][0]
-    title = f"Winners picked in {games:,} games from {style.short(comparison.info['test_from'])}"
-    drawn = style.figure(title, 7.5, 1.5 + 0.3 * len(accuracy))
-    panel, rows = style.axes(drawn, grid="x"), np.arange(len(accuracy))
-    # Wilson's interval stays honest at 0% and 100%.
-    middle = (accuracy * games + Z90**2 / 2) / (games + Z90**2)
-    reach = Z90 * np.sqrt(games * accuracy * (1 - accuracy) + Z90**2 / 4) / (games + Z90**2)
-    panel.hlines(rows, 100 * (middle - reach), 100 * (middle + reach), colors=style.ACCENT, linewidth=5, alpha=0.3)
-    panel.plot(100 * accuracy, rows, "o", color=style.ACCENT)
-    style.name_rows(panel, [style.short(label) for label in comparison.picks["method"]])
-    style.write_column(panel, [share(value) for value in accuracy], rows, 1, "right")
-    panel.set_xlabel("% right, with 90% intervals", **style.lettering(color=style.SOFT))
-    return drawn
+    return backtest.picks(comparison.picks, comparison.info["test_from"])

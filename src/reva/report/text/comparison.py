@@ -9,11 +9,12 @@ import polars as pl
 
 from reva.arrays import Floats
 from reva.report.terminal import frame_text
+from reva.report.text.backtest import figures_text
 
 if TYPE_CHECKING:
     from reva.studies.comparison import Comparison
 
-_DECIMALS = {"footrule": 0, "weighted-footrule": 2, "shared": 0, "games": 0}
+_DECIMALS = {"footrule": 0, "weighted-footrule": 2, "shared": 0}
 
 
 def kendall_matrix(comparison: Comparison) -> Floats:
@@ -29,12 +30,10 @@ def share(value: float | None) -> str:
 
 
 def worded(comparison: Comparison, table: pl.DataFrame) -> dict[str, list[str]]:
-    """The figures of `distances`, `to_aggregate` or `picks` as text."""
+    """The figures of `distances` or `to_aggregate` as text."""
 
     def word(name: str, value: float | None) -> str:
-        if name == "accuracy" or value is None:
-            return share(value)
-        return f"{value:,.1f}".removesuffix(".0") if name == "right" else f"{value:z,.{_DECIMALS.get(name, 3)}f}"
+        return "" if value is None else f"{value:z,.{_DECIMALS.get(name, 3)}f}"
 
     return {c.name: [word(c.name, value) for value in c] for c in shown(comparison, table) if c.dtype.is_numeric()}
 
@@ -66,5 +65,5 @@ def text(comparison: Comparison, most_rows: int | None = None) -> str:
         blocks["Pairs in opposite order (kendall)"] = frame_text(frame, worded=cells)
         blocks["Distance to the aggregate"] = figures(comparison.to_aggregate)
     if comparison.picks is not None:
-        blocks[f"Picks for the games from {comparison.info['test_from']}"] = figures(comparison.picks)
+        blocks[f"Picks for the games from {comparison.info['test_from']}"] = figures_text(comparison.picks)
     return "\n\n".join(f"{heading}\n{text}" for heading, text in blocks.items())

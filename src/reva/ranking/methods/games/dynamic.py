@@ -74,12 +74,17 @@ def dynamic(data: Games | Lists, *, as_of: datetime.date | None = None) -> Ratin
 
     columns: dict[str, Any] = {}
     learned = {name: float(f"{value:.3g}") for name, value in fit.settings._asdict().items()}
-    info: dict[str, Any] = {"home_advantage": fit.home_advantage, **({} if fit.is_static else {"learned": learned})}
+    info: dict[str, Any] = {"home_advantage": fit.home_advantage, "learned": learned}
     if days is None:
         notes.append(Note("no-dates", "There are no dates, so strength was taken as constant."))
     else:
         columns["last_played"], info["as_of"] = as_dates(standing.last_played), spelled(day)
-        notes.append(Note("as-of", f"The ratings are for {spelled(day)}. Strength was taken to change over time."))
+        how = (
+            "Recent games count for more."
+            if fit.settings.drift
+            else "No sign of change was found, so all games count alike."
+        )
+        notes.append(Note("as-of", f"The ratings are for {spelled(day)}. {how}"))
     if last < len(line.days):
         columns["count"] = _counts_by(data, games, days, day)
     return Ratings(
@@ -117,6 +122,9 @@ def _findings(games: Games, fit: DynamicFit, standing: Standing) -> list[str]:
             "fades to the average if it was above it."
         )
         notes.append(Note("inactive", cause, names=names))
+    if games.players is not None and not standing.is_joint:
+        cause = "With so many players, intervals are worked out one by one, and are too narrow for regular teammates."
+        notes.append(Note("narrow-intervals", cause))
     if len(wild := fit.outliers()):
         cause = (
             f"A margin far beyond anything expected counted for almost nothing. Check {games.where(wild)} for a slip."
