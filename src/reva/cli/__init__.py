@@ -20,6 +20,7 @@ COMMANDS = (
     "verify",
     "feedback",
     "compare",
+    "backtest",
     "distance",
     "assign",
     "simulate",
