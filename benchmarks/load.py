@@ -44,7 +44,7 @@ def import_scores(organiser: Visitor, entries: int, judges: int, each: int) -> N
     draw = random.Random(0)
     pairs = [(f"judge-{judge}", f"P{entry}") for entry in range(entries) for judge in draw.sample(range(judges), each)]
     rows = [",".join(map(str, [*pair, *marks(*pair)])) for pair in pairs]
-    organiser.ask("/events/1/scores/", action="import", text="\n".join(["judge,entry,Impact,Design", *rows]))
+    organiser.import_list("scores", "\n".join(["judge,entry,Impact,Design", *rows]))
 
 
 def judge_on_schedule(name: str, judge: Visitor, times: list[float], tally: Tally) -> None:

@@ -61,6 +61,13 @@ def organiser():
     return signed_in()
 
 
+@pytest.fixture
+def send(organiser):
+    from web.people import poster
+
+    return poster(organiser)
+
+
 @pytest.fixture(scope="session")
 def live_server(database):
     """`reva serve` in a process of its own, on the tests' database. Its address is `.url`."""

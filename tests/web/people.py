@@ -8,7 +8,7 @@ from web.wire import entry_on
 
 from reva.web.access import keys
 from reva.web.access.models import Key
-from reva.web.events import log, roster
+from reva.web.events import log, passes, roster
 from reva.web.events.models import Entry, Event, Judge
 
 
@@ -40,7 +40,29 @@ def score_all(event):
         for by, judge in enumerate(event.judges.all())
         for at, entry in enumerate(event.entries.all())
     }
-    log.score_many(event, marks)
+    log.enter(event, marks)
+
+
+def score(judge, entry, marks, note="", **options):
+    log.answer(judge, [entry.pk], marks, note, **options)
+
+
+def token_of(judge):
+    """A fresh link's secret."""
+    ((_, token),) = passes.on_sheet(judge.event, passes.reissue(judge))
+    return token
+
+
+def poster(organiser):
+    """`send(event, page, **form)` gives the text that the form leads to. It accepts a preview, and adds its text."""
+
+    def send(event, page, **form):
+        response = organiser.post(f"/events/{event.pk}/{page}/", form, follow=True)
+        if "/imports/" not in (address := response.request["PATH_INFO"]) or response.status_code != 200:
+            return text_of(response)
+        return text_of(response) + text_of(organiser.post(address, {"action": "apply"}, follow=True))
+
+    return send
 
 
 def text_of(response):

@@ -9,11 +9,12 @@ from django.conf import settings
 from django.core import serializers
 from django.urls import URLResolver, get_resolver
 from django.utils import timezone
-from web.people import make_event, score_all, score_url, signed_in, stranger, text_of
+from web.people import make_event, score, score_all, score_url, signed_in, stranger, text_of, token_of
 
 from reva.web.access import keys
 from reva.web.access.models import Key
-from reva.web.events import dealing, log, roster, rounds, snapshots
+from reva.web.events import dealing, passes, roster, rounds, snapshots
+from reva.web.events.imports import batches
 from reva.web.events.models import Conflict, Judge
 
 # Every other route, of any app, must refuse all but the organiser.
@@ -22,8 +23,10 @@ JUDGES = {
     "judge/",
     "judge/scores/",
     "judge/out/",
-    "judge/<int:judge>/<int:entry>/",
-    "judge/<int:judge>/<int:entry>/skip/",
+    "judge/break/",
+    "judge/files/<int:entry>/",
+    "judge/<int:judge>/<shown:shown>/",
+    "judge/<int:judge>/<shown:shown>/skip/",
 }
 SECRET = "seen-by-the-organiser-alone"
 
@@ -49,11 +52,13 @@ def database_text():
 def ids():
     event = make_event(mode="rounds", judges=4)
     (owner, *_), (entry, other, *_) = event.judges.all(), event.entries.all()
-    log.score(owner, entry, [7], SECRET)
+    score(owner, entry, [7], SECRET)
     roster.add_conflicts(event, [(owner.pk, other.pk)])
     rounds.preview(event, 2)
     found = {"event": event, "judge": owner, "entry": entry, "round": event.rounds.get()}
-    found |= {"conflict": Conflict.objects.get(), "snapshot": snapshots.publish(event)}
+    found |= {"conflict": Conflict.objects.get(), "snapshot": snapshots.publish(event), "shown": entry}
+    found["batch"] = batches.of_track(event, "Games", "Play")
+    roster.edit(entry, {"file_id": event.uploads.create(media_type="application/pdf", content=SECRET.encode()).pk})
     return {name: row.pk for name, row in found.items()} | {"name": "event.zip"}
 
 
@@ -62,7 +67,7 @@ def test_every_route_refuses_those_it_is_not_for(ids, who):
     judge = Judge.objects.filter(event=make_event() if "another" in who else ids["event"]).last()
     client = stranger() if who == "stranger" else signed_in(judge)
     if who == "revoked judge":
-        roster.revoke(judge)
+        passes.revoke(judge)
     if who == "relabelled cookie":
         client.cookies["reva_organiser"] = client.cookies.pop("reva_judge").value
     is_judge, before = who.startswith("judge"), database_text()
@@ -98,14 +103,16 @@ def test_an_event_s_pages_do_not_reach_into_another(ids, organiser):
     other = ids | {"event": make_event().pk}
     before = database_text()
     for route in [route for route in routes() if route.startswith("events/") and route.count("<int") > 1]:
-        for action in ("void", "withdraw", "deal", "open"):
+        for action in ("void", "withdraw", "deal", "open", "delete", "apply"):
             assert organiser.post(address(route, other), {"action": action}).status_code in (302, 404), route
     assert database_text() == before
 
 
 def test_links_hold_128_bits_are_stored_hashed_and_need_a_post(organiser, client):
     event = make_event(judges=1)
-    (link,) = re.findall(r"<code>(http\S+)</code>", organiser.post(f"/events/{event.pk}/judges/cards/").text)
+    (link,) = re.findall(
+        r"<code>(http\S+)</code>", organiser.post(f"/events/{event.pk}/judges/cards/", follow=True).text
+    )
     page, token = link.split("#")
     assert page.endswith("/in/") and len(token) == 22
     client.get("/in/", {"token": token})
@@ -118,9 +125,9 @@ def test_links_hold_128_bits_are_stored_hashed_and_need_a_post(organiser, client
 
 def test_printing_again_spoils_no_card_and_reissuing_ends_them_all(client):
     event = make_event(judges=1)
-    (judge, first), (_, second) = roster.further_links(event) + roster.further_links(event)
+    judge, (first, second) = event.judges.get(), (passes.on_sheet(event, passes.for_judges(event))[0][1] for _ in "12")
     assert client.post("/in/", {"token": first}).status_code == 302
-    fresh = roster.reissue(judge)
+    fresh = token_of(judge)
     assert client.get("/judge/").status_code == 403
     assert [client.post("/in/", {"token": token}).status_code for token in (first, second, fresh)] == [403, 403, 302]
 
@@ -152,7 +159,7 @@ def test_cookies_end_on_signing_out_and_with_age(organiser):
 
 
 def test_wrong_links_lock_nobody_out_of_a_hall_behind_one_address(client):
-    ((_, token),) = roster.further_links(make_event(judges=1))
+    token = token_of(make_event(judges=1).judges.get())
     assert {client.post("/in/", {"token": "wrong"}).status_code for _ in range(40)} == {403}
     assert client.post("/in/", {"token": token}).status_code == 302
 
@@ -160,7 +167,7 @@ def test_wrong_links_lock_nobody_out_of_a_hall_behind_one_address(client):
 def test_joining_cannot_take_a_name_survives_a_resend_and_can_be_closed(organiser):
     event = make_event(judges=1)
     token = re.search(
-        r"/join/#([\w-]+)", organiser.post(f"/events/{event.pk}/judges/joining/", {"action": "open"}).text
+        r"/join/#([\w-]+)", organiser.post(f"/events/{event.pk}/judges/joining/", {"action": "open"}, follow=True).text
     )[1]
     assert "That name is taken" in stranger().post("/join/", {"token": token, "name": " JUDGE-1"}).text
     assert stranger().post("/join/", {"token": token, "name": " "}).status_code == 400
@@ -175,8 +182,9 @@ def test_joining_cannot_take_a_name_survives_a_resend_and_can_be_closed(organise
 def test_the_next_person_to_use_a_join_form_is_not_taken_for_the_last(client):
     event = make_event(judges=0)
     form = {"token": keys.issue(Key.Kind.JOIN, event=event), "stamp": keys.new_token()}
-    for name in ("judge-1", "judge-2"):
-        assert client.post("/join/", form | {"name": name}, follow=True).context["judge"].name == name
+    first = client.post("/join/", form | {"name": "judge-1"}, follow=True).context["judge"]
+    second = client.post("/join/", form | {"name": "judge-2", "other": first.pk}, follow=True).context["judge"]
+    assert (first.name, second.name) == ("judge-1", "judge-2")
 
 
 def test_a_judge_is_not_told_why_an_entry_was_dealt():
@@ -189,7 +197,7 @@ def test_a_judge_is_not_told_why_an_entry_was_dealt():
 def test_a_tab_left_open_cannot_score_as_the_next_judge_on_that_phone():
     first, second = make_event(entries=1, judges=2).judges.all()
     url = score_url(signed_in(first).get("/judge/"))
-    dealing.take_break(first)
+    dealing.leave(first)
     dealing.next_task(second)
     assert signed_in(second).post(url, {"mark0": 5}).status_code == 404
 
@@ -201,11 +209,12 @@ def test_markup_stays_text_on_every_page(organiser):
     roster.edit(judge, {"name": markup, "tracks": [markup]})
     roster.edit(entry, {"name": markup, "table": markup, "tracks": [markup]})
     rounds.preview(event, 2)
-    log.score(judge, entry, [3], markup)
+    score(judge, entry, [3], markup)
     ids = {"event": event.pk, "judge": judge.pk, "entry": entry.pk, "snapshot": snapshots.publish(event).pk}
+    ids |= {"shown": entry.pk, "batch": batches.of_track(event, markup, f"b{markup}").pk}
     organiser.cookies.update(signed_in(judge).cookies)
     pages = [organiser.get(address(route, ids)).content for route in routes()]
-    pages.append(organiser.post(f"/events/{event.pk}/judges/cards/").content)
+    pages.append(organiser.post(f"/events/{event.pk}/judges/cards/", follow=True).content)
     pages = [page for page in pages if page.startswith(b"<!doctype")]
     assert sum(b"&lt;img src=x&gt;" in page for page in pages) > 10
     assert not any(b"<img src=x>" in page for page in pages)
@@ -224,4 +233,4 @@ def test_headers_and_hosts(client):
 
 def test_large_bodies_are_refused_unread(client, organiser):
     assert client.post("/in/", {"token": "x" * 200_000}).status_code == 413
-    assert organiser.post("/events/new/", CONTENT_LENGTH=settings.MAX_UPLOAD_BYTES + 1).status_code == 413
+    assert organiser.post("/events/new/", CONTENT_LENGTH=settings.MAX_REQUEST_BYTES + 1).status_code == 413

@@ -2,7 +2,7 @@
 
 import pytest
 from playwright.sync_api import expect
-from web.people import make_event
+from web.people import make_event, token_of
 from web.support import DESKTOP, PHONE, check_page
 
 from reva.web.access import keys
@@ -47,7 +47,7 @@ def give(phone, *marks):
 def judge_page(new_page, live_server):
     def sign_in(judge, **options):
         phone = new_page(PHONE, **options)
-        phone.goto(keys.link(live_server.url, roster.reissue(judge)))
+        phone.goto(keys.link(live_server.url, token_of(judge)))
         press(phone, "Sign in")
         phone.wait_for_url("**/judge/")
         return phone
@@ -62,7 +62,8 @@ def test_a_whole_event(organiser_page, new_page):
     check_both_sizes(desk, "events-empty")
     go(desk, "New event")
     desk.get_by_label("Name of the event").fill("Spring Makers' Fair")
-    desk.get_by_label("Criteria").fill("Impact = 2\nDesign")
+    for label, typed in {"Criterion 1": "Impact", "Weight 1": "2", "Criterion 2": "Design"}.items():
+        desk.get_by_label(label).fill(typed)
     check_both_sizes(desk, "new-event")
     press(desk, "Create the event")
     check_both_sizes(desk, "overview-empty")
@@ -70,12 +71,15 @@ def test_a_whole_event(organiser_page, new_page):
     desk.get_by_label("Or choose a file").set_input_files(
         {"name": "entries.tsv", "mimeType": "text/plain", "buffer": f"Title\tTable\tTrack\n{ENTRIES}".encode()}
     )
-    press(desk, "Import")
-    expect(desk.get_by_text("Added 8 entries")).to_be_visible()
+    press(desk, "Preview the import")
+    check_both_sizes(desk, "preview")
+    desk.get_by_role("button", name="Import", exact=True).click()
+    expect(desk.get_by_text("Done: 8 entries added")).to_be_visible()
     check_both_sizes(desk, "entries")
     go(desk, "Judges")
     desk.get_by_label("Paste").fill("judge-01\t4\njudge-02\njudge-03")
-    press(desk, "Import")
+    press(desk, "Preview the import")
+    desk.get_by_role("button", name="Import", exact=True).click()
     press(desk, "Links and cards")
     check_both_sizes(desk, "cards")
     link, asked = desk.locator(".pass code").first.inner_text(), []
@@ -144,7 +148,7 @@ def test_a_rehearsal_in_rounds_with_live_standings(organiser_page):
     roster.add(event, Entry, rows)
     desk.goto(f"/events/{event.pk}/")
     press(desk, "Rehearse on a copy")
-    press(desk, "Let the simulated judges score")
+    press(desk, "Let the simulated judges work")
     expect(desk.get_by_text("gave 80 scores")).to_be_visible()
     go(desk, "Rounds")
     press(desk, "Preview")
@@ -241,7 +245,7 @@ def test_scoring_by_keyboard_and_with_a_double_tap(judge_page):
 def test_a_long_scale_without_scripts(new_page, live_server):
     event, phone = make_event(low=0, high=100), new_page(PHONE, java_script_enabled=False)
     phone.goto("/")
-    phone.get_by_label("Your link").fill(keys.link(live_server.url, roster.reissue(event.judges.first())))
+    phone.get_by_label("Your link").fill(keys.link(live_server.url, token_of(event.judges.first())))
     press(phone, "Sign in")
     phone.get_by_label("Score 0 to 100").fill("72.5")
     press(phone, "Submit")

@@ -5,9 +5,10 @@ from unittest.mock import Mock
 
 import pytest
 from django.db.models import F
-from web.people import make_event, score_all, score_url, signed_in, text_of
+from web.people import make_event, score, score_all, score_url, signed_in, text_of
 
-from reva.web.events import dealing, fits, lifecycle, log, roster
+from reva import Judging
+from reva.web.events import dealing, lifecycle, log, roster, standings
 from reva.web.events.models import Entry, Line, Task
 
 
@@ -18,13 +19,14 @@ def marks(event):
 def let_pass(minutes):
     Task.objects.update(since=F("since") - timedelta(minutes=minutes))
     Entry.objects.update(absent_at=F("absent_at") - timedelta(minutes=minutes))
+    Entry.objects.update(busy_at=F("busy_at") - timedelta(minutes=minutes))
 
 
 def work_through(judge, mark=5):
     seen = []
     while task := dealing.next_task(judge):
         seen.append(task.entry.name)
-        log.score(judge, task.entry, [mark])
+        score(judge, task.entry, [mark])
     return seen
 
 
@@ -76,10 +78,9 @@ def test_a_judge_of_an_event_without_entries_waits():
 
 def test_a_fit_that_fails_does_not_stop_the_dealing(monkeypatch):
     event = make_event(entries=3)
-    monkeypatch.setattr(fits, "refit", Mock(side_effect=ArithmeticError))
-    assert len(work_through(event.judges.first())) == 3
-    with fits._fitting:
-        assert fits.refit.called
+    monkeypatch.setattr(Judging, "ranking", Mock(side_effect=ArithmeticError))
+    score(event.judges.last(), event.entries.first(), [5])
+    assert len(work_through(event.judges.first())) == 3 and Judging.ranking.called
 
 
 def test_the_log_cannot_be_rewritten():
@@ -100,11 +101,11 @@ def test_busy_comes_back_later():
     event = make_event()
     judge = event.judges.first()
     busy = dealing.next_task(judge)
-    dealing.skip(busy, Line.Kind.BUSY, "")
+    dealing.skip(busy, busy.entry, Line.Kind.BUSY, "")
     other = dealing.next_task(judge)
     assert other.entry != busy.entry
     let_pass(4)
-    log.score(judge, other.entry, [5])
+    score(judge, other.entry, [5])
     assert dealing.next_task(judge).entry == busy.entry
 
 
@@ -131,7 +132,7 @@ def test_a_conflict_is_for_good():
     assert [client.post(url + "skip/", {"reason": "conflict"}).status_code for _ in range(2)] == [302, 302]
     let_pass(1000)
     assert len(work_through(judge)) == 2
-    assert client.post(url, {"mark0": 10}).status_code == 404
+    assert "You have a conflict with" in client.post(url, {"mark0": 10}, follow=True).text and len(marks(event)) == 2
 
 
 def test_an_abandoned_entry_is_released_and_a_late_score_still_counts():
@@ -150,7 +151,7 @@ def test_a_break_frees_the_table():
     resting, other, _ = make_event(entries=1).judges.all()
     client = signed_in(resting)
     client.get("/judge/")
-    client.post("/judge/scores/", follow=True)
+    client.post("/judge/break/", follow=True)
     assert dealing.next_task(other)
 
 
@@ -171,10 +172,10 @@ def test_every_entry_gets_its_floor_first_and_later_reviews_go_to_the_cut():
     judges = list(event.judges.all())
 
     def one_turn_each():
-        fits.refit(event)
+        standings.of(event)
         for judge in judges:
             entry = dealing.next_task(judge).entry
-            log.score(judge, entry, [1 + int(entry.table) * 0.4 + (judge.pk + entry.pk) % 2])
+            score(judge, entry, [1 + int(entry.table) * 0.4 + (judge.pk + entry.pk) % 2])
 
     for _ in range(4):
         one_turn_each()

@@ -3,7 +3,7 @@
 import polars as pl
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from web.people import make_event, score_all, score_url, signed_in, text_of
+from web.people import make_event, score, score_all, score_url, signed_in, text_of
 from web.wire import EVENT
 
 from reva.report.write import xlsx_bytes
@@ -18,11 +18,6 @@ Half done,https://fair.example/submissions/13-half,Draft,,
 """
 
 
-@pytest.fixture
-def send(organiser):
-    return lambda event, page, **form: text_of(organiser.post(f"/events/{event.pk}/{page}/", form, follow=True))
-
-
 def test_creating_an_event(organiser):
     organiser.post("/events/new/", EVENT)
     event = Event.objects.get()
@@ -31,7 +26,11 @@ def test_creating_an_event(organiser):
 
 @pytest.mark.parametrize(
     "wrong",
-    [{"high": 1}, {"top": 0}, *({"criteria": text} for text in ["", "A\na", "A = -1", "A = nan", "Judge", "=2"])],
+    [
+        *({"high": 1}, {"top": 0}, {"ask": "vote"}, {"order_size": 2}),
+        *({"criterion": names} for names in ["", ["A", "a"], "Judge", "A = 2"]),
+        *({"weight": [weight, 1]} for weight in ["", "-1", "nan", "x3"]),
+    ],
 )
 def test_bad_settings_are_refused(organiser, wrong):
     assert organiser.post("/events/new/", EVENT | wrong).status_code == 400
@@ -41,9 +40,9 @@ def test_bad_settings_are_refused(organiser, wrong):
 def test_scores_fix_the_scale_and_the_criteria_but_not_the_weights(send):
     event = make_event(criteria=TWO_CRITERIA)
     score_all(event)
-    for change in ({"high": 5}, {"criteria": "Design\nImpact = 2"}):
+    for change in ({"high": 5}, {"criterion": ["Design", "Impact"]}, {"ask": "pair"}):
         assert "are fixed" in send(event, "settings", **EVENT | change)
-    assert "Settings saved" in send(event, "settings", **EVENT | {"criteria": "Impact\nDesign = 1,5"})
+    assert "Settings saved" in send(event, "settings", **EVENT | {"weight": ["1", "1,5"]})
     assert Event.objects.get().weights == {"Impact": 1, "Design": 1.5}
 
 
@@ -67,7 +66,7 @@ def test_importing_again_updates_and_a_bad_row_takes_nothing(send):
     event = make_event(entries=2)
     sheet = xlsx_bytes({"list": pl.DataFrame({"Entry": ["p1", "P2", "P3"], "Table": ["40", None, "41"]})})
     said = send(event, "entries", action="import", file=SimpleUploadedFile("list.xlsx", sheet))
-    assert "Added 1 entry, updated 1; 1 already listed" in said
+    assert "1 entry changed, 1 entry added, 1 already there" in said
     assert "is not usable" in send(event, "entries", action="import", text=f"P4\n{'x' * 301}")
     assert "already listed" in send(event, "entries", action="add", name=" p3 ")
     assert "is taken" in send(event, f"entries/{event.entries.first().pk}", name="p2")
@@ -79,20 +78,20 @@ def test_judges_loads_and_conflicts(send, organiser):
     send(event, "judges", action="import", text="judge-1\t4\tHealth\njudge-2\t0\n")
     assert list(event.judges.values_list("name", "load", "tracks")) == [("judge-1", 4, ["Health"]), ("judge-2", 0, [])]
     overview = text_of(organiser.get(f"/events/{event.pk}/"))
-    assert "No entry is in the tracks of judge-1" in overview and "The loads add up to 4" in overview
+    assert "No entry is in the tracks of judge-1" in overview and "Not every item can reach 2 reviews" in overview
     assert "Did you mean 'judge-1'" in send(event, "conflicts", action="import", text="judge-2\tP1\njudg-1\tP2")
     assert not Conflict.objects.exists()
-    assert "Added 2 conflicts" in send(event, "conflicts", action="import", text="judge,entry\nJUDGE-2,P1\njudge-1,p2")
+    assert "2 conflicts added" in send(event, "conflicts", action="import", text="judge,entry\nJUDGE-2,P1\njudge-1,p2")
 
 
-@pytest.mark.parametrize("name", ["Average", "Grand total", "max points:", "ИТОГО"])
-@pytest.mark.parametrize(("page", "noun"), [("judges", "judge"), ("entries", "entry")])
-def test_a_name_that_would_read_as_a_total_is_refused_with_one_that_works(send, page, noun, name):
+@pytest.mark.parametrize("name", ["SD", "Average", "Grand total"])
+def test_a_name_that_a_spreadsheet_would_use_for_a_total_is_a_name(send, name):
     event = make_event(entries=1, judges=1)
-    assert f"row of totals. Write '{name} ({noun})'" in send(event, page, action="add", name=name)
-    send(event, page, action="add", name=f"{name} ({noun})")
-    log.score_many(event, {(j.pk, e.pk): ([5], "") for j in event.judges.all() for e in event.entries.all()})
-    assert standings.of(event).ranking().table["count"].sum() == 2
+    send(event, "judges", action="add", name=name)
+    send(event, "entries", action="add", name=f"{name}:")
+    roster.remove_conflicts(event, Conflict.objects.values_list("judge", "entry"))
+    score_all(event)
+    assert standings.ranking(event).table["count"].to_list() == [2, 2]
 
 
 def test_a_pasted_first_entry_with_a_column_s_name_is_kept(send):
@@ -136,7 +135,7 @@ def test_every_exclusion_can_be_undone(send):
     send(event, "conflicts", action="add", judge=judge.pk, entry=entry.pk)
     assert counted() == 17
     send(event, f"conflicts/{Conflict.objects.get().pk}/remove")
-    (mark,) = log.current(judge, entry).marks
+    (mark,) = log.current((judge.pk, entry.pk)).marks
     send(event, f"scores/{judge.pk}/{entry.pk}/retract")
     assert counted() == 17
     send(event, "scores", action="add", judge=judge.pk, entry=entry.pk, mark0=mark)
@@ -150,19 +149,19 @@ def test_every_exclusion_can_be_undone(send):
 def test_importing_paper_scores(send):
     event = make_event(criteria=TWO_CRITERIA, is_open=False)
     sheet = "Judge;Table;Design;Impact;Note\njudge-1;2;7,5;3;Neat\njudge-2;2;;;\n"
-    assert "Saved 1 score. Passed over row 3" in send(event, "scores", action="import", text=sheet)
-    assert "Saved 0 scores; 1 already recorded" in send(event, "scores", action="import", text=sheet)
+    assert "Left out 1 row with no marks (row 3)" in send(event, "scores", action="import", text=sheet)
+    assert "Done: 1 already there" in send(event, "scores", action="import", text=sheet)
     assert [(one.entry.name, one.marks, one.note) for one in log.judgments(event)] == [("P2", [3, 7.5], "Neat")]
 
 
 def test_paper_scores_name_what_they_replace_and_what_does_not_count(send):
     event = make_event()
     judge, (first, second) = event.judges.first(), event.entries.all()[:2]
-    log.score(judge, first, [9], "From the phone")
+    score(judge, first, [9], "From the phone")
     roster.add_conflicts(event, [(judge.pk, second.pk)])
     said = send(event, "scores", action="import", text="judge-1\tP1\t4\njudge-1\tP2\t5")
-    assert "Replaced 1 earlier score: judge-1 on P1 (was 9). Not counted: judge-1 on P2 (conflict)." in said
-    assert log.current(judge, first).note == "From the phone"
+    assert "judge-1 on P1 4, in place of 9" in said and "judge-1 on P2 5. Not counted: conflict" in said
+    assert log.current((judge.pk, first.pk)).note == "From the phone"
     assert "Not counted: conflict" in send(event, "scores", action="add", judge=judge.pk, entry=second.pk, mark0=6)
 
 
@@ -214,7 +213,7 @@ def test_a_stale_preview_breaks_no_rule(send):
     roster.edit(limited, {"name": limited.name, "load": 1})
     roster.set_withdrawn(withdrawn, True)
     roster.add_conflicts(event, [(other.pk, barred.pk)])
-    log.score(other, scored, [5])
+    score(other, scored, [5])
     assert "4 reviews. Changes since the preview ruled out 14" in send(
         event, f"rounds/{event.rounds.get().pk}", action="deal"
     )
@@ -246,10 +245,10 @@ def test_a_rehearsal_never_touches_the_real_event(send, mode):
 
 def test_a_late_entry_changes_nothing_that_simulated_judges_think_of_the_others():
     event = make_event(low=0, high=100)
-    pair = event.judges.last().pk, event.entries.last().pk
-    before = rehearsal.Simulated(event).marks(*pair)
+    question = event.judges.last().pk, event.entries.last().pk
+    before = rehearsal.Simulated(event).marks(question)
     roster.add(event, Entry, [{"name": "Late"}])
-    assert rehearsal.Simulated(event).marks(*pair) == before
+    assert rehearsal.Simulated(event).marks(question) == before
 
 
 def test_deleting_a_real_event_takes_its_name(send):

@@ -10,12 +10,11 @@ import time
 from contextlib import ExitStack, closing, contextmanager, suppress
 
 import pytest
-from web.people import make_event
+from web.people import make_event, token_of
 from web.support import PHONE, need
 from web.wire import Served, Visitor
 
 from reva.web.access import keys
-from reva.web.events import roster
 
 NGINX = """
 daemon off; master_process off; pid nginx.pid; error_log stderr; events {{}}
@@ -105,7 +104,7 @@ def test_a_judge_scores_in_webkit(live_server):
     with listening(driver, port, env=environment), Remote(connection, options=options) as phone:
         phone.implicitly_wait(30)
         phone.set_window_size(450, 900)
-        phone.get(keys.link(live_server.url, roster.reissue(event.judges.first())))
+        phone.get(keys.link(live_server.url, token_of(event.judges.first())))
         phone.find_element("xpath", "//button[contains(., 'Sign in')]").click()
         entry = "return document.querySelector('[data-entry]')?.dataset.entry"
         first = WebDriverWait(phone, 30).until(lambda _: phone.execute_script(entry))

@@ -6,10 +6,10 @@ from contextlib import nullcontext
 
 import pytest
 from django.db import connection
-from web.people import make_event
+from web.people import make_event, score
 
 from reva.web.access import keys
-from reva.web.events import dealing, log, roster, rounds, transactions
+from reva.web.events import dealing, log, passes, roster, rounds, transactions
 from reva.web.events.models import Judge, Task
 
 
@@ -37,7 +37,7 @@ def at_once(act, judges):
 def test_a_double_tap_records_one_score():
     event = make_event()
     entry = event.entries.first()
-    at_once(lambda judge: log.score(judge, entry, [7], stamp="same"), [event.judges.first()] * 6)
+    at_once(lambda judge: score(judge, entry, [7], stamp="same"), [event.judges.first()] * 6)
     assert event.lines.filter(kind="score").count() == 1
 
 
@@ -56,7 +56,7 @@ def test_no_two_judges_are_dealt_one_table():
 
 def test_scores_of_one_entry_are_all_counted():
     event = make_event(entries=1, judges=6)
-    at_once(lambda judge: log.score(judge, event.entries.get(), [5]), event.judges.all())
+    at_once(lambda judge: score(judge, event.entries.get(), [5]), event.judges.all())
     event.refresh_from_db()
     assert (event.entries.get().reviews, event.version) == (6, event.lines.count())
 
@@ -71,13 +71,13 @@ def test_a_round_is_dealt_once():
 
 def test_a_double_tap_on_join_makes_one_judge():
     event, stamp = make_event(), keys.new_token()
-    assert len(set(at_once(lambda judge: roster.join(judge.event, "judge-9", stamp), event.judges.all()))) == 1
+    assert len(set(at_once(lambda judge: passes.join(judge.event, "judge-9", stamp), event.judges.all()))) == 1
 
 
 def test_a_reader_sees_one_moment_and_holds_up_no_writer():
     event = make_event()
     with transactions.one_moment():
         assert not log.judgments(event)
-        at_once(lambda judge: log.score(judge, event.entries.first(), [5]), event.judges.all())
+        at_once(lambda judge: score(judge, event.entries.first(), [5]), event.judges.all())
         assert not log.judgments(event)
     assert len(log.judgments(event)) == 3

@@ -8,11 +8,11 @@ import zipfile
 import openpyxl
 import polars as pl
 import pytest
-from web.people import make_event, score_all, text_of
+from web.people import make_event, score, score_all, text_of
 
 from reva.cli import main
 from reva.reading.formats.tables import read_table
-from reva.web.events import export, log, roster, snapshots, standings
+from reva.web.events import export, roster, snapshots, standings
 from reva.web.events.models import Entry
 
 
@@ -24,7 +24,7 @@ def busy_event(criteria):
     )
     score_all(event)
     judge, entry = event.judges.first(), event.entries.first()
-    log.score(judge, entry, [10] * len(criteria), "=HYPERLINK(1)")
+    score(judge, entry, [10] * len(criteria), "=HYPERLINK(1)")
     roster.set_voided(event.judges.last(), True)
     roster.set_withdrawn(event.entries.get(name="P2"), True)
     roster.add(event, Entry, [{"name": "Unseen"}])
@@ -75,11 +75,11 @@ def test_the_workbook_holds_everything_and_no_formula(organiser):
     assert book["log"].max_row == event.lines.count() + 1
 
 
-@pytest.mark.parametrize("name", export.FILES)
+@pytest.mark.parametrize("name", ["scores.csv", "event.zip", "event.xlsx", "report.html"])
 def test_exports_work_at_any_time(organiser, name):
     event = make_event()
     assert organiser.get(f"/events/{event.pk}/export/{name}").status_code == (400 if name == "report.html" else 200)
-    log.score(event.judges.first(), event.entries.first(), [5])
+    score(event.judges.first(), event.entries.first(), [5])
     assert "attachment" in organiser.get(f"/events/{event.pk}/export/{name}")["Content-Disposition"]
 
 
@@ -91,7 +91,7 @@ def test_a_snapshot_is_frozen_and_records_what_was_left_out(organiser):
     page = organiser.get(f"/events/{event.pk}/results/{snapshot.pk}/")
     event.refresh_from_db()
     assert page.context["board"] == snapshot.boards[0] != standings.of(event).board()
-    assert all(said in text_of(page) for said in ("The log has grown", "Voided: judge-4", "Withdrawn: P2"))
+    assert all(said in text_of(page) for said in ("has changed since", "Voided: judge-4", "Withdrawn: P2"))
 
 
 def test_shared_results_name_the_winners_alone_until_sharing_stops(organiser, client):
@@ -99,7 +99,7 @@ def test_shared_results_name_the_winners_alone_until_sharing_stops(organiser, cl
     score_all(event)
     snapshot = snapshots.publish(event)
     sharing = f"/events/{event.pk}/results/{snapshot.pk}/sharing/"
-    token = re.search(r"/results/#([\w-]+)", organiser.post(sharing, {"action": "open"}).text)[1]
+    token = re.search(r"/results/#([\w-]+)", organiser.post(sharing, {"action": "open"}, follow=True).text)[1]
     shown = text_of(client.post("/results/", {"token": token}))
     assert re.findall(r"P\d", shown) == [row["item"] for row in snapshot.boards[0]["rows"] if row["rank"] <= 2]
     assert "judge-" not in shown

@@ -12,8 +12,8 @@ from urllib.parse import urlencode
 
 REVA = Path(sys.executable).with_name("reva")
 FORM = {"Content-Type": "application/x-www-form-urlencoded"}
-EVENT = {"name": "Fair", "criteria": "Impact = 2\nDesign", "low": 1, "high": 10, "top": 3, "track_top": 1}
-EVENT |= {"mode": "continuous", "min_reviews": 2, "release_minutes": 15}
+EVENT = {"name": "Fair", "ask": "score", "criterion": ["Impact", "Design"], "weight": [2, 1], "low": 1, "high": 10}
+EVENT |= {"order_size": 4, "top": 3, "track_top": 1, "mode": "continuous", "min_reviews": 2, "release_minutes": 15}
 
 
 class Served:
@@ -58,7 +58,7 @@ class Visitor:
         self.ask("/in/", token=token)
 
     def ask(self, path, **form):
-        body = urlencode(form | {"csrfmiddlewaretoken": self.cookies["reva_csrf"]}) if form else None
+        body = urlencode(form | {"csrfmiddlewaretoken": self.cookies["reva_csrf"]}, doseq=True) if form else None
         cookies = "; ".join(map("=".join, self.cookies.items()))
         response, text = request(self.url, path, body, Cookie=cookies, **{"Reva-Next": "1"})  # as the judge's page does
         if response.status >= 400:
@@ -69,11 +69,16 @@ class Visitor:
     def start_event(self, entries, judges, **settings):
         """As the organiser of a new server: open event 1, with entries P0, P1, ... Returns each judge's token."""
         self.ask("/events/new/", **EVENT | settings)
-        self.ask("/events/1/entries/", action="import", text="\n".join(f"P{n}\t{n}" for n in range(entries)))
-        self.ask("/events/1/judges/", action="import", text="\n".join(f"judge-{n}" for n in range(judges)))
+        self.import_list("entries", "\n".join(f"P{n}\t{n}" for n in range(entries)))
+        self.import_list("judges", "\n".join(f"judge-{n}" for n in range(judges)))
         self.ask("/events/1/open/", action="open")
         cards = self.ask("/events/1/judges/cards/", action="")
         return dict(re.findall(r"<h2>(judge-\d+)</h2>.*?/in/#([\w-]+)", cards, re.DOTALL))
+
+    def import_list(self, page, text):
+        """Paste a list on a page of event 1, and accept the preview."""
+        preview = self.ask(f"/events/1/{page}/", action="import", text=text)
+        self.ask(re.search(r'action="(/events/1/imports/\d+/)"', preview)[1], action="apply")
 
     def saved_scores(self):
         """Event 1's scores, as lines such as `judge-3,P17,7.0,4.0`."""
@@ -89,5 +94,5 @@ def request(url, path, body=None, **headers):
 
 def entry_on(page):
     """Where the score form on a judge's page posts to, and the entry's name; or None."""
-    found = re.search(r'action="(/judge/[\d/]+)" data-send data-entry="([^"]*)"', page)
+    found = re.search(r'action="(/judge/[\d/-]+)" data-send data-entry="([^"]*)"', page)
     return found and found.groups()

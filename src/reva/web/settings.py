@@ -76,6 +76,7 @@ WHITENOISE_USE_FINDERS = True
 WHITENOISE_MAX_AGE = 600
 
 DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_REQUEST_BYTES
+DATA_UPLOAD_MAX_NUMBER_FILES = 200  # a class's work, at once; each is an open file meanwhile
 
 # A laptop on a venue's network has several names and may change its address. Any is safe: a cookie is tied to the name
 # it was set under, and the Host header only shapes links shown to an organiser who signed in under that name.

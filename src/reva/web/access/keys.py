@@ -9,6 +9,8 @@ from datetime import timedelta
 from django.db.models import Model
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
+from django.utils.http import urlsafe_base64_encode
 
 from reva.web.access.models import Key
 
@@ -21,6 +23,11 @@ def new_token() -> str:
 
 def digest(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def derived(sheet: str, holder: int = 0) -> str:
+    """A token that only this server can work out again from the random `sheet`."""
+    return urlsafe_base64_encode(salted_hmac("reva.link", f"{sheet}:{holder}", algorithm="sha256").digest()[:16])
 
 
 def issue(kind: Key.Kind, token: str | None = None, **owner: Model | None) -> str:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from django.db import models
 from django.utils import timezone
 
+from reva.web.events.models import Event
+
 
 class Key(models.Model):
     """The hash of a secret that is held in a link or a cookie. With no judge, a link or cookie is the organiser's."""
@@ -24,3 +26,9 @@ class Key(models.Model):
 
     class Meta:
         db_table = "web_key"
+
+    @property
+    def owning_event(self) -> Event | None:
+        """None for the organiser's keys."""
+        holder = self.judge or self.snapshot
+        return holder.event if holder else self.event

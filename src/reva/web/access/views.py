@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from typing import Any
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -23,8 +26,8 @@ def home(request: HttpRequest) -> HttpResponse:
 def sign_in(request: HttpRequest) -> HttpResponse:
     page = {"title": "Welcome", "lead": "Your link signs this browser in. Keep it to yourself.", "button": "Sign in"}
     key = posted_key(request, Key.Kind.LINK)
-    if key is None:
-        return door(request, page, "This link is not valid any more. Ask the organiser for a new one.")
+    if key is None or is_looking(request):
+        return door(request, key, page, "This link is not valid any more. Ask the organiser for a new one.")
     return audience.sign_in(redirect("judge" if key.judge else "events"), key.judge)
 
 
@@ -47,8 +50,18 @@ def posted_key(request: HttpRequest, kind: Key.Kind) -> Key | None:
     return keys.find(kind, request.POST.get("token", "").rpartition("#")[2].strip())
 
 
-def door(request: HttpRequest, page: dict[str, str], refusal: str) -> HttpResponse:
-    """The page with the button: fresh on a GET, and with `refusal` after a wrong link."""
-    if request.method != "POST":
-        return render(request, "access/door.html", page)
-    return render(request, "access/door.html", page | {"error": refusal}, status=403)
+def is_looking(request: HttpRequest) -> bool:
+    """The server never sees a link's secret on a GET, so the door's script sends it to ask where it leads."""
+    return "look" in request.POST
+
+
+def door(
+    request: HttpRequest, key: Key | None, page: Mapping[str, Any], refusal: str, status: int = 200
+) -> HttpResponse:
+    """The page with the button. It names the key's event and whoever is signed in, or gives the `refusal`."""
+    context = {"key": key, "signed_in": audience.judge_of(request), **page}
+    if key is not None:
+        context["token"] = request.POST["token"]
+    elif request.method == "POST":
+        context["error"], status = refusal, 403
+    return render(request, "access/door.html", context, status=status)

@@ -10,6 +10,7 @@ from django.db.models import Count
 
 from reva.core.wording import listed
 from reva.web.access.models import Key
+from reva.web.events import tasks
 from reva.web.events.models import Entry, Event, Judge, Task
 
 MOST_TILES = 1_200
@@ -37,7 +38,7 @@ class Coverage:
 
 
 def of(event: Event) -> Coverage:
-    entries = list(event.entries.filter(withdrawn=False))
+    entries = list(event.entries.filter(withdrawn=False).defer("text", "attributes", "people"))
     panel = [row for row in judges(event) if not row.judge.voided]
     covered = [entry for entry in entries if entry.reviews >= event.min_reviews]
     sizes, enough = (Counter(track for entry in some for track in entry.tracks) for some in (entries, covered))
@@ -45,7 +46,7 @@ def of(event: Event) -> Coverage:
     return Coverage(
         entries=len(entries),
         covered=len(covered),
-        scores=sum(entry.reviews for entry in entries),
+        scores=sum(row.done for row in panel),
         judges=len(panel),
         active=sum(row.done > 0 for row in panel),
         open=sum(len(row.open) for row in panel),
@@ -60,10 +61,11 @@ def judges(event: Event) -> list[JudgeRow]:
     done = dict(event.tasks.filter(state=Task.State.DONE).values_list("judge").annotate(Count("id")))
     signed_in = set(Key.objects.filter(kind=Key.Kind.COOKIE, judge__event=event).values_list("judge", flat=True))
     due = defaultdict(list)
-    for judge, name, table in event.tasks.filter(state=Task.State.OPEN).values_list(
-        "judge", "entry__name", "entry__table"
-    ):
-        due[judge].append(f"Table {table}" if table else name)
+    places = {
+        pk: f"Table {table}" if table else name for pk, name, table in event.entries.values_list("pk", "name", "table")
+    }
+    for judge, *shown in tasks.questions(event.tasks.filter(state=Task.State.OPEN)).values():
+        due[judge].append(", ".join(places.get(entry, "") for entry in shown[-event.visits :]))
     return [
         JudgeRow(judge, done.get(judge.pk, 0), due[judge.pk], judge.pk in signed_in) for judge in event.judges.all()
     ]
@@ -87,9 +89,4 @@ def _warnings(event: Event, entries: list[Entry], panel: list[Judge]) -> list[st
         warnings.append(f"No judge's tracks include {listed(unseen)}.")
     if idle := [judge for judge in panel if not judge.covers(entered)]:
         warnings.append(f"No entry is in the tracks of {listed(idle)}.")
-    loads, needed = [judge.load for judge in panel if judge.load is not None], event.min_reviews * len(entries)
-    if len(loads) == len(panel) and sum(loads) < needed:
-        warnings.append(
-            f"The loads add up to {sum(loads):,}, and {event.min_reviews} reviews of each entry take {needed:,}."
-        )
     return warnings

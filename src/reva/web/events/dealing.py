@@ -2,45 +2,43 @@
 
 from __future__ import annotations
 
-import json
+from collections.abc import Iterator
 from datetime import timedelta
-from functools import cache
+from typing import Literal
 
 from django.utils import timezone
 
 from reva.core.errors import RevaError
-from reva.web.events import fits, log, queries, roster
-from reva.web.events.models import Entry, Judge, Line, Task
+from reva.web.events import fits, log, queries, roster, tasks
+from reva.web.events.models import Entry, Event, Judge, Line, Task
 from reva.web.events.transactions import locked
 
 BUSY_FOR = timedelta(minutes=3)
+TIMED_OUT = "Your time ran out, so what you were judging was freed for others. An answer to it still counts."
+
+Wait = Literal["closed", "break", "taken", "away", "round", "finished"]
 
 
 def next_task(judge: Judge) -> Task | None:
-    """The judge's open task. In a continuous event, one is dealt if there is none."""
+    turn = next_turn(judge)
+    return turn if isinstance(turn, Task) else None
+
+
+def next_turn(judge: Judge) -> Task | Wait:
+    """The judge's open task, or why she has none. In a continuous event, one is dealt if need be."""
     event = judge.event
+    if event.is_open and event.is_continuous and not judge.on_break:
+        with locked(event):
+            if event.is_open and event.is_continuous:
+                return _deal(judge)
     if not event.is_open:
-        return None
-    if not event.is_continuous:
-        return judge.tasks.filter(state=Task.State.OPEN).order_by("since", "id").first()
-    with locked(event):
-        judge.refresh_from_db(fields=["voided", "revoked", "load", "tracks"])
-        return _deal(judge) if event.is_open and event.is_continuous else None
+        return "closed"
+    return "break" if judge.on_break else _from_queue(judge)
 
 
-def remaining(judge: Judge) -> list[tuple[int, str, str, int, str, bool | None]]:
-    """The entries that this judge may yet be dealt, as `queries.unseen` gives them."""
-    is_spent = judge.load is not None and queries.task_counts(judge).get(Task.State.DONE, 0) >= judge.load
-    if is_spent or judge.voided or judge.revoked:
-        return []
-    rows = queries.unseen(judge, timezone.now() - timedelta(minutes=judge.event.release_minutes))
-    covers = cache(lambda tracks: judge.covers(json.loads(tracks)))
-    return [row for row in rows if covers(row[4])] if judge.tracks else rows
-
-
-def skip(task: Task, kind: Line.Kind, stamp: str) -> None:
-    """Busy comes back later, absent flags the entry, and a conflict is for good. None of them is a score."""
-    judge, entry, event = task.judge, task.entry, task.judge.event
+def skip(task: Task, entry: Entry, kind: Line.Kind, stamp: str) -> None:
+    """Busy comes back later, absent flags the entry, and a conflict is for good. None of them is an answer."""
+    judge, event = task.judge, task.judge.event
     with locked(event):
         task.refresh_from_db(fields=["state", "round"])
         resent = stamp and Line.objects.filter(judge=judge, entry=entry, kind=kind, stamp=stamp).exists()
@@ -60,38 +58,70 @@ def skip(task: Task, kind: Line.Kind, stamp: str) -> None:
             Entry.objects.filter(pk=entry.pk).update(absent_at=task.since)
         elif task.round_id is None:
             task.state = Task.State.BUSY
+            Entry.objects.filter(pk=entry.pk).update(busy_at=task.since)
         task.save(update_fields=["state", "since"])
 
 
-def take_break(judge: Judge) -> None:
+def set_break(judge: Judge, on_break: bool) -> None:
+    """A break frees her table, and lasts until she ends it. Her share of a round waits for her."""
     with locked(judge.event):
-        roster.release(judge.tasks.filter(round=None))
+        judge.on_break = on_break
+        judge.save(update_fields=["on_break"])
+        if on_break:
+            leave(judge)
 
 
-def _deal(judge: Judge) -> Task | None:
+def leave(judge: Judge) -> None:
+    with locked(judge.event):
+        tasks.release(judge.tasks.filter(round=None))
+
+
+def _from_queue(judge: Judge) -> Task | Wait:
+    queue = judge.tasks.filter(state=Task.State.OPEN).order_by("since", "id")
+    missed = judge.tasks.filter(state=Task.State.ABSENT, round__state="open")
+    if not queue.exists() and (due := missed.filter(since__lt=timezone.now() - judge.event.patience)).exists():
+        with locked(judge.event):
+            tasks.reopen(judge.event, due)
+    if task := queue.first():
+        return task
+    if missed.exists():
+        return "away"
+    return "finished" if tasks.left(judge, judge.tasks.filter(state=Task.State.DONE).count()) == 0 else "round"
+
+
+def _deal(judge: Judge) -> Task | Wait:
     event, now = judge.event, timezone.now()
-    visits = queries.visits(event, Task.State.OPEN, after=now - timedelta(minutes=event.release_minutes))
-    for task_id, who, *_ in visits:
-        if who == judge.pk:
-            return Task.objects.get(pk=task_id)
-    if abandoned := [task_id for task_id, _, _, _, is_recent in visits if not is_recent]:
-        roster.release(Task.objects.filter(pk__in=abandoned))
-    taken = {table or entry for _, _, entry, table, is_recent in visits if is_recent}
-    free = {
-        entry: (name, reviews)
-        for entry, name, table, reviews, _, is_absent in remaining(judge)
-        if not is_absent and (table or entry) not in taken
-    }
-    # Without a rest, a busy table would keep the fewest reviews and draw every judge in turn.
-    busy = queries.visits(event, Task.State.BUSY, after=now - BUSY_FOR)
-    resting = {entry for _, _, entry, _, is_recent in busy if is_recent}
-    postponed = {entry for _, who, entry, _, _ in busy if who == judge.pk}
-    rested = free.keys() - resting
-    allowed = rested & postponed or rested or free.keys() - postponed
-    reviews = dict(free[pk] for pk in allowed)
-    choice = fits.dealer(event).next_item(judge.name, allowed=reviews, reviews=reviews)
-    if choice is None:
-        return None
-    entry = next(pk for pk in allowed if free[pk][0] == choice[0])
-    (task,) = log.save_tasks([Task(event=event, judge=judge, entry_id=entry, reason=choice[1])], *log.DEALT_FIELDS)
-    return task
+    visits = queries.visits(event, after=now - event.patience * event.visits)
+    for visit in visits:
+        if visit.judge == judge.pk:
+            return Task.objects.get(pk=visit.task)
+    if abandoned := [visit.task for visit in visits if not visit.is_recent]:
+        tasks.release(Task.objects.filter(pk__in=abandoned), TIMED_OUT)
+    visits = [visit for visit in visits if visit.is_recent]
+    dealer = fits.dealer(event)
+    dealer.hold({(visit.judge, *visit.shown) for visit in visits})
+    taken = dealer.neighbours(entry for visit in visits for entry in visit.shown[-event.visits :])
+    busy, absent = queries.away(event, now - BUSY_FOR, now - event.patience)
+    skipped = tasks.questions(judge.tasks.filter(state=Task.State.BUSY)).values() if busy or event.is_scored else ()
+    postponed = {entry for question in skipped for entry in question[1:]}
+    away = absent | (busy & postponed)
+    for barred in _in_turn(event, set(dealer.fit.entries), taken, away, busy, postponed):
+        if choice := dealer.next(judge, barred):
+            task = Task(event=event, reason=choice[1], **tasks.columns(choice[0]))
+            return tasks.save([task], *tasks.DEALT_FIELDS)[0]
+    if taken and dealer.next(judge, away):
+        return "taken"
+    return "away" if away and dealer.next(judge) else "finished"
+
+
+def _in_turn(
+    event: Event, entries: set[int], taken: set[int], away: set[int], busy: set[int], postponed: set[int]
+) -> Iterator[set[int]]:
+    """What not to send a judge to, from all that is best avoided down to what must be."""
+    if event.is_scored and (returning := postponed - taken - away - busy):
+        yield entries - returning
+    yield taken | away | busy  # without a rest, a busy table would keep the fewest reviews and draw every judge in turn
+    if busy - away:
+        yield taken | away
+    if event.visits > 1 and taken:  # she is at one of several tables, and can begin with a free one
+        yield away

@@ -1,67 +1,103 @@
-"""The cached fit that continuous dealing uses. It is refreshed in the background, so no judge ever waits for one."""
+"""Deal from the last fit and the answers since. The fit is refreshed in the background, so no judge waits for one."""
 
 from __future__ import annotations
 
 import logging
 import threading
 import time
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable
 
 from django.db import connection
 
-from reva.assignment.dealer import Dealer
-from reva.web.events import tables
-from reva.web.events.models import Event
-from reva.web.events.transactions import one_moment
+from reva.web.events import queries, standings
+from reva.web.events.models import Event, Judge, Line, Question
 
 LEAST_REST = 1.0  # seconds between fits
 REST_PER_SECOND = 9  # so that fitting takes at most a tenth of the time
+MOST_BEHIND = 1000  # lines; with more, a new fit is quicker than catching up
 
-
-@dataclass
-class _Fit:
-    dealer: Dealer
-    version: int = -1
-    rest_until: float = 0.0
-
-
-_fits: dict[int, _Fit] = {}
+_dealers: dict[int, Dealer] = {}
 _fitting = threading.Lock()
 
 
+class Dealer:
+    """Keeps one fit's `Judging` in step with the database. It is used under its event's lock."""
+
+    def __init__(self, fit: standings.Standings) -> None:
+        self.fit, self._line, self._version = fit, fit.last_line, fit.event.version
+        self._out: set[Question] = set()
+        self._ids = {entry.name: entry.pk for entry in fit.competing}
+
+    def catch_up(self, event: Event) -> bool:
+        """Take in the answers since. False if anything else has changed, which takes a new fit."""
+        fit = self.fit
+        lines = queries.lines_after(event, self._line, MOST_BEHIND) if self._version != event.version else []
+        passing = (*Line.ANSWERS, Line.Kind.BUSY, Line.Kind.ABSENT, Line.Kind.REMARK)
+        if len(lines) == MOST_BEHIND or any(kind not in passing for _, kind, *_ in lines):
+            return False
+        for self._line, kind, judge, shown, marks in lines:
+            if kind in Line.ANSWERS and fit.judging is not None and not fit.judges[judge].voided:
+                if not all(entry in fit.entries and not fit.entries[entry].withdrawn for entry in shown):
+                    return False
+                task = fit.task((judge, *shown))
+                fit.judging.record(task, fit.answer(task, marks))
+        self._version = event.version
+        return True
+
+    def hold(self, out: set[Question]) -> None:
+        """These tasks are open, and no others."""
+        if (judging := self.fit.judging) is not None:
+            for question in self._out - out:
+                judging.cancel(self.fit.task(question))
+            for question in out - self._out:
+                judging.hold(self.fit.task(question))
+            self._out = out
+
+    def next(self, judge: Judge, barred: Collection[int] = ()) -> tuple[Question, str] | None:
+        """Her next question and the reason for it. It counts as out until a `hold` leaves it out."""
+        entries, judging = self.fit.entries, self.fit.judging
+        names = [entries[entry].name for entry in barred if not entries[entry].withdrawn]
+        if judging is None or (task := judging.next(self.fit.judges[judge.pk].name, barred=names)) is None:
+            return None
+        question = (judge.pk, *(self._ids[name] for name in task.items))
+        self._out = self._out | {question}
+        return question, task.reason
+
+    def neighbours(self, entries: Iterable[int]) -> set[int]:
+        """These entries, and those that share a table with one. A comparison takes up only a real table."""
+        found = {entry for entry in entries if self.fit.event.is_scored or self.fit.entries[entry].table}
+        tables = {self.fit.entries[entry].table for entry in found} - {""}
+        return found | {entry.pk for entry in self.fit.competing if entry.table in tables}
+
+
 def dealer(event: Event) -> Dealer:
-    """The latest dealer. Until the first fit is in, that is one which spreads reviews evenly."""
-    fit = _cached(event)
-    if fit.version != event.version and time.monotonic() > fit.rest_until and _fitting.acquire(blocking=False):
+    """The caller holds `locked(event)`."""
+    fit = standings.latest(event) or standings.of(event)
+    if not _dealer_of(fit).catch_up(event):
+        fit = standings.of(event)
+    rest = max(LEAST_REST, REST_PER_SECOND * min(fit.seconds, 3))
+    is_due = fit.event.version != event.version and time.monotonic() > fit.finished + rest
+    if is_due and _fitting.acquire(blocking=False):
         threading.Thread(target=_refit_in_background, args=[event.pk], daemon=True).start()
-    return fit.dealer
+    return _dealer_of(fit)
 
 
-def refit(event: Event) -> None:
-    fit, started = _cached(event), time.monotonic()
-    try:
-        with one_moment():
-            event.refresh_from_db()
-            frame, aim = tables.scores(event), tables.aim(event)
-        fit.dealer = Dealer(**aim, scores=tables.as_scores(event, frame), seed=event.version)
-        fit.version = event.version
-    finally:
-        fit.rest_until = time.monotonic() + max(LEAST_REST, REST_PER_SECOND * min(time.monotonic() - started, 3))
+def _dealer_of(fit: standings.Standings) -> Dealer:
+    found = _dealers.get(fit.event.pk)
+    if found is None or found.fit is not fit:
+        found = _dealers[fit.event.pk] = Dealer(fit)
+    return found
 
 
 def forget(event: Event) -> None:
-    """For when the fit is wrong, and not merely behind."""
-    _fits.pop(event.pk, None)
-
-
-def _cached(event: Event) -> _Fit:
-    return _fits.get(event.pk) or _fits.setdefault(event.pk, _Fit(Dealer(**tables.aim(event))))
+    standings.forget(event)
+    _dealers.pop(event.pk, None)
 
 
 def _refit_in_background(event_id: int) -> None:
     try:
         for event in Event.objects.filter(pk=event_id):
-            refit(event)
+            standings.of(event)
     except Exception:
         logging.getLogger(__name__).exception("The fit could not be refreshed. Dealing goes on with the last one.")
     finally:

@@ -2,36 +2,37 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any
 
 from reva.core.errors import RevaError
-from reva.web.events import fits, log, roster
+from reva.web.events import edits, fits, log, tasks
 from reva.web.events.models import Event, Line, Round
 from reva.web.events.transactions import locked
 
 
-def has_scores(event: Event) -> bool:
-    return event.lines.filter(kind=Line.Kind.SCORE).exists()
+def has_answers(event: Event) -> bool:
+    return event.lines.filter(kind__in=Line.ANSWERS).exists()
 
 
-def configure(event: Event, fields: dict[str, Any]) -> None:
-    """Change settings. What a mark means is fixed by the first score; weights can change at any time."""
+def configure(event: Event, fields: Mapping[str, Any], shown: Mapping[str, Any] | None = None) -> None:
+    """Change settings. What an answer means is fixed by the first one; weights can change at any time."""
     with locked(event):
-        changed = {name: value for name, value in fields.items() if getattr(event, name) != value}
-        renamed = list(dict(fields["criteria"])) != list(event.weights)
-        if (renamed or changed.keys() & {"low", "high"}) and has_scores(event):
-            raise RevaError("Scores are in, so the scale and the criteria are fixed. Their weights can still change.")
-        if "mode" in changed:
-            roster.release(event.tasks.all())
+        if not (changed := edits.changed(event, fields, shown)):
+            return
+        renamed = list(dict(changed.get("criteria", event.criteria))) != list(event.weights)
+        rescaled = event.is_scored and (renamed or changed.keys() & {"low", "high"})
+        if ("ask" in changed or rescaled) and has_answers(event):
+            raise RevaError("Judging has begun, so its kind, scale and criteria are fixed. Weights can still change.")
+        if changed.keys() & {"mode", "ask"}:
+            tasks.release(event.tasks.all(), tasks.RULED_OUT)
             event.rounds.filter(state=Round.State.PREVIEW).delete()
             event.rounds.update(state=Round.State.CLOSED)
-        if changed:
-            log.change(
-                event, "Changed " + ", ".join(f"{k} from {getattr(event, k)} to {v}" for k, v in changed.items())
-            )
-            Event.objects.filter(pk=event.pk).update(**changed)
-            event.refresh_from_db()
-            fits.forget(event)
+        if "ask" in changed:
+            event.tasks.all().delete()
+        log.change(event, f"Changed {edits.described(edits.values(event, changed), changed)}")
+        Event.objects.filter(pk=event.pk).update(**changed)
+        event.refresh_from_db()
 
 
 def set_open(event: Event, is_open: bool) -> None:
@@ -44,4 +45,6 @@ def set_open(event: Event, is_open: bool) -> None:
 def delete(event: Event) -> None:
     with locked(event):
         fits.forget(event)
+        event.entries.update(file=None)
+        event.uploads.only("pk").delete()
         event.delete()

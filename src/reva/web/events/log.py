@@ -2,27 +2,45 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
+from django.db.models import F
+
 from reva.core.errors import RevaError
-from reva.web.events.models import Conflict, Entry, Event, Judge, Line, Task
-from reva.web.events.queries import recount
+from reva.web.events import queries, tasks
+from reva.web.events.models import Entry, Event, Judge, Line, Question, Task
 from reva.web.events.transactions import locked
 
-DEALT_FIELDS = ("round", "state", "reason", "since")
+Answer = tuple[list[float], str]  # the marks, as a Line has them, and a note
 
 
 class Judgment(NamedTuple):
-    """A judge's latest word on an entry. `left_out` says why it does not count, or is empty."""
+    """A judge's latest word on a question. `left_out` says why it does not count, or is empty."""
 
     judge: Judge
-    entry: Entry
+    entries: tuple[Entry, ...]
     marks: list[float]
     note: str
     at: datetime
     left_out: str
+
+    @property
+    def entry(self) -> Entry:
+        return self.entries[0]
+
+    @property
+    def shown(self) -> tuple[int, ...]:
+        return tuple(entry.pk for entry in self.entries)
+
+    @property
+    def question(self) -> Question:
+        return (self.judge.pk, *self.shown)
+
+    @property
+    def verdict(self) -> str:
+        return written(self.marks, [entry.name for entry in self.entries])
 
 
 def append(event: Event, kind: Line.Kind, **fields: Any) -> None:
@@ -40,94 +58,131 @@ def change(event: Event, what: str, **subject: Judge | Entry) -> None:
     append(event, Line.Kind.CHANGE, note=what, **subject)
 
 
-def current(judge: Judge, entry: Entry) -> Line | None:
-    line = Line.objects.filter(judge=judge, entry=entry, kind__in=Line.JUDGMENTS).last()
-    return line if line and line.kind == Line.Kind.SCORE else None
-
-
-def score(
-    judge: Judge, entry: Entry, marks: Sequence[float], note: str = "", *, stamp: str = "", by_organiser: bool = False
-) -> None:
-    """Record a score or correct one. Sending the same again changes nothing, even after a later correction."""
-    event, marks = judge.event, list(marks)
+def remark(event: Event, what: str, **subject: Judge | Entry) -> None:
+    """Log what has no bearing on the results, such as sharing them."""
     with locked(event):
-        if not (event.is_open or by_organiser):
-            raise RevaError("Judging is closed, so this score was not saved. Show it to the organiser.")
-        check_marks(event, marks)
-        earlier = list(Line.objects.filter(judge=judge, entry=entry, kind__in=Line.JUDGMENTS))
+        Line.objects.create(event=event, kind=Line.Kind.REMARK, note=what, **subject)
+
+
+def current(question: Question) -> Line | None:
+    line = Line.objects.filter(kind__in=Line.JUDGMENTS, **tasks.columns(question)).last()
+    return line if line and line.kind in Line.ANSWERS else None
+
+
+def answer(judge: Judge, shown: Sequence[int], marks: Sequence[float], note: str = "", *, stamp: str = "") -> None:
+    """Record a judge's answer or her correction. Sending the same again changes nothing, even after a later one."""
+    event, marks, asked = judge.event, list(marks), tasks.columns((judge.pk, *shown))
+    with locked(event):
+        earlier = list(Line.objects.filter(kind__in=Line.JUDGMENTS, **asked))
         same = [line for line in earlier if (line.marks, line.note) == (marks, note)]
         if any(line == earlier[-1] or (stamp and line.stamp == stamp) for line in same):
             return
-        fields = {"judge": judge, "entry": entry}
-        append(event, Line.Kind.SCORE, marks=marks, note=note, stamp=stamp, by_organiser=by_organiser, **fields)
-        save_tasks([Task(event=event, state=Task.State.DONE, **fields)], "state")
-        recount(entry)
-        if entry.absent_at and not by_organiser:
-            mark_present(entry)
+        if not event.is_open:
+            raise RevaError(f"Judging is closed, so this {event.noun} was not saved. Show it to the organiser.")
+        check(event, shown, marks)
+        was_due = Task.objects.filter(state=Task.State.OPEN, **asked).update(state=Task.State.DONE)
+        if was_due:
+            Entry.objects.filter(pk__in=tasks.unseen(judge, tuple(shown))).update(reviews=F("reviews") + 1)
+        elif not earlier or earlier[-1].kind == Line.Kind.RETRACT:
+            _accept_late(judge, Task(event=event, state=Task.State.DONE, **asked))
+        append(event, _kind(event), marks=marks, note=note, stamp=stamp, by_organiser=False, **asked)
+        if was_due or not earlier:
+            for entry in Entry.objects.filter(pk__in=shown).exclude(absent_at=None, busy_at=None):
+                if entry.pk in tasks.unseen(judge, tuple(shown)):
+                    tasks.mark_present(entry)
 
 
-def score_many(event: Event, scores: dict[tuple[int, int], tuple[list[float], str]]) -> int:
-    """Record the organiser's marks and notes for (judge id, entry id) pairs at once; return how many were news."""
+def _accept_late(judge: Judge, task: Task) -> None:
+    """An answer to a task that was skipped or taken back counts, unless her load is done."""
+    event = judge.event
+    judge.refresh_from_db(fields=["load"])
+    if judge.load is not None and queries.task_counts(judge).get(Task.State.DONE, 0) >= judge.load:
+        raise RevaError(f"You have done your {judge.load}, so this one was not saved. Show it to the organiser.")
+    others = tasks.questions(judge.tasks.filter(state__in=tasks.TAKEN)).values()
+    if tasks.unordered(task.question) in map(tasks.unordered, others):
+        raise RevaError("You have been given these entries again since, so this was not saved. Answer there.")
+    tasks.save([task], "state")
+    tasks.enforce(event, why="", judge=judge)
+    tasks.recount(event)
+
+
+def enter(event: Event, answers: Mapping[Question, Answer | None]) -> int:
+    """Record the organiser's answers at once, where None retracts one. Returns how many were news."""
     with locked(event):
-        known = {pair: (old.marks, old.note) for pair, old in by_pair(event).items()}
-        lines = [
-            Line(event=event, kind=Line.Kind.SCORE, judge_id=judge, entry_id=entry, marks=marks, note=note)
-            for (judge, entry), (marks, note) in scores.items()
-            if known.get((judge, entry)) != (marks, note)
-        ]
-        for line in lines:
-            check_marks(event, line.marks)
+        known = {question: (old.marks, old.note) for question, old in by_question(event).items()}
+        lines, touched = [], []
+        for question, given in answers.items():
+            if known.get(question) == given:
+                continue
+            asked = tasks.columns(question)
+            if given is None:
+                lines.append(Line(event=event, kind=Line.Kind.RETRACT, **asked))
+            else:
+                check(event, question[1:], given[0])
+                lines.append(Line(event=event, kind=_kind(event), marks=given[0], note=given[1], **asked))
+            touched.append(Task(event=event, state=Task.State.DONE if given else Task.State.RELEASED, **asked))
         advance(event, len(Line.objects.bulk_create(lines)))
-        save_tasks([Task(event=event, judge_id=j, entry_id=e, state=Task.State.DONE) for j, e in scores], "state")
-        recount(event)
+        tasks.save(touched, "state")
+        tasks.enforce(event)
+        tasks.recount(event)
     return len(lines)
 
 
-def save_tasks(tasks: list[Task], *fields: str) -> list[Task]:
-    """Create tasks, or where the judge already has one for the entry, overwrite these fields of it."""
-    pair = ["judge", "entry"]
-    return Task.objects.bulk_create(tasks, update_conflicts=True, unique_fields=pair, update_fields=fields)
+def as_dealt(event: Event, answers: Mapping[Question, Answer]) -> dict[Question, Answer]:
+    """Answers from paper, each turned to the order in which its judge was shown those entries, if she was."""
+    if event.is_scored:
+        return dict(answers)
+    held = tasks.questions(event.tasks.filter(state__in=tasks.TAKEN)).values()
+    dealt, turned = {tasks.unordered(question): question for question in held}, {}
+    for question, (places, note) in answers.items():
+        shown = dealt.get(tasks.unordered(question), question)
+        turned[shown] = [places[question[1:].index(entry)] for entry in shown[1:]], note
+    return turned
 
 
-def check_marks(event: Event, marks: Sequence[float]) -> None:
-    if len(marks) != len(event.criteria) or not all(event.low <= mark <= event.high for mark in marks):
-        raise RevaError(f"Give a score from {event.low} to {event.high} for each criterion.")
+def check(event: Event, shown: Sequence[int], marks: Sequence[float]) -> None:
+    if event.is_scored:
+        fits = len(shown) == 1 and len(marks) == len(event.criteria)
+        if not (fits and all(event.low <= mark <= event.high for mark in marks)):
+            raise RevaError(f"Give a score from {event.low} to {event.high} for each criterion.")
+        return
+    sizes = range(2, 3 if event.ask != Event.Ask.ORDER else 9)
+    if len(set(shown)) < len(shown) or len(shown) not in sizes:
+        raise RevaError("A comparison takes two or more entries, each once.")
+    is_tie = event.ask != Event.Ask.ORDER and list(marks) == [1, 1]
+    if not is_tie and sorted(marks) != list(range(1, len(shown) + 1)):
+        raise RevaError("Give each entry a place of its own.")
 
 
-def retract(judge: Judge, entry: Entry) -> None:
-    with locked(judge.event):
-        if current(judge, entry):
-            append(judge.event, Line.Kind.RETRACT, judge=judge, entry=entry)
-            Task.objects.filter(judge=judge, entry=entry).update(state=Task.State.RELEASED)
-            recount(entry)
+def _kind(event: Event) -> Line.Kind:
+    return Line.Kind.SCORE if event.is_scored else Line.Kind.COMPARE
 
 
-def mark_present(entry: Entry) -> None:
-    """Clear the flag, so that judges who found nobody there can be dealt the entry again."""
-    Entry.objects.filter(pk=entry.pk).update(absent_at=None)
-    missed = entry.tasks.filter(state=Task.State.ABSENT)
-    missed.filter(round__state="open", judge__voided=False, judge__revoked=False).update(state=Task.State.OPEN)
-    missed.update(state=Task.State.RELEASED)
-
-
-def judgments(event: Event, **only: Judge | Entry) -> list[Judgment]:
-    """Replay the log."""
+def judgments(event: Event, **only: Judge) -> list[Judgment]:
+    """Replay the log. A withdrawn entry's judgments still count, since they teach about its judges and its rivals."""
     lines = event.lines.filter(kind__in=Line.JUDGMENTS, **only)
-    latest = {row[:2]: row[2:] for row in lines.values_list("judge", "entry", "kind", "marks", "note", "at")}
-    judges, entries = event.judges.in_bulk(), event.entries.in_bulk()  # after the lines, so none is missing
-    conflicts = set(Conflict.objects.filter(judge__event=event).values_list("judge", "entry"))
-    found = []
-    for pair, (kind, marks, note, at) in latest.items():
-        if kind == Line.Kind.SCORE:
-            judge, entry = judges[pair[0]], entries[pair[1]]
-            why = "conflict" if pair in conflicts else "judge voided" if judge.voided else "withdrawn" * entry.withdrawn
-            found.append(Judgment(judge, entry, marks, note, at, why))
+    rows = lines.values_list("judge", "entry", "others", "kind", "marks", "note", "at")
+    latest = {(judge, entry, *others): said for judge, entry, others, *said in rows}
+    judges, entries = event.judges.in_bulk(), event.entries.defer("text").in_bulk()  # after the lines: none is missing
+    conflicts, found = tasks.conflicts(event), []
+    for question, (kind, marks, note, at) in latest.items():
+        if kind != Line.Kind.RETRACT:
+            judge, shown = judges[question[0]], tuple(entries[entry] for entry in question[1:])
+            found.append(Judgment(judge, shown, marks, note, at, left_out(judge, question, conflicts)))
     return found
 
 
-def by_pair(event: Event) -> dict[tuple[int, int], Judgment]:
-    return {(one.judge.pk, one.entry.pk): one for one in judgments(event)}
+def left_out(judge: Judge, question: Question, conflicts: set[tuple[int, int]]) -> str:
+    return "conflict" if tasks.is_barred(question, conflicts) else "judge voided" if judge.voided else ""
 
 
-def written(marks: Sequence[float]) -> str:
-    return " · ".join(f"{mark:g}" for mark in marks)
+def by_question(event: Event) -> dict[Question, Judgment]:
+    return {one.question: one for one in judgments(event)}
+
+
+def written(marks: Sequence[float], names: Sequence[str] = ()) -> str:
+    """`7 · 5` for a score. For a comparison of these `names`, `Kite > Lamp` or `Kite = Lamp`."""
+    if len(names) < 2 or not marks:
+        return " · ".join(f"{mark:g}" for mark in marks)
+    placed = sorted(zip(marks, names, strict=True), key=lambda pair: pair[0])
+    return " > ".join(" = ".join(name for at, name in placed if at == place) for place in sorted(set(marks)))

@@ -1,63 +1,86 @@
-"""The queries that run with every score. They are in SQL because the ORM takes longer to build them than they run."""
+"""The queries that run with every answer. They are in SQL because the ORM takes longer to build them than they run."""
 
 from __future__ import annotations
 
 import json
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import connection
 
-from reva.web.events.models import Entry, Event, Judge
+from reva.web.events.models import Event, Judge
 
-_RECOUNT = """
-    UPDATE web_entry SET reviews = (
-        SELECT count(*) FROM web_task task JOIN web_judge judge ON judge.id = task.judge_id
-        WHERE task.entry_id = web_entry.id AND task.state = 'done' AND NOT judge.voided AND NOT EXISTS (
-            SELECT 1 FROM web_conflict barred WHERE barred.judge_id = judge.id AND barred.entry_id = task.entry_id))
-"""
+
+class Visit(NamedTuple):
+    """An open task, and whether it was dealt lately."""
+
+    task: int
+    judge: int
+    shown: tuple[int, ...]
+    is_recent: bool
 
 
 def lock(event: Event) -> int | None:
     """Lock the event's row, and return its version. On SQLite, the transaction is already the only one."""
-    locking = "FOR UPDATE" * connection.features.has_select_for_update
+    locking = "FOR UPDATE" if connection.features.has_select_for_update else ""
     return next((row[0] for row in _run(f"SELECT version FROM web_event WHERE id = %s {locking}", event.pk)), None)
-
-
-def recount(scope: Entry | Event) -> None:
-    """Bring `Entry.reviews` up to date, for one entry or for all of an event's."""
-    _run(_RECOUNT + ("WHERE id = %s" if isinstance(scope, Entry) else "WHERE event_id = %s"), scope.pk)
 
 
 def task_counts(judge: Judge) -> dict[str, int]:
     return dict(_run("SELECT state, count(*) FROM web_task WHERE judge_id = %s GROUP BY state", judge.pk))
 
 
-def visits(event: Event, state: str, after: datetime) -> list[tuple[int, int, int, str, bool]]:
-    """The tasks in a state: id, judge, entry, the entry's table, and whether they got there `after` a time."""
-    return _many(
-        'task.id, judge_id, entry_id, "table", since > %s',
-        "web_task task JOIN web_entry entry ON entry.id = entry_id WHERE task.event_id = %s AND state = %s",
-        _stored(after),
-        event.pk,
-        state,
+def unmet(judge: Judge) -> int:
+    """How many entries are open to a judge and not done. Of a comparison, only the first counts as done."""
+    rows = _run(
+        """SELECT CAST(tracks AS text), count(*) FROM web_entry WHERE event_id = %s AND NOT withdrawn
+            AND id NOT IN (SELECT entry_id FROM web_task WHERE judge_id = %s AND state = 'done')
+            AND id NOT IN (SELECT entry_id FROM web_conflict WHERE judge_id = %s) GROUP BY 1""",
+        *(judge.event_id, judge.pk, judge.pk),
     )
+    return sum(count for tracks, count in rows if judge.covers(json.loads(tracks)))
 
 
-def unseen(judge: Judge, absent_after: datetime) -> list[tuple[int, str, str, int, str, bool | None]]:
-    """The entries that a judge has not scored, found absent or been barred from.
+def owed(event: Event) -> tuple[int, int]:
+    """The reviews that entries lack for their floor, and the judges who are there to give them."""
+    floor = event.min_reviews
+    ((reviews, judges),) = _run(
+        """SELECT (SELECT sum(%s - reviews) FROM web_entry WHERE event_id = %s AND NOT withdrawn AND reviews < %s),
+            (SELECT count(*) FROM web_judge WHERE event_id = %s AND NOT (voided OR revoked OR on_break))""",
+        *(floor, event.pk, floor, event.pk),
+    )
+    return reviews or 0, judges
 
-    Each has its id, name, table, reviews, tracks as JSON, and whether another judge found it absent lately.
-    """
-    return _many(
-        'id, name, "table", reviews, CAST(tracks AS text), absent_at > %s',
-        """web_entry WHERE event_id = %s AND NOT withdrawn
-            AND id NOT IN (SELECT entry_id FROM web_task WHERE judge_id = %s AND state IN ('done', 'absent'))
-            AND id NOT IN (SELECT entry_id FROM web_conflict WHERE judge_id = %s)""",
-        _stored(absent_after),
-        judge.event_id,
-        judge.pk,
-        judge.pk,
+
+def visits(event: Event, after: datetime) -> list[Visit]:
+    rows = _many(
+        "id, judge_id, entry_id, CAST(others AS text), since > %s",
+        "web_task WHERE event_id = %s AND state = 'open'",
+        *(_stored(after), event.pk),
+    )
+    return [Visit(task, judge, (entry, *json.loads(others)), recent) for task, judge, entry, others, recent in rows]
+
+
+def away(event: Event, busy_after: datetime, absent_after: datetime) -> tuple[set[int], set[int]]:
+    """The entries that a judge has lately found busy, and those found absent."""
+    rows = _many(
+        "id, busy_at > %s, absent_at > %s",
+        "web_entry WHERE event_id = %s AND (busy_at IS NOT NULL OR absent_at IS NOT NULL)",
+        *(_stored(busy_after), _stored(absent_after), event.pk),
+    )
+    return {entry for entry, busy, _ in rows if busy}, {entry for entry, _, absent in rows if absent}
+
+
+def lines_after(event: Event, line: int, most: int) -> list[tuple[int, str, int, tuple[int, ...], list[float]]]:
+    """The next lines of the log: id, kind, judge, the entries shown, and marks."""
+    rows = _many(
+        "id, kind, judge_id, entry_id, CAST(others AS text), CAST(marks AS text)",
+        "(SELECT * FROM web_line WHERE event_id = %s AND id > %s ORDER BY id LIMIT %s) later",
+        *(event.pk, line, most),
+    )
+    return sorted(
+        (pk, kind, judge, (entry, *json.loads(others)), json.loads(marks))
+        for pk, kind, judge, entry, others, marks in rows
     )
 
 

@@ -10,40 +10,46 @@ from django.forms import model_to_dict
 from reva.core.errors import RevaError
 from reva.core.wording import counted
 from reva.studies.simulation.population import Population
-from reva.web.events import dealing, fits, lifecycle, log, roster, rounds, standings
-from reva.web.events.models import Conflict, Entry, Event, Judge, Round, Task
+from reva.web.events import dealing, lifecycle, log, roster, rounds, standings, tasks
+from reva.web.events.models import Conflict, Entry, Event, Judge, Question, Round, Task
 from reva.web.events.transactions import locked, one_moment
 
 STAND_IN_ENTRIES, STAND_IN_JUDGES = 40, 10
 TURNS = 3  # entries a judge, each time that the organiser asks
 MOST_TURNS = 300  # of all judges together, so that a large rehearsal still answers in seconds
+_COPIED = ("name", "table", "tracks", "url", "text", "file_id", "attributes")
 
 
 class Simulated:
     """The library's generated entries and judges, standing in for an event's own in the order they were added."""
 
     def __init__(self, event: Event) -> None:
-        self._criteria = len(event.criteria)
+        self._event = event
         self._entries, self._judges = (
             {pk: place for place, pk in enumerate(members.values_list("pk", flat=True))}
             for members in (event.entries, event.judges)
         )
         # The pool is as large as an event can get, so that a late entry or judge changes nobody else.
-        population, rng = Population(scale=(event.low, event.high)), np.random.default_rng(event.pk)
+        scale = (event.low, event.high) if event.is_scored else None
+        population, rng = Population(scale=scale), np.random.default_rng(event.pk)
         self._pool = population.pool(rng, roster.MOST[Entry], roster.MOST[Judge])
 
     def quality(self, entry: Entry) -> float:
         return float(self._pool.truth[self._entries[entry.pk]])
 
-    def marks(self, judge: int, entry: int) -> list[float]:
-        (score,) = self._pool.score(np.array([self._entries[entry]]), np.array([self._judges[judge]]))
-        return [float(score)] * self._criteria
+    def marks(self, question: Question) -> list[float]:
+        """A comparison follows the scores that the judge would have given."""
+        shown = np.array([self._entries[entry] for entry in question[1:]])
+        scores = self._pool.score(shown, np.full(len(shown), self._judges[question[0]]))
+        if self._event.is_scored:
+            return [float(scores[0])] * len(self._event.criteria)
+        return [float(place) for place in 1 + np.argsort(np.argsort(-scores))]
 
 
 def copy_of(event: Event) -> Event:
     """The event's settings and lists, and none of its scores or links. An empty list gets stand-ins."""
     with one_moment():
-        entries = list(event.entries.filter(withdrawn=False).values("name", "table", "tracks", "url"))
+        entries = list(event.entries.filter(withdrawn=False).values(*_COPIED))
         judges = list(event.panel.values("name", "load", "tracks"))
         conflicts = list(Conflict.objects.filter(judge__event=event).values_list("judge__name", "entry__name"))
     settings = model_to_dict(event, exclude=["id", "version", "created", "is_open", "is_rehearsal"])
@@ -66,7 +72,7 @@ def play(event: Event) -> str:
         raise RevaError("Simulated judges score only in a rehearsal, never in a real event.")
     lifecycle.set_open(event, True)
     given = _play_turns(event) if event.is_continuous else _play_round(event)
-    return f"The simulated judges gave {counted(given, 'score')}."
+    return f"The simulated judges gave {counted(given, event.noun)}."
 
 
 def winners_found(event: Event) -> tuple[int, int] | None:
@@ -74,34 +80,33 @@ def winners_found(event: Event) -> tuple[int, int] | None:
     now = standings.of(event)
     if (ranking := now.ranking()) is None:
         return None
-    entered = [entry for entry in now.entries if not entry.withdrawn]
-    best = sorted(entered, key=Simulated(event).quality, reverse=True)[: event.top]
+    best = sorted(now.competing, key=Simulated(event).quality, reverse=True)[: event.top]
     return len({entry.name for entry in best}.intersection(ranking.order[: event.top])), len(best)
 
 
 def _play_turns(event: Event) -> int:
     judges, given = list(event.panel), 0
+    by_id = {judge.pk: judge for judge in judges}
     for _ in range(TURNS):
-        fits.refit(event)
+        standings.of(event)
         random.Random(event.version).shuffle(judges)
         # All take a table before any leaves one, as in a hall.
-        tasks = list(filter(None, map(dealing.next_task, judges[: MOST_TURNS // TURNS])))
+        dealt = list(filter(None, map(dealing.next_task, judges[: MOST_TURNS // TURNS])))
         simulated = Simulated(event)
-        for task in tasks:
-            log.score(task.judge, task.entry, simulated.marks(task.judge_id, task.entry_id))
-        given += len(tasks)
-    fits.refit(event)
+        for task in dealt:
+            log.answer(by_id[task.judge_id], task.shown, simulated.marks(task.question))
+        given += len(dealt)
     return given
 
 
 def _play_round(event: Event) -> int:
-    due = event.tasks.filter(state=Task.State.OPEN).values_list("judge", "entry")
+    due = event.tasks.filter(state=Task.State.OPEN)
     if not due.exists():
         if not event.rounds.filter(state=Round.State.PREVIEW).exists():
             rounds.preview(event, rounds.suggested_size(event))
         rounds.deal(event, event.rounds.get(state=Round.State.PREVIEW).pk)
-    pairs, simulated = list(due), Simulated(event)
-    given = log.score_many(event, {pair: (simulated.marks(*pair), "") for pair in pairs})
+    simulated = Simulated(event)
+    given = log.enter(event, {question: (simulated.marks(question), "") for question in tasks.questions(due).values()})
     for round in event.rounds.filter(state=Round.State.OPEN):
         rounds.close(event, round.pk)
     return given

@@ -1,190 +1,203 @@
-"""Changes to an event's entries, judges and conflicts. Each is logged, and each can be undone."""
+"""Changes to an event's entries, judges and conflicts. Each is logged."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import polars as pl
 from django.core.exceptions import ValidationError
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 
 from reva.core.errors import RevaError
 from reva.core.names import name_keys, tidy
 from reva.core.wording import counted, listed
-from reva.reading.layouts.score_rows import TOTAL_LABEL
-from reva.web.access import keys
-from reva.web.access.models import Key
-from reva.web.events import fits, log, queries
-from reva.web.events.models import Conflict, Entry, Event, Judge, Line, Task
+from reva.reading.rosters.own_work import own_work
+from reva.web.events import edits, log, tasks
+from reva.web.events.models import MOST_TEXT, Conflict, Entry, Event, Judge, Line, Task
 from reva.web.events.transactions import locked
 
 Member = TypeVar("Member", Entry, Judge)
 MOST = {Entry: 10_000, Judge: 2_000}
+NOUNS = {Entry: ("entry", "entries"), Judge: ("judge", "judges")}
+_IDENTIFYING = {"name", "people", "email"}
 
 
 def folded(names: Sequence[str]) -> list[str]:
     return name_keys(pl.Series(names, dtype=pl.String)).to_list()
 
 
-def add(event: Event, model: type[Member], rows: Sequence[Mapping[str, Any]]) -> str:
-    """Add entries or judges, and update those whose name is known: all rows or none. Returns what was done."""
-    nouns = ("entry", "entries") if model is Entry else ("judge", "judges")
+def add(event: Event, model: type[Member], rows: Sequence[Mapping[str, Any]]) -> list[Member]:
+    """Add entries or judges with new names: all or none."""
     with locked(event):
-        known = {member.folded: member for member in model.objects.filter(event=event)}
-        spellings = _Spellings(event)
-        new, changed = [], []
+        known, spellings = set(model.objects.filter(event=event).values_list("folded", flat=True)), Spellings(event)
+        new = []
         for key, row in zip(folded([row["name"] for row in rows]), rows, strict=True):
-            fields = spellings.unify(row)
-            if (member := known.get(key)) is None:
-                new.append(known.setdefault(key, _checked(model(event=event, folded=key, **fields))))
-            elif any(getattr(member, field) != value for field, value in fields.items() if field != "name"):
-                member.__dict__.update(fields, name=member.name)
-                changed.append(_checked(member))
+            if key in known:
+                raise RevaError(f"{row['name'].strip()!r} is already listed.")
+            known.add(key)
+            new.append(checked(model(event=event, folded=key, **spellings.unify(row))))
         if len(known) > MOST[model]:
-            raise RevaError(f"An event takes at most {counted(MOST[model], *nouns)}.")
-        model.objects.bulk_create(new)
-        for member in changed:
-            member.save()
-        done = f"Added {counted(len(new), *nouns)}" + f", updated {len(changed):,}" * bool(changed)
-        if new or changed:
-            log.change(event, f"{done}: {listed(new + changed)}")
-        if model is Entry:
-            fits.forget(event)
-    unchanged = len(rows) - len(new) - len(changed)
-    return done + f"; {unchanged:,} already listed" * bool(unchanged) + "."
+            raise RevaError(f"An event takes at most {counted(MOST[model], *NOUNS[model])}.")
+        if new:
+            model.objects.bulk_create(new)
+            log.change(event, f"Added {counted(len(new), *NOUNS[model])}: {listed(new)}")
+            _bar_own_work(event, new)
+    return new
 
 
-def add_one(event: Event, model: type[Member], fields: dict[str, Any]) -> str:
+def edit(member: Member, fields: Mapping[str, Any], shown: Mapping[str, Any] | None = None) -> None:
+    """`shown` is what the form held when it was opened."""
+    with locked(member.event):
+        member.refresh_from_db(fields=list(fields))
+        update(member.event, {member: edits.changed(member, Spellings(member.event).unify(fields), shown)})
+
+
+def update(event: Event, changes: Mapping[Member, Mapping[str, Any]]) -> None:
+    """Set fields of entries, or of judges, and take back what may no longer be dealt. The caller holds the lock."""
+    changes = {member: fields for member, fields in changes.items() if fields}
+    if not changes:
+        return
+    rows = type(next(iter(changes))).objects.filter(event=event)
+    renamed = [member for member, fields in changes.items() if "name" in fields]
+    for member in renamed:  # No name folds to upper case, so two may swap theirs.
+        rows.filter(pk=member.pk).update(folded=f"RENAMED {member.pk}")
+    for member, fields in changes.items():
+        said = edits.described(edits.values(member, fields), fields)
+        member.__dict__.update(fields)
+        if "name" in fields:
+            (member.folded,) = folded([member.name])
+            if rows.filter(folded=member.folded).exists():
+                raise RevaError(f"The name {member.name!r} is taken.")
+        checked(member).save(update_fields=[*fields, "folded"])
+        subject: dict[str, Judge | Entry] = {NOUNS[type(member)][0]: member}
+        log.change(event, f"Changed {said}", **subject)
+    _bar_own_work(event, [member for member, fields in changes.items() if fields.keys() & _IDENTIFYING])
+    tasks.enforce(event)
+
+
+def judged(event: Event) -> tuple[set[int], set[int]]:
+    """The judges and the entries that have a judgment, whether it counts or not."""
+    done = tasks.questions(event.tasks.filter(state=Task.State.DONE)).values()
+    return {question[0] for question in done}, {entry for question in done for entry in question[1:]}
+
+
+def delete(event: Event, members: Sequence[Member]) -> None:
+    """Delete entries, or judges, that have no judgment. What the log says of them is kept in words."""
     with locked(event):
-        if model.objects.filter(event=event, folded=folded([fields["name"]])[0]).exists():
-            raise RevaError(f"{fields['name']!r} is already listed.")
-        return add(event, model, [fields])
+        model, gone = type(members[0]), {member.pk for member in members}
+        judges, entries = (gone, set()) if model is Judge else (set(), gone)
+        if any(some & others for some, others in zip((judges, entries), judged(event), strict=True)):
+            way_out = "Void the judgments" if model is Judge else "Withdraw it"
+            raise RevaError(
+                f"Only {'a judge' if judges else 'an entry'} with no judgment can be deleted. {way_out} instead."
+            )
+        asked = tasks.questions(event.tasks.all())
+        theirs = Task.objects.filter(
+            pk__in=[pk for pk, (j, *shown) in asked.items() if j in judges or entries & {*shown}]
+        )
+        tasks.release(theirs, tasks.RULED_OUT)
+        theirs.delete()
+        _put_in_words(event, judges, entries)
+        model.objects.filter(pk__in=gone).delete()
+        log.change(event, f"Deleted {counted(len(gone), *NOUNS[model])}: {listed(members)}")
+        drop_unused_files(event)
 
 
-def edit(member: Member, fields: dict[str, Any]) -> None:
-    event = member.event
-    with locked(event):
-        member.refresh_from_db()
-        fields = _Spellings(event).unify(fields)
-        changes = [f"{k} from {getattr(member, k)!r} to {v!r}" for k, v in fields.items() if getattr(member, k) != v]
-        member.__dict__.update(fields, folded=folded([fields["name"]])[0])
-        if type(member).objects.filter(event=event, folded=member.folded).exclude(pk=member.pk).exists():
-            raise RevaError(f"The name {member.name!r} is taken.")
-        _checked(member).save()
-        if changes:
-            subject: dict[str, Judge | Entry] = {type(member).__name__.lower(): member}
-            log.change(event, f"Changed {', '.join(changes)}", **subject)
-            fits.forget(event)
+def _put_in_words(event: Event, judges: Collection[int], entries: set[int]) -> None:
+    names = dict(event.entries.values_list("pk", "name"))
+    for line in event.lines.select_related("judge"):
+        if line.judge_id in judges or entries.intersection(line.shown):
+            shown = [names[entry] for entry in line.shown]
+            what = "" if line.kind in (Line.Kind.CHANGE, Line.Kind.REMARK) else line.kind.capitalize()
+            said = " ".join(filter(None, [what, log.written(line.marks, shown), line.note]))
+            about = ", ".join([*([line.judge.name] if line.judge else []), *shown])
+            wiped: dict[str, Any] = {"judge": None, "entry": None, "others": [], "marks": []}
+            event.lines.filter(pk=line.pk).update(kind=Line.Kind.CHANGE, note=f"{said} ({about})", **wiped)
 
 
-def join(event: Event, name: str, stamp: str) -> tuple[Judge, str]:
-    """Add a judge who came by the join code, and give them a cookie.
-
-    The cookie follows from the form's secret `stamp` and the name. So a resend finds the same judge, and the next
-    person to fill in that form on a shared phone does not.
-    """
-    (known_as,) = folded([name])
-    cookie, named = keys.digest(f"{event.pk}:{stamp}:{known_as}"), event.judges.filter(folded=known_as)
-    with locked(event):
-        if (key := keys.find(Key.Kind.COOKIE, cookie)) and key.judge:
-            return key.judge, cookie
-        if named.exists():
-            raise RevaError("That name is taken. Add an initial, or if it is you, ask the organiser for your link.")
-        add(event, Judge, [{"name": name}])
-        judge = named.get()
-        return judge, keys.issue(Key.Kind.COOKIE, cookie, judge=judge)
+def drop_unused_files(event: Event) -> None:
+    event.uploads.filter(entries=None, batch=None).only("pk").delete()
 
 
 def set_withdrawn(entry: Entry, withdrawn: bool) -> None:
     with locked(entry.event):
         if Entry.objects.filter(pk=entry.pk, withdrawn=not withdrawn).update(withdrawn=withdrawn):
             log.change(entry.event, "Withdrawn" if withdrawn else "Reinstated", entry=entry)
-            release(entry.tasks.all())
-            fits.forget(entry.event)
+            tasks.enforce(entry.event)
 
 
 def set_present(entry: Entry) -> None:
     with locked(entry.event):
-        log.mark_present(entry)
-        log.change(entry.event, "Marked as present", entry=entry)
+        tasks.mark_present(entry)
+        log.remark(entry.event, "Marked as present", entry=entry)
 
 
 def set_voided(judge: Judge, voided: bool) -> None:
     with locked(judge.event):
         if Judge.objects.filter(pk=judge.pk, voided=not voided).update(voided=voided):
             log.change(judge.event, "Voided" if voided else "Restored", judge=judge)
-            release(judge.tasks.all())
-            queries.recount(judge.event)
-            fits.forget(judge.event)
+            tasks.enforce(judge.event, judge=judge)
+            tasks.recount(judge.event)
 
 
-def revoke(judge: Judge) -> None:
-    """Sign the judge out everywhere and deal them nothing more. Their scores stand."""
-    with locked(judge.event):
-        judge.keys.all().delete()
-        Judge.objects.filter(pk=judge.pk).update(revoked=True)
-        release(judge.tasks.all())
-        log.change(judge.event, "Access revoked", judge=judge)
-
-
-def reissue(judge: Judge) -> str:
-    """A link that replaces all of the judge's links and sign-ins."""
-    with locked(judge.event):
-        judge.keys.all().delete()
-        Judge.objects.filter(pk=judge.pk).update(revoked=False)
-        log.change(judge.event, "Link reissued", judge=judge)
-        return keys.issue(Key.Kind.LINK, judge=judge)
-
-
-def further_links(event: Event) -> list[tuple[Judge, str]]:
-    """One more link for each judge. Earlier ones go on working, so printing twice spoils no card."""
+def add_conflicts(event: Event, pairs: Iterable[tuple[int, int]], by_organiser: bool = True, note: str = "") -> None:
+    """Bar (judge id, entry id) pairs. A judgment already given stops counting."""
     with locked(event):
-        return [(judge, keys.issue(Key.Kind.LINK, judge=judge)) for judge in event.judges.filter(revoked=False)]
+        new = [{"judge_id": judge, "entry_id": entry} for judge, entry in sorted(set(pairs) - tasks.conflicts(event))]
+        if new:
+            Conflict.objects.bulk_create([Conflict(**pair) for pair in new])
+            said: dict[str, Any] = {
+                "event": event,
+                "kind": Line.Kind.CONFLICT,
+                "by_organiser": by_organiser,
+                "note": note,
+            }
+            log.advance(event, len(Line.objects.bulk_create([Line(**said, **pair) for pair in new])))
+            tasks.enforce(event, tasks.RULED_OUT if by_organiser else "")
+            tasks.recount(event)
 
 
-def add_conflicts(event: Event, pairs: Iterable[tuple[int, int]], by_organiser: bool = True) -> int:
-    """Bar (judge id, entry id) pairs; a score already given stops counting. Returns how many were new."""
+def remove_conflicts(event: Event, pairs: Iterable[tuple[int, int]]) -> None:
     with locked(event):
-        known = Conflict.objects.filter(judge__event=event).values_list("judge", "entry")
-        new = [{"judge_id": judge, "entry_id": entry} for judge, entry in sorted(set(pairs) - set(known))]
-        Conflict.objects.bulk_create([Conflict(**pair) for pair in new])
-        lines = [Line(event=event, kind=Line.Kind.CONFLICT, by_organiser=by_organiser, **pair) for pair in new]
-        log.advance(event, len(Line.objects.bulk_create(lines)))
-        barred = event.tasks.filter(Exists(Conflict.objects.filter(judge=OuterRef("judge"), entry=OuterRef("entry"))))
-        barred.exclude(state=Task.State.DONE).update(state=Task.State.RELEASED)
-        queries.recount(event)
-    return len(new)
+        for judge, entry in sorted(set(pairs) & tasks.conflicts(event)):
+            Conflict.objects.filter(judge=judge, entry=entry).delete()
+            log.append(event, Line.Kind.CHANGE, note="Conflict removed", judge_id=judge, entry_id=entry)
+        tasks.recount(event)
 
 
-def remove_conflict(conflict: Conflict) -> None:
-    event = conflict.judge.event
-    with locked(event):
-        conflict.delete()
-        log.change(event, "Conflict removed", judge=conflict.judge, entry=conflict.entry)
-        queries.recount(conflict.entry)
+def _bar_own_work(event: Event, members: Sequence[Entry] | Sequence[Judge]) -> None:
+    """Each match is a conflict like any other, so the organiser can see it, and remove that of a namesake."""
+    if not members:
+        return
+    entries = [member for member in members if isinstance(member, Entry)] or event.entries.only("name", "people")
+    judges = [member for member in members if isinstance(member, Judge)] or event.judges.all()
+    if entries and judges:
+        entry_ids, judge_ids = {e.name: e.pk for e in entries}, {j.name: j.pk for j in judges}
+        authors, emails = {e.name: e.people for e in entries}, {j.name: j.email or None for j in judges}
+        pairs, _ = own_work(list(entry_ids), list(judge_ids), authors=authors, emails=emails)
+        add_conflicts(event, [(judge_ids[judge], entry_ids[entry]) for judge, entry in pairs], note="Own work")
 
 
 def tracks_of(members: QuerySet[Member]) -> list[str]:
     return sorted({track for tracks in members.values_list("tracks", flat=True) for track in tracks})
 
 
-def release(tasks: QuerySet[Task]) -> int:
-    return tasks.filter(state=Task.State.OPEN).update(state=Task.State.RELEASED)
+def all_tracks(event: Event) -> list[str]:
+    return sorted({*tracks_of(event.judges.all()), *tracks_of(event.entries.all())})
 
 
-class _Spellings:
+class Spellings:
     """Gives each track and table one spelling in an event, so that `a7` and `A7` are one table."""
 
     def __init__(self, event: Event) -> None:
         self.tables = {table.lower(): table for table in event.entries.values_list("table", flat=True)}
-        self.tracks = {
-            track.lower(): track for track in [*tracks_of(event.judges.all()), *tracks_of(event.entries.all())]
-        }
+        self.tracks = {track.lower(): track for track in all_tracks(event)}
 
     def unify(self, given: Mapping[str, Any]) -> dict[str, Any]:
-        row = {**given, "name": tidy(pl.Series([given["name"]]))[0]}
+        row = dict(given)
+        if "name" in row:
+            row["name"] = tidy(pl.Series([row["name"]]))[0]
         if "table" in row:
             row["table"] = self._spelling(row["table"], self.tables)
         if "tracks" in row:
@@ -197,13 +210,12 @@ class _Spellings:
         return known.setdefault(text.lower(), text)
 
 
-def _checked(member: Member) -> Member:
-    if re.search(TOTAL_LABEL, member.name):
-        other = f"{member.name} ({type(member).__name__.lower()})"
-        raise RevaError(f"Scores under the name {member.name!r} could be read as a row of totals. Write {other!r}.")
+def checked(member: Member) -> Member:
     try:
-        member.clean_fields(exclude=["event", "absent_at", "folded"])
+        member.clean_fields(exclude=["event", "absent_at", "folded", "file"])
     except ValidationError as error:
         field, (message, *_) = next(iter(error.message_dict.items()))
-        raise RevaError(f"The {field} of {member.name[:60]!r} is not usable. {message}") from None
+        raise RevaError(f"The {edits.label(field)} of {member.name[:60]!r} is not usable. {message}") from None
+    if len(getattr(member, "text", "")) > MOST_TEXT:
+        raise RevaError(f"The text of {member.name[:60]!r} is over {MOST_TEXT:,} characters. Upload it as a PDF.")
     return member

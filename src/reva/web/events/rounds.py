@@ -4,76 +4,97 @@ from __future__ import annotations
 
 import math
 from collections import Counter, defaultdict
+from typing import Any
 
 from reva.assignment import assign
 from reva.core.errors import RevaError
+from reva.core.scores import Scores
 from reva.core.wording import counted
-from reva.web.events import lifecycle, log, roster, tables
-from reva.web.events.models import Conflict, Event, Round, Task
-from reva.web.events.transactions import locked, one_moment
+from reva.web.events import edits, lifecycle, log, queries, standings, tasks
+from reva.web.events.models import Event, Question, Round, Task
+from reva.web.events.transactions import locked
 
-_TAKEN = (Task.State.OPEN, Task.State.DONE)
+Planned = tuple[list[list[Any]], list[str]]  # a round's plan and its notes
+
+CLOSED = "The round has closed. An answer that you had ready still counts."
+MOST_COMPARISONS = 20_000
 
 
 def suggested_size(event: Event) -> int:
     """At first, enough for every entry's floor. After that, small rounds aim best."""
-    owed = sum(
-        max(event.min_reviews - n, 0) for n in event.entries.filter(withdrawn=False).values_list("reviews", flat=True)
-    )
-    return max(math.ceil(owed / max(event.panel.count(), 1)), 2)
+    return max(math.ceil(queries.owed(event)[0] / event.visits / max(event.panel.count(), 1)), 2)
 
 
 def preview(event: Event, each: int, strategy: str = "adaptive") -> None:
-    """Plan up to `each` entries a judge. Nothing is locked meanwhile, so judges carry on."""
-    with one_moment():
-        judges, aim, frame = {judge.name: judge for judge in event.panel}, tables.aim(event), tables.scores(event)
-        entries = dict(event.entries.filter(withdrawn=False).values_list("name", "pk"))
-        tasks = list(event.tasks.values_list("judge__name", "entry__name", "state"))
-        conflicts = list(Conflict.objects.filter(judge__event=event).values_list("judge__name", "entry__name"))
-    if event.is_continuous or not judges or not entries:
+    """Plan up to `each` tasks a judge. Nothing is locked meanwhile, so judges carry on."""
+    event.refresh_from_db()
+    now = standings.of(event)
+    if event.is_continuous or now.judging is None:
         raise RevaError("A round needs entries, judges, and an event that deals in rounds.")
-    taken = Counter(judge for judge, _, state in tasks if state in _TAKEN)
-    spare = {name: each if judge.load is None else max(judge.load - taken[name], 0) for name, judge in judges.items()}
-    plan = assign(
-        **aim,
-        judges={name: min(each, most) for name, most in spare.items()},
-        scores=tables.as_scores(event, frame),
-        strategy=strategy,
-        conflicts=[(judge, entry) for judge, entry in conflicts if judge in judges and entry in entries],
-        pending=[(judge, entry) for judge, entry, state in tasks if state == Task.State.OPEN],
-        judge_tracks={name: judge.tracks for name, judge in judges.items()},
-        ignore_unknown=True,
-    )
-    rows = plan.table.select("judge", "item", "reason").iter_rows()
-    pairs = [[judges[judge].pk, entries[entry], reason] for judge, entry, reason in rows]
-    if not pairs:
-        raise RevaError(" ".join(["There is nothing left to deal.", *plan.notes]))
+    out = tasks.questions(event.tasks.filter(state=Task.State.OPEN).order_by("since", "id")).values()
+    pending = [question for question in out if question[0] in now.judges and now.entries.keys() >= set(question[1:])]
+    plan, notes = _scores(now, pending, each, strategy) if event.is_scored else _comparisons(now, pending, each)
+    if not plan:
+        raise RevaError(" ".join(["There is nothing left to deal.", *notes]))
     with locked(event):
         event.rounds.filter(state=Round.State.PREVIEW).delete()
-        event.rounds.create(number=event.rounds.count() + 1, plan=pairs, notes=list(plan.notes))
+        event.rounds.create(number=event.rounds.count() + 1, plan=plan, notes=notes)
+
+
+def _scores(now: standings.Standings, pending: list[Question], each: int, strategy: str) -> Planned:
+    taken = Counter(question[0] for question in [*pending, *(one.question for one in now.judgments)])
+    loads = {judge.pk: now.load(judge) for judge in now.judges.values()}
+    spare = {pk: each if load is None else min(each, max(load - taken[pk], 0)) for pk, load in loads.items()}
+    plan = assign(
+        **now.aim(),
+        judges={now.judges[pk].name: most for pk, most in spare.items()},
+        scores=now.data if isinstance(now.data, Scores) else None,
+        strategy=strategy,
+        pending=[(task.judge, *task.items) for task in map(now.task, pending)],
+        ignore_unknown=True,
+    )
+    judges, entries = ({member.name: pk for pk, member in some.items()} for some in (now.judges, now.entries))
+    rows = plan.table.select("judge", "item", "reason").iter_rows()
+    return [[judges[judge], entries[entry], reason] for judge, entry, reason in rows], edits.worded(plan.notes)
+
+
+def _comparisons(now: standings.Standings, pending: list[Question], each: int) -> Planned:
+    """The judges take turns to ask, as they would in a hall, and no answer comes in meanwhile."""
+    if each * len(now.judges) > MOST_COMPARISONS:
+        raise RevaError(f"A round takes up to {MOST_COMPARISONS:,} tasks. Give each judge fewer.")
+    judging, entries = now.new_judging(pending), {entry.name: entry.pk for entry in now.competing}
+    assert judging is not None
+    if now.data is not None:
+        judging.ranking()
+    dealt = [(judge.pk, judging.next(judge.name)) for _ in range(each) for judge in now.judges.values()]
+    return [[judge, *map(entries.get, task.items), task.reason] for judge, task in dealt if task], now.warnings
 
 
 def by_judge(round: Round) -> list[tuple[str, list[tuple[str, str]]]]:
     judges, entries = (dict(members.values_list("pk", "name")) for members in (round.event.judges, round.event.entries))
     shares = defaultdict(list)
-    for judge, entry, reason in round.plan:
-        shares[judges[judge]].append((entries[entry], reason))
+    for judge, *shown, reason in round.plan:
+        if judge in judges and entries.keys() >= set(shown):
+            shares[judges[judge]].append((" · ".join(entries[entry] for entry in shown), reason))
     return list(shares.items())
 
 
 def deal(event: Event, round_id: int) -> str:
+    """The hard rules are checked again, as any of them may have changed since the preview."""
     with locked(event):
         round = event.rounds.filter(pk=round_id, state=Round.State.PREVIEW).first()
         if round is None:
             return "That preview was already dealt or replaced."
-        tasks = [
-            Task(event=event, round=round, judge_id=judge, entry_id=entry, reason=reason)
-            for judge, entry, reason in _still_allowed(event, round.plan)
+        reasons = {tuple(question): reason for *question, reason in round.plan}
+        held = tasks.questions(event.tasks.filter(state__in=tasks.TAKEN)).values()
+        dealt = [
+            Task(event=event, round=round, reason=reasons[question], **tasks.columns(question))
+            for question in tasks.permitted(event, reasons, held)
         ]
-        log.save_tasks(tasks, *log.DEALT_FIELDS)
-        event.rounds.filter(pk=round_id).update(state=Round.State.OPEN)
-        said = f"Dealt round {round.number}: {counted(len(tasks), 'review')}."
-        if dropped := len(round.plan) - len(tasks):
+        tasks.save(dealt, *tasks.DEALT_FIELDS)
+        event.rounds.filter(pk=round_id).update(state=Round.State.OPEN, size=len(dealt))
+        said = f"Dealt round {round.number}: {counted(len(dealt), 'review')}."
+        if dropped := len(round.plan) - len(dealt):
             said += f" Changes since the preview ruled out {dropped:,} more."
         log.change(event, said)
         lifecycle.set_open(event, True)
@@ -84,7 +105,7 @@ def close(event: Event, round_id: int) -> str:
     """Free the missing reviews to be dealt again. One that still arrives is kept."""
     with locked(event):
         if event.rounds.filter(pk=round_id, state=Round.State.OPEN).update(state=Round.State.CLOSED):
-            missing = roster.release(event.tasks.filter(round=round_id))
+            missing = tasks.release(event.tasks.filter(round=round_id), CLOSED)
             said = f"Closed round {event.rounds.get(pk=round_id).number} with {counted(missing, 'review')} missing."
             log.change(event, said)
             return said
@@ -95,21 +116,3 @@ def discard(event: Event, round_id: int) -> str:
     with locked(event):
         deleted, _ = event.rounds.filter(pk=round_id, state=Round.State.PREVIEW).delete()
     return "Discarded the preview." if deleted else "That preview was already dealt or replaced."
-
-
-def _still_allowed(event: Event, plan: list[tuple[int, int, str]]) -> list[tuple[int, int, str]]:
-    """Hard rules are checked again, as any of them may have changed since the preview."""
-    judges = event.panel.in_bulk()
-    tracks = dict(event.entries.filter(withdrawn=False).values_list("pk", "tracks"))
-    barred = set(event.tasks.filter(state__in=_TAKEN).values_list("judge", "entry"))
-    taken = Counter(judge for judge, _ in barred)
-    barred.update(Conflict.objects.filter(judge__event=event).values_list("judge", "entry"))
-    allowed = []
-    for judge_id, entry, reason in plan:
-        judge = judges.get(judge_id)
-        if judge is None or entry not in tracks or (judge_id, entry) in barred or not judge.covers(tracks[entry]):
-            continue
-        if judge.load is None or taken[judge_id] < judge.load:
-            taken[judge_id] += 1
-            allowed.append((judge_id, entry, reason))
-    return allowed

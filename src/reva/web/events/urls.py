@@ -1,8 +1,23 @@
 """The routes of events and their judges."""
 
-from django.urls import URLPattern, URLResolver, include, path
+from django.urls import URLPattern, URLResolver, include, path, register_converter
 
-from reva.web.events.views import doors, entries, events, judges, judging, links, results, rounds, scores
+from reva.web.events.views import doors, entries, events, imports, judges, judging, links, results, rounds, scores
+
+
+class Shown:
+    """A task's entries in an address, as `17` or `17-4`."""
+
+    regex = r"[0-9]{1,18}(?:-[0-9]{1,18}){0,7}"
+
+    def to_python(self, value: str) -> tuple[int, ...]:
+        return tuple(map(int, value.split("-")))
+
+    def to_url(self, value: tuple[int, ...]) -> str:
+        return "-".join(map(str, value))
+
+
+register_converter(Shown, "shown")
 
 _event = [
     path("", events.overview, name="event"),
@@ -15,6 +30,9 @@ _event = [
     path("entries/", entries.index, name="entries"),
     path("entries/<int:entry>/", entries.detail, name="entry"),
     path("entries/<int:entry>/change/", entries.change, name="change-entry"),
+    path("entries/<int:entry>/file/", entries.file, name="entry-file"),
+    path("imports/<int:batch>/", imports.detail, name="batch"),
+    path("links/<slug:sheet>/", links.sheet, name="sheet"),
     path("judges/", judges.index, name="judges"),
     path("judges/<int:judge>/", judges.detail, name="judge-detail"),
     path("judges/<int:judge>/change/", judges.change, name="change-judge"),
@@ -26,7 +44,8 @@ _event = [
     path("rounds/", rounds.index, name="rounds"),
     path("rounds/<int:round>/", rounds.change, name="change-round"),
     path("scores/", scores.index, name="scores"),
-    path("scores/<int:judge>/<int:entry>/retract/", scores.retract, name="retract"),
+    path("scores/<int:judge>/<shown:shown>/", scores.correct, name="correct"),
+    path("scores/<int:judge>/<shown:shown>/retract/", scores.retract, name="retract"),
     path("standings/", results.live, name="standings"),
     path("results/", results.index, name="publishing"),
     path("results/publish/", results.publish, name="publish"),
@@ -42,8 +61,10 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("judge/", judging.next_up, name="judge"),
     path("judge/scores/", judging.history, name="judge-history"),
     path("judge/out/", judging.sign_out, name="judge-sign-out"),
-    path("judge/<int:judge>/<int:entry>/", judging.entry, name="judge-entry"),
-    path("judge/<int:judge>/<int:entry>/skip/", judging.skip, name="judge-skip"),
+    path("judge/break/", judging.set_break, name="judge-break"),
+    path("judge/files/<int:entry>/", judging.file, name="judge-file"),
+    path("judge/<int:judge>/<shown:shown>/", judging.answer, name="judge-answer"),
+    path("judge/<int:judge>/<shown:shown>/skip/", judging.skip, name="judge-skip"),
     path("events/", events.index, name="events"),
     path("events/new/", events.create, name="new-event"),
     path("events/<int:event>/", include(_event)),

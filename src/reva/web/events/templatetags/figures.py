@@ -9,10 +9,7 @@ from functools import lru_cache
 from django import template
 from django.utils.html import format_html, format_html_join
 
-from reva.web.events import log
-
 register = template.Library()
-register.filter("marks", log.written)
 
 
 @register.filter

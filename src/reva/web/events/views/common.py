@@ -16,6 +16,7 @@ from django.utils.http import content_disposition_header
 
 from reva.core.errors import RevaError
 from reva.web.access.audience import organiser_only
+from reva.web.events import edits
 from reva.web.events.models import Event
 
 Row = TypeVar("Row")
@@ -43,7 +44,8 @@ def in_event(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
 
 def show(request: HttpRequest, event: Event, template: str, tab: str, **context: Any) -> HttpResponse:
     """Render a page of an event. After a POST, that means a form has errors."""
-    context = {"event": event, "tab": tab, "title": f"{tab} · {event.name}"} | context
+    heading = f"{event.noun.capitalize()}s" if tab == "Scores" else tab
+    context = {"event": event, "tab": tab, "heading": heading, "title": f"{heading} · {event.name}"} | context
     return render(request, f"events/{template}.html", context, status=400 if request.method == "POST" else 200)
 
 
@@ -53,14 +55,14 @@ def posted(request: HttpRequest, action: str | None = None) -> dict[str, Any]:
     return {"data": request.POST, "files": request.FILES} if sent else {}
 
 
-def attempt(request: HttpRequest, form: forms.Form, act: Callable[[dict[str, Any]], str | None]) -> bool:
+def attempt(request: HttpRequest, form: forms.BaseForm, act: Callable[[dict[str, Any]], str | None]) -> bool:
     """Act on a valid form and flash what `act` says. A refusal is shown on the form, which keeps what was typed."""
     if not form.is_valid():
         return False
     try:
         said = act(form.cleaned_data)
     except RevaError as error:
-        form.add_error(None, str(error))
+        form.add_error(None, edits.worded([error.note])[0])
         return False
     if said:
         messages.success(request, said[:1500])  # it travels in a cookie

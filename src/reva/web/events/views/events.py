@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from django.contrib import messages
 from django.db.models import Count, Q, QuerySet
-from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from reva.core.errors import RevaError
 from reva.web.access.audience import organiser_only
-from reva.web.events import coverage, fits, lifecycle, rehearsal
-from reva.web.events.forms import EventForm
+from reva.web.events import coverage, lifecycle, rehearsal, standings
+from reva.web.events.forms.organising import EventForm
+from reva.web.events.log import written
 from reva.web.events.models import Event, Line
 from reva.web.events.views.common import attempt, in_event, page_of, posted, show
 
@@ -27,7 +27,7 @@ def index(request: HttpRequest) -> HttpResponse:
 def create(request: HttpRequest) -> HttpResponse:
     form = EventForm(**posted(request))
     if form.is_valid():
-        return redirect("event", Event.objects.create(**form.cleaned_data).pk)
+        return redirect("event", Event.objects.create(**form.values).pk)
     return render(
         request, "events/new_event.html", {"form": form, "title": "New event"}, status=400 if form.errors else 200
     )
@@ -36,14 +36,15 @@ def create(request: HttpRequest) -> HttpResponse:
 @in_event
 def overview(request: HttpRequest, event: Event) -> HttpResponse:
     found = rehearsal.winners_found(event) if event.is_rehearsal else None
-    advice = fits.dealer(event).notes if event.is_continuous else ()
-    return show(request, event, "overview", "Overview", coverage=coverage.of(event), found=found, advice=advice)
+    return show(
+        request, event, "overview", "Overview", coverage=coverage.of(event), found=found, now=standings.of(event)
+    )
 
 
 @in_event
 def settings(request: HttpRequest, event: Event) -> HttpResponse:
-    form = EventForm(**posted(request), initial=model_to_dict(event))
-    if attempt(request, form, lambda fields: lifecycle.configure(event, fields)):
+    form = EventForm(event, **posted(request))
+    if attempt(request, form, lambda given: lifecycle.configure(event, form.values, given["shown"])):
         messages.success(request, "Settings saved.")
         return redirect("event", event.pk)
     return show(request, event, "settings", "Settings", form=form)
@@ -81,5 +82,9 @@ def simulate(request: HttpRequest, event: Event) -> HttpResponse:
 
 @in_event
 def log(request: HttpRequest, event: Event) -> HttpResponse:
-    lines: QuerySet[Line] = event.lines.select_related("judge", "entry").reverse()
-    return show(request, event, "log", "Log", page=page_of(request, lines))
+    lines: QuerySet[Line] = event.lines.select_related("judge").reverse()
+    page = page_of(request, lines)
+    names = dict(event.entries.values_list("pk", "name"))
+    named = [[names.get(entry, "") for entry in line.shown] for line in page]
+    rows = [(line, entries, written(line.marks, entries)) for line, entries in zip(page, named, strict=True)]
+    return show(request, event, "log", "Log", page=page, rows=rows)

@@ -1,21 +1,23 @@
-"""The judge's pages. They read this judge's own tasks and scores, and nothing else."""
+"""The judge's pages. They read this judge's own tasks and answers, and nothing else."""
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import BigIntegerField
+from django.db.models import F
 from django.http import Http404, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from reva.web.access import audience, keys
 from reva.web.access.audience import Request, judge_only
-from reva.web.events import dealing, log, queries
-from reva.web.events.forms import ScoreForm
-from reva.web.events.models import Judge, Line, Task
+from reva.web.events import dealing, log, queries, tasks
+from reva.web.events.forms.answering import AnswerForm
+from reva.web.events.models import Entry, Event, Judge, Line, Task
 from reva.web.events.views.common import attempt, posted
+from reva.web.events.views.entries import served
 
 SKIPPED = {
     Line.Kind.BUSY: "{} will come back later.",
@@ -27,54 +29,84 @@ SKIPPED = {
 @judge_only
 def next_up(request: Request) -> HttpResponse:
     judge = request.judge
-    if task := dealing.next_task(judge):
-        return _task(request, task, ScoreForm(judge.event))
-    return _render(request, "waiting", finished=not dealing.remaining(judge))
+    turn = dealing.next_turn(judge)
+    if notice := _take_notice(judge):
+        messages.warning(request, notice)
+    if isinstance(turn, Task):
+        entries = _entries(turn)
+        return _task(request, turn, entries, AnswerForm(judge.event, entries))
+    return _render(request, "waiting", why=turn, skipped=_unanswered(judge) if turn == "away" else ())
 
 
 @judge_only
-def entry(request: Request, judge: int, entry: int) -> HttpResponse:
-    """Score an entry that this judge was dealt, also after its release, or correct the score."""
-    task = _own_task(request, judge, entry)
-    if task.state != Task.State.OPEN and request.judge.conflicts.filter(entry=entry).exists():
-        raise Http404
-    line = log.current(request.judge, task.entry) if request.method != "POST" else None
-    form = ScoreForm(task.judge.event, **posted(request), initial=line and ScoreForm.initial_for(line.marks, line.note))
+def answer(request: Request, judge: int, shown: tuple[int, ...]) -> HttpResponse:
+    """Answer a task that this judge was dealt, also after its release, or correct the answer."""
+    who, event = request.judge, request.judge.event
+    if (task := _own_task(request, judge, shown)) is None:
+        return _gone(request)
+    entries = _entries(task)
+    if task.state != Task.State.OPEN and (barred := who.conflicts.filter(entry__in=shown).first()):
+        _take_notice(who)
+        messages.warning(
+            request, f"You have a conflict with {barred.entry}, so no {event.noun} of it is taken from you."
+        )
+        return _onwards(request)
+    saved = log.current(task.question) if task.state == Task.State.DONE else None
+    form = AnswerForm(event, entries, saved, **posted(request))
 
     def record(_: object) -> str:
-        log.score(request.judge, task.entry, *form.judgment, stamp=_stamp(request))
-        return f"Saved your score for {task.entry.name}."
+        log.answer(who, shown, *form.answer, stamp=_stamp(request))
+        if not saved:
+            _take_notice(who)
+        return f"Saved your score for {entries[0]}." if event.is_scored else f"Saved your {event.noun}."
 
-    return _onwards(request) if attempt(request, form, record) else _task(request, task, form)
+    return _onwards(request) if attempt(request, form, record) else _task(request, task, entries, form, saved)
 
 
 @judge_only
 @require_POST
-def skip(request: Request, judge: int, entry: int) -> HttpResponse:
-    task = _own_task(request, judge, entry)
-    if (reason := request.POST.get("reason")) in SKIPPED:
-        dealing.skip(task, Line.Kind(reason), _stamp(request))
-        messages.info(request, SKIPPED[Line.Kind(reason)].format(task.entry.name))
+def skip(request: Request, judge: int, shown: tuple[int, ...]) -> HttpResponse:
+    if (task := _own_task(request, judge, shown)) is None:
+        return _gone(request)
+    entries = {str(entry.pk): entry for entry in _entries(task)}
+    entry, reason = entries.get(request.POST.get("entry", str(shown[-1]))), request.POST.get("reason")
+    if entry and reason in SKIPPED:
+        dealing.skip(task, entry, Line.Kind(reason), _stamp(request))
+        _take_notice(request.judge)
+        messages.info(request, SKIPPED[Line.Kind(reason)].format(entry.name))
     return _onwards(request)
+
+
+@judge_only
+def file(request: Request, entry: int) -> HttpResponse:
+    """Only the work that she has been dealt."""
+    judge = request.judge
+    if not tasks.showing(judge.tasks.all(), entry).exists() or judge.conflicts.filter(entry=entry).exists():
+        raise Http404
+    response = served(Entry.objects.get(pk=entry))
+    response["Cache-Control"] = "private, max-age=3600"  # its address changes with the file
+    return response
 
 
 @judge_only
 def history(request: Request) -> HttpResponse:
     judge = request.judge
-    if request.method == "POST":
-        dealing.take_break(judge)
-        messages.info(request, "Enjoy your break. Tap Next entry when you are back.")
-        return redirect("judge-history")
-    scored = [one for one in reversed(log.judgments(judge.event, judge=judge)) if one.left_out != "conflict"]
-    others = judge.tasks.exclude(state=Task.State.DONE).exclude(entry__conflicts__judge=judge)
-    unscored = others.filter(entry__withdrawn=False).select_related("entry").order_by("since", "id")
-    return _render(request, "history", scored=scored, unscored=unscored, title="Your scores")
+    answered = [one for one in reversed(log.judgments(judge.event, judge=judge)) if one.left_out != "conflict"]
+    title = f"Your {judge.event.noun}s"
+    return _render(request, "history", answered=answered, unanswered=_unanswered(judge), title=title)
+
+
+@judge_only
+@require_POST
+def set_break(request: Request) -> HttpResponse:
+    dealing.set_break(request.judge, request.POST.get("action") != "back")
+    return redirect("judge")
 
 
 @judge_only
 @require_POST
 def sign_out(request: Request) -> HttpResponse:
-    dealing.take_break(request.judge)
+    dealing.leave(request.judge)
     return audience.sign_out(request, redirect("sign-in"), audience.JUDGE_COOKIE)
 
 
@@ -83,19 +115,65 @@ def _onwards(request: Request) -> HttpResponse:
     return next_up(request) if "Reva-Next" in request.headers else redirect("judge")
 
 
-def _own_task(request: Request, judge: int, entry: int) -> Task:
-    """The address names the judge, so that a tab left open on a shared phone cannot score as the next person."""
-    if judge != request.judge.pk or entry > BigIntegerField.MAX_BIGINT:
+def _own_task(request: Request, judge: int, shown: tuple[int, ...]) -> Task | None:
+    """The address names the judge, so that a tab left open on a shared phone cannot answer as the next person."""
+    if judge != request.judge.pk:
         raise Http404
-    return get_object_or_404(request.judge.tasks.select_related("entry"), entry=entry)
+    return request.judge.tasks.filter(entry=shown[0], others=list(shown[1:])).first()
+
+
+def _gone(request: Request) -> HttpResponse:
+    _take_notice(request.judge)
+    messages.warning(request, "That is not among your tasks any more, so nothing was saved.")
+    return _onwards(request)
+
+
+def _take_notice(judge: Judge) -> str:
+    notice, judge.notice = judge.notice, ""
+    if notice:
+        judge.save(update_fields=["notice"])
+    return notice
+
+
+def _entries(task: Task) -> list[Entry]:
+    found = Entry.objects.annotate(media_type=F("file__media_type")).in_bulk(task.shown)
+    return [found[entry] for entry in task.shown]
+
+
+def _unanswered(judge: Judge) -> list[tuple[Task, list[Entry]]]:
+    """What is due, and what she skipped or lost and may still answer."""
+    event, own = judge.event, list(judge.tasks.order_by("since", "id"))
+    done = [task.question for task in own if task.state == Task.State.DONE]
+    if judge.load is not None and len(done) >= judge.load:
+        return []
+    allowed = set(tasks.permitted(event, (task.question for task in own), done, within_loads=False))
+    entries = event.entries.only("name", "table", "event").in_bulk({entry for _, *shown in allowed for entry in shown})
+    return [(task, [entries[entry] for entry in task.shown]) for task in own if task.question in allowed]
 
 
 def _stamp(request: Request) -> str:
     return keys.digest(stamp)[:32] if (stamp := request.POST.get("stamp")) else ""
 
 
-def _task(request: Request, task: Task, form: ScoreForm) -> HttpResponse:
-    return _render(request, "task", form.is_bound, task=task, form=form, stamp=keys.new_token(), title=task.entry.name)
+def _task(
+    request: Request, task: Task, entries: list[Entry], form: AnswerForm, saved: Line | None = None
+) -> HttpResponse:
+    unseen = tasks.unseen(request.judge, task.shown)
+    new = [entry for entry in entries if entry.pk in unseen]
+    return _render(
+        request,
+        "score" if request.judge.event.is_scored else "compare",
+        form.is_bound,
+        task=task,
+        entries=entries,
+        new=new,
+        is_step=request.judge.event.ask == Event.Ask.WALK and new == entries[1:] and not saved,
+        has_work=any(entry.text or entry.file_id for entry in entries),
+        form=form,
+        saved=saved,
+        stamp=keys.new_token(),
+        title=" · ".join(entry.name for entry in entries),
+    )
 
 
 def _render(request: Request, template: str, refused: bool = False, **context: Any) -> HttpResponse:
@@ -105,6 +183,13 @@ def _render(request: Request, template: str, refused: bool = False, **context: A
 
 
 def _progress(judge: Judge) -> dict[str, int | None]:
-    counts = queries.task_counts(judge)
+    """How far she is with her load or her round; or else her `share` of what the floor lacks, and what is `left`."""
+    event, counts = judge.event, queries.task_counts(judge)
     done = counts.get(Task.State.DONE, 0)
-    return {"done": done, "due": judge.load if judge.event.is_continuous else done + counts.get(Task.State.OPEN, 0)}
+    if not event.is_continuous:
+        return {"done": done, "due": done + counts.get(Task.State.OPEN, 0)}
+    if judge.load is not None:
+        return {"done": done, "due": max(judge.load, done)}
+    (reviews, judges), left = queries.owed(event), tasks.left(judge, done)
+    share = math.ceil(reviews / event.visits / max(judges, 1))
+    return {"done": done, "left": left, "share": share if left is None else min(share, left)}

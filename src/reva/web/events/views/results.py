@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
+from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
-from reva.web.events import export, roster, snapshots, standings
+from reva.web.events import export, snapshots, standings, tables
 from reva.web.events.models import Event
 from reva.web.events.views.common import download, in_event, page_of, show
 
@@ -17,16 +19,17 @@ SCREEN_ROWS = 10
 
 @in_event
 def live(request: HttpRequest, event: Event) -> HttpResponse:
-    tracks = roster.tracks_of(event.entries.filter(withdrawn=False))
-    track = request.GET.get("track", "")
-    board = standings.of(event).board(track if track in tracks else "")
-    return _board(request, event, "standings", "Standings", board, tracks=tracks, scale=(event.low, event.high))
+    now, track = standings.of(event), request.GET.get("track", "")
+    board, scale = now.board(track if track in now.tracks else ""), (event.low, event.high) if event.is_scored else None
+    return _board(request, event, "standings", "Standings", board, scale, tracks=now.tracks)
 
 
 @in_event
 def index(request: HttpRequest, event: Event) -> HttpResponse:
-    published = event.snapshots.defer("inputs", "boards")
-    return show(request, event, "publish", "Results", snapshots=published, commands=export.commands(event))
+    published = event.snapshots.defer("inputs", "boards").annotate(links=Count("keys")).order_by("-id")
+    shared = next((one for one in published if one.links), None)
+    files = {"main": f"{tables.main_name(event)}.csv", "commands": export.commands(event)}
+    return show(request, event, "publish", "Results", snapshots=published, shared=shared, **files)
 
 
 @in_event
@@ -40,27 +43,37 @@ def snapshot(request: HttpRequest, event: Event, snapshot: int) -> HttpResponse:
     found = get_object_or_404(event.snapshots.defer("inputs"), pk=snapshot)
     boards = {board["track"]: board for board in found.boards}
     board = boards.get(request.GET.get("track", ""), boards[""])
-    tracks, scale = list(boards)[1:], found.settings["scale"]
-    return _board(request, event, "snapshot", "Results", board, snapshot=found, tracks=tracks, scale=scale)
+    shared = event.snapshots.filter(keys__isnull=False).exists()
+    about = {"snapshot": found, "tracks": list(boards)[1:], "shared": shared}
+    return _board(request, event, "snapshot", "Results", board, found.settings.get("scale"), **about)
 
 
 @in_event
 def snapshot_files(request: HttpRequest, event: Event, snapshot: int) -> HttpResponse:
-    return download(f"results-{snapshot}.zip", snapshots.archive(get_object_or_404(event.snapshots, pk=snapshot)))
+    archive = snapshots.archive(get_object_or_404(event.snapshots, pk=snapshot))
+    return download(export.file_name(event, f"results-{snapshot}.zip"), archive)
 
 
 @in_event
 def exported(request: HttpRequest, event: Event, name: str) -> HttpResponse:
-    if name not in export.FILES:
+    if (make := export.files(event).get(name)) is None:
         raise Http404
-    return download(name, export.FILES[name](event))
+    return download(export.file_name(event, name), make(event))
 
 
 def _board(
-    request: HttpRequest, event: Event, template: str, tab: str, board: standings.Board, **context: Any
+    request: HttpRequest,
+    event: Event,
+    template: str,
+    tab: str,
+    board: standings.Board,
+    scale: Sequence[float] | None,
+    **context: Any,
 ) -> HttpResponse:
+    """Comparisons have no `scale` of their own, so their ranges are drawn on one that holds them all."""
+    ends = [row[end] for row in board["rows"] for end in ("low", "high") if row.get(end) is not None]
+    context |= {"board": board, "scale": scale, "axis": scale or (min([-1, *ends]), max([1, *ends]))}
     if "screen" in request.GET:
-        return show(
-            request, event, "screen", tab, board=board, page=board["rows"][: max(SCREEN_ROWS, board["top"])], **context
-        )
-    return show(request, event, template, tab, board=board, page=page_of(request, board["rows"]), **context)
+        rows = [row for at, row in enumerate(board["rows"]) if at < SCREEN_ROWS or row["rank"] <= board["top"]]
+        return show(request, event, "screen", tab, page=rows, **context)
+    return show(request, event, template, tab, page=page_of(request, board["rows"]), **context)

@@ -9,20 +9,19 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from reva.web.events import rounds
-from reva.web.events.forms import RoundForm
+from reva.web.events.forms.organising import RoundForm
 from reva.web.events.models import Event, Round, Task
 from reva.web.events.views.common import attempt, in_event, page_of, posted, show
 
 
 @in_event
 def index(request: HttpRequest, event: Event) -> HttpResponse:
-    form = RoundForm(**posted(request), initial={"each": rounds.suggested_size(event)})
+    form = RoundForm(event, **posted(request), initial={"each": rounds.suggested_size(event)})
     if attempt(request, form, lambda options: rounds.preview(event, **options)):
         return redirect("rounds", event.pk)
     preview = event.rounds.filter(state=Round.State.PREVIEW).first()
     dealt = event.rounds.exclude(state=Round.State.PREVIEW).defer("plan").order_by("-number")
     progress = dealt.annotate(
-        size=Count("tasks"),
         done=Count("tasks", Q(tasks__state=Task.State.DONE)),
         missing=Count("tasks", Q(tasks__state=Task.State.OPEN)),
     )

@@ -5,46 +5,73 @@ from __future__ import annotations
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from reva.web.events import imports, log
-from reva.web.events.forms import ImportForm, PairForm, PaperForm
-from reva.web.events.models import Event
+from reva.core.errors import RevaError
+from reva.web.events import log, tables
+from reva.web.events.forms.answering import CorrectionForm, PaperForm
+from reva.web.events.models import Event, Question
+from reva.web.events.transactions import locked
 from reva.web.events.views.common import attempt, in_event, page_of, posted, show
+from reva.web.events.views.imports import Importing
 
 
 @in_event
 def index(request: HttpRequest, event: Event) -> HttpResponse:
-    def record(pair: dict[str, Any]) -> str:
-        judge, entry = pair["judge"], pair["entry"]
-        replaced = log.current(judge, entry)
-        log.score(judge, entry, *one.judgment, by_organiser=True)
-        was = f" It replaces {log.written(replaced.marks)}." if replaced else ""
-        why = "".join(saved.left_out for saved in log.judgments(event, judge=judge, entry=entry))
-        return f"Saved the score of {judge} for {entry}.{was}" + f" Not counted: {why}." * bool(why)
-
-    many = ImportForm(**posted(request, "import"))
-    one = PaperForm(event, **posted(request, "add"), initial=_to_correct(request, event))
-    if attempt(request, many, lambda given: imports.scores(event, **given)):
-        return redirect("scores", event.pk)
-    if attempt(request, one, record):  # a paper sheet is one judge's, so the judge stays chosen
+    importing = Importing(request, event, "answers")
+    one = PaperForm(event, **posted(request, "add"), initial={"judge": request.GET.get("judge")})
+    if preview := importing.preview():
+        return preview
+    if attempt(request, one, lambda _: _from_paper(event, *one.judgment)):
+        # A paper sheet is one judge's, so the judge stays chosen.
         return redirect(reverse("scores", args=[event.pk], query={"judge": one.cleaned_data["judge"].pk}))
-    newest = sorted(log.judgments(event), key=lambda judgment: judgment.at, reverse=True)
-    return show(request, event, "scores", "Scores", many=many, one=one, page=page_of(request, newest))
+    page = page_of(request, sorted(log.judgments(event), key=lambda judgment: judgment.at, reverse=True))
+    places = tables.PLACES[: event.order_size]
+    return show(request, event, "scores", "Scores", importing=importing, one=one, page=page, places=places)
+
+
+def _from_paper(event: Event, typed: Question, answer: log.Answer) -> str:
+    with locked(event):
+        log.check(event, typed[1:], answer[0])
+        ((question, (marks, note)),) = log.as_dealt(event, {typed: answer}).items()
+        old = log.by_question(event).get(question)
+        log.enter(event, {question: (marks, note or (old.note if old else ""))})  # a blank note erases none
+        new = log.by_question(event)[question]
+    said = f"Saved the {event.noun} of {new.judge}: {f'{new.entry}, ' if event.is_scored else ''}{new.verdict}."
+    if old:
+        said += f" It replaces {old.verdict}."
+    return f"{said} Not counted: {new.left_out}." if new.left_out else said
+
+
+@in_event
+def correct(request: HttpRequest, event: Event, judge: int, shown: tuple[int, ...]) -> HttpResponse:
+    by, question = get_object_or_404(event.judges, pk=judge), (judge, *shown)
+    if (saved := log.current(question)) is None:
+        raise Http404
+    entries = event.entries.in_bulk(shown)
+    form = CorrectionForm(event, [entries[pk] for pk in shown], saved, **posted(request))
+
+    def save(given: dict[str, Any]) -> str:
+        meant = (judge, given["entry"].pk) if event.is_scored else question
+        with locked(event):
+            if meant != question and log.current(meant):
+                raise RevaError(f"{by} has a score for {given['entry']} already. Retract one of the two first.")
+            log.enter(event, {question: None} | {meant: form.answer})
+        return "Corrected." if meant == question else f"Moved the score to {given['entry']}."
+
+    if attempt(request, form, save):
+        return redirect("scores", event.pk)
+    names = [entries[pk].name for pk in shown]
+    was = log.written(saved.marks, names)
+    return show(request, event, "correct", "Scores", form=form, judge=by, names=names, was=was)
 
 
 @in_event
 @require_POST
-def retract(request: HttpRequest, event: Event, judge: int, entry: int) -> HttpResponse:
-    log.retract(get_object_or_404(event.judges, pk=judge), get_object_or_404(event.entries, pk=entry))
-    messages.success(request, "Retracted. The log keeps the marks, should you want to enter them again.")
+def retract(request: HttpRequest, event: Event, judge: int, shown: tuple[int, ...]) -> HttpResponse:
+    log.enter(event, {(get_object_or_404(event.judges, pk=judge).pk, *shown): None})
+    messages.success(request, "Retracted. The log keeps the answer, should you want to enter it again.")
     return redirect("scores", event.pk)
-
-
-def _to_correct(request: HttpRequest, event: Event) -> dict[str, Any]:
-    pair = PairForm(event, request.GET)
-    line = log.current(**pair.cleaned_data) if pair.is_valid() else None
-    return pair.cleaned_data | (PaperForm.initial_for(line.marks, line.note) if line else {})

@@ -1,0 +1,233 @@
+"""What an import would change in the event as it is now. Nothing is written here."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any, TypedDict
+
+from django.core.exceptions import ValidationError
+from django.forms import URLField
+
+from reva.core.errors import RevaError
+from reva.core.wording import suggestion
+from reva.web.events import edits, log, roster, tasks
+from reva.web.events.models import Batch, Entry, Event, Judge, Question
+
+_SUBMISSION = re.compile(r"(?i)(?:https?://)?([^/]+/submissions/)(\d+)")  # Devpost's; a new title changes the rest
+_URL = URLField(max_length=500, assume_scheme="https")
+_LISTED = ("table", "load", "tracks", "url", "email")
+
+
+class Change(TypedDict):
+    """One entry, judge, conflict or answer. `before` is None for a new one, and `after` is empty if it stays as it is.
+
+    `key` is its id, its two ids or its question, where an id is negative for a row that this import has yet to add.
+    """
+
+    kind: str
+    key: Any
+    label: str
+    detail: str
+    before: dict[str, Any] | None
+    after: dict[str, Any]
+
+
+def of(batch: Batch) -> list[Change]:
+    event, rows = batch.event, batch.rows
+    if "tracks" in rows:
+        return _track_renamed(event, *rows["tracks"])
+    if "answers" in rows:
+        return _answers(event, rows["answers"], batch.source)
+    members = [*_members(event, Entry, rows.get("entries", [])), *_members(event, Judge, rows.get("judges", []))]
+    try:
+        return members + _conflicts(event, rows.get("conflicts", []), members)
+    except RevaError as error:
+        if not members:
+            raise
+        way_out = "Add that name first, or take the column out and give the conflicts on their own page."
+        raise RevaError(f"The list has a column of conflicts. {error} {way_out}") from None
+
+
+def _members(event: Event, model: type[roster.Member], rows: list[dict[str, Any]]) -> list[Change]:
+    if not rows:
+        return []
+    known, spellings = {member.folded: member for member in model.objects.filter(event=event)}, roster.Spellings(event)
+    matches = _matches(known, rows)
+    staying = known.keys() - {member.folded for member, is_renamed in matches if member and is_renamed}
+    changes, noun = [], roster.NOUNS[model][0]
+    for position, (row, (member, is_renamed)) in enumerate(zip(rows, matches, strict=True), 1):
+        fields = _with_usable_url(spellings.unify({field: value for field, value in row.items() if field != "title"}))
+        if member and not is_renamed:
+            del fields["name"]
+        elif (number := _submission(row.get("url"))) and roster.folded([fields["name"]])[0] in staying:
+            fields["name"] += f" ({number[1]})"
+        if member is None:
+            roster.checked(model(**fields))
+            detail = "; ".join(
+                f"{edits.label(name)} {edits.plainly(fields[name])}" for name in _LISTED if name in fields
+            )
+            changes.append(
+                Change(kind=noun, key=-position, label=fields["name"], detail=detail, before=None, after=fields)
+            )
+            continue
+        if isinstance(member, Entry) and "attributes" in fields:
+            fields["attributes"] = member.attributes | fields["attributes"]
+        changes.append(_update(member, fields))
+        member.__dict__.update(fields)
+        roster.checked(member)
+    return changes
+
+
+def _with_usable_url(fields: dict[str, Any]) -> dict[str, Any]:
+    """A cell such as `to follow` is no reason to refuse the list. It is kept with the other columns."""
+    if url := fields.pop("url", None):
+        try:
+            fields["url"] = _URL.clean(url)
+        except ValidationError:
+            fields["attributes"] = fields.get("attributes", {}) | {"link": url}
+    return fields
+
+
+def _update(member: Entry | Judge, fields: dict[str, Any]) -> Change:
+    after = edits.changed(member, fields)
+    before, kind = edits.values(member, after), roster.NOUNS[type(member)][0]
+    return Change(
+        kind=kind, key=member.pk, label=member.name, detail=edits.described(before, after), before=before, after=after
+    )
+
+
+def _submission(url: str | None) -> tuple[str, str] | None:
+    found = _SUBMISSION.match(url or "")
+    return (found[1].lower(), found[2]) if found else None
+
+
+def _matches(known: dict[str, roster.Member], rows: list[dict[str, Any]]) -> list[tuple[roster.Member | None, bool]]:
+    """Who each row is, and whether it was known by something other than its name, which may then change."""
+    by_page = {page: member for member in known.values() if (page := _submission(getattr(member, "url", "")))}
+    numbered = {
+        found[1]: m
+        for key, m in known.items()
+        if (found := re.search(r" \((\d+)\)$", key)) and not getattr(m, "url", "")
+    }
+    names = roster.folded([row["name"] for row in rows])
+    found: list[tuple[roster.Member | None, bool]] = []
+    for row, name in zip(rows, names, strict=True):
+        if (page := _submission(row.get("url"))) is None:
+            found.append((known.get(name), False))
+        elif member := by_page.get(page) or numbered.get(page[1]):
+            found.append((member, True))
+        else:
+            found.append((None if (member := known.get(name)) in by_page.values() else member, False))
+
+    # An entry that was listed without its page may be any of the namesakes that the list now has.
+    unclaimed = set(known.values()) - {member for member, _ in found} - set(by_page.values())
+    namesakes = defaultdict(list)
+    for position, title in enumerate(roster.folded([row.get("title", "") for row in rows])):
+        if found[position][0] is None and known.get(title) in unclaimed and _submission(rows[position].get("url")):
+            namesakes[known[title]].append(position)
+    for member, positions in namesakes.items():
+        at_its_table = [at for at in positions if rows[at].get("table") == getattr(member, "table", "")]
+        if len(positions) > 1 and len(at_its_table) != 1:
+            raise RevaError(
+                f"Several projects are called {member.name!r}, and one is listed already. "
+                "Give that entry its Devpost address as its web page, and import again."
+            )
+        found[(at_its_table or positions)[0]] = member, True
+    return found
+
+
+def _track_renamed(event: Event, old: str, new: str) -> list[Change]:
+    """Under the name of another track, the two are merged."""
+    new = next((track for track in roster.all_tracks(event) if track != old and track.lower() == new.lower()), new)
+    members: list[Entry | Judge] = [*event.entries.all(), *event.judges.all()]
+    return [_update(one, {"tracks": sorted({*one.tracks} - {old} | {new})}) for one in members if old in one.tracks]
+
+
+def _conflicts(event: Event, pairs: Sequence[Sequence[str]], members: list[Change]) -> list[Change]:
+    if not pairs:
+        return []
+    names = {
+        "judge": dict(event.judges.values_list("pk", "name")),
+        "entry": dict(event.entries.values_list("pk", "name")),
+    }
+    for member in members:
+        names[member["kind"]][member["key"]] = member["after"].get("name", member["label"])
+    sides = [
+        _Names(noun, known.items()).find([pair[side] for pair in pairs])
+        for side, (noun, known) in enumerate(names.items())
+    ]
+    barred, changes = tasks.conflicts(event), []
+    for judge, entry in dict.fromkeys(zip(*sides, strict=True)):
+        label, is_new = f"{names['judge'][judge]} must not judge {names['entry'][entry]}", (judge, entry) not in barred
+        before, after = (None, {"barred": True}) if is_new else ({}, {})
+        changes.append(Change(kind="conflict", key=[judge, entry], label=label, detail="", before=before, after=after))
+    return changes
+
+
+def _answers(event: Event, rows: list[dict[str, Any]], source: str) -> list[Change]:
+    judges, entries = event.judges.in_bulk(), event.entries.defer("text").in_bulk()
+    column, field, noun = (
+        ("tables", "table", "entry at table") if rows and "tables" in rows[0] else ("entries", "name", "entry")
+    )
+    places = [f"{source}, row {row['row']}: " for row in rows]
+    who = _Names("judge", ((pk, judge.name) for pk, judge in judges.items())).find(
+        [row["judge"] for row in rows], places
+    )
+    what = iter(
+        _Names(noun, ((pk, getattr(entry, field)) for pk, entry in entries.items())).find(
+            [name for row in rows for name in row[column]],
+            [place for row, place in zip(rows, places, strict=True) for _ in row[column]],
+        )
+    )
+    given: dict[Question, log.Answer] = {}
+    seen = set()
+    for row, judge, place in zip(rows, who, places, strict=True):
+        question = (judge, *(next(what) for _ in row[column]))
+        try:
+            log.check(event, question[1:], row["marks"])
+        except RevaError as error:
+            raise RevaError(f"{place}{error}") from None
+        if tasks.unordered(question) in seen:
+            raise RevaError(f"{place}an earlier row has the same judge and entry. Keep one of them.")
+        seen.add(tasks.unordered(question))
+        given[question] = row["marks"], row["note"]
+
+    recorded, barred, changes = log.by_question(event), tasks.conflicts(event), []
+    for question, (marks, note) in log.as_dealt(event, given).items():
+        judge_of, shown, old = judges[question[0]], [entries[pk].name for pk in question[1:]], recorded.get(question)
+        before = old and {"marks": old.marks, "note": old.note}
+        after = {"marks": marks, "note": note or (old.note if old else "")}  # a blank note erases none
+        detail = log.written(marks, shown) + (f", in place of {old.verdict}" if old and old.marks != marks else "")
+        if why := log.left_out(judge_of, question, barred):
+            detail += f". Not counted: {why}"
+        label = f"{judge_of} on {shown[0]}" if event.is_scored else judge_of.name
+        news = {} if after == before else after
+        changes.append(Change(kind="answer", key=list(question), label=label, detail=detail, before=before, after=news))
+    return changes
+
+
+class _Names:
+    """Ids by name. An entry listed as `P17: A title` also answers to either part."""
+
+    def __init__(self, noun: str, known: Iterable[tuple[int, str]]) -> None:
+        self._noun, self._names = noun, {pk: name for pk, name in known if name}
+        self._whole: defaultdict[str, set[int]] = defaultdict(set)
+        self._parts: defaultdict[str, set[int]] = defaultdict(set)
+        for key, pk in zip(roster.folded(list(self._names.values())), self._names, strict=True):
+            self._whole[key].add(pk)
+            for part in key.split(": ", 1):
+                self._parts[part].add(pk)
+
+    def find(self, wanted: Sequence[str | None], places: Sequence[str] = ()) -> list[int]:
+        ids = []
+        for position, key in enumerate(roster.folded([name or "" for name in wanted])):
+            matches, name = self._whole.get(key) or self._parts[key], wanted[position] or ""
+            if len(matches) != 1:
+                cause = f"There is more than one {self._noun} {name!r}."
+                if not matches:
+                    cause = f"There is no {self._noun} {name!r}.{suggestion(name, self._names.values())}"
+                raise RevaError(places[position] + cause if places else cause)
+            ids.append(min(matches))
+        return ids
