@@ -1,13 +1,25 @@
 """Small calls for proposals, with ratings that are set by hand."""
 
+from functools import cache
+from pathlib import Path
+
 import numpy as np
 import polars as pl
 
+import reva
 from reva.core.scores import Scores
 from reva.models.posterior import Posterior
 from reva.ranking.ratings import Ratings
 from reva.ranking.result import Ranking
 from reva.ranking.table import item_facts, ranking_table
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+GRANT_RULES = {"entries": EXAMPLES / "proposals.csv", "budget": 2e6, "cost": "amount", "quotas": "field:Life=3-"}
+
+
+@cache
+def grant_ranking():
+    return reva.rank(reva.read(EXAMPLES / "grant-reviews.csv", criteria=["Originality", "Feasibility", "Impact"]))
 
 
 def ranked(ratings, sd=None, names=None, **attributes):

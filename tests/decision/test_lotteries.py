@@ -4,7 +4,7 @@ from itertools import permutations
 
 import numpy as np
 import pytest
-from decision.calls import column, ranked
+from decision.calls import EXAMPLES, column, ranked
 
 import reva
 from reva.decision.outcome import laid_out
@@ -63,7 +63,7 @@ def test_equal_lots_under_a_budget_match_all_orders_of_the_draw():
 
 
 def test_the_lottery_by_chance_draws_each_with_the_rankings_chance():
-    ranking = reva.rank(reva.read("examples/conference.csv"), top=20)
+    ranking = reva.rank(reva.read(EXAMPLES / "conference.csv"), top=20)
     stated = reva.decide(ranking, lottery="chance").table["probability"]
     assert (stated - ranking.table["chance"]).abs().max() <= 0.001 and stated.sum() == pytest.approx(20)
 
@@ -105,6 +105,6 @@ def test_names_change_no_probability(lottery):
 
 def test_comparisons_have_lotteries_too():
     decision = reva.decide(
-        reva.rank(reva.read("examples/league.csv"), "bradley-terry"), top=3, lottery="chance", seed=1
+        reva.rank(reva.read(EXAMPLES / "league.csv"), "bradley-terry"), top=3, lottery="chance", seed=1
     )
     assert len(decision.winners) == 3 and decision.table["probability"].is_between(0.05, 0.95).any()

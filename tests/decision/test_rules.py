@@ -3,7 +3,7 @@ from itertools import combinations
 import numpy as np
 import polars as pl
 import pytest
-from decision.calls import column, ranked
+from decision.calls import EXAMPLES, column, ranked
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -136,14 +136,14 @@ def test_a_lowest_rating_leaves_places_unfilled_and_follows_the_scale():
 
 @pytest.mark.parametrize("apart", [None, "track"])
 def test_each_track_has_its_own_cut(apart):
-    ranking = reva.rank(reva.read("examples/conference.csv"), within=apart)
+    ranking = reva.rank(reva.read(EXAMPLES / "conference.csv"), within=apart)
     decision = reva.decide(ranking, within="track", top={"Theory": 3, "systems": 7}, lottery="chance", seed=1)
     assert dict(decision.table.filter("selected")["track"].value_counts().rows()) == {"theory": 3, "systems": 7}
     assert decision.table.filter(track="theory")["chance"].sum() == pytest.approx(3, abs=0.01)
 
 
 def test_a_withdrawal_moves_nobody_else():
-    scores = reva.read("examples/conference.csv")
+    scores = reva.read(EXAMPLES / "conference.csv")
     order = reva.rank(scores).order
     early, late = (
         reva.decide(reva.rank(scores, exclude=order[:1]), top=20),

@@ -36,6 +36,7 @@ OutputFlag = Annotated[
         "May be repeated.",
     ),
 ]
+HideJudgesFlag = Annotated[bool, typer.Option("--hide-judges", help="Name no judge in reports and tables.")]
 PlotFlag = Annotated[str | None, typer.Option("--plot", metavar="KIND", help="Which plot a picture file shows.")]
 TopFlag = Annotated[int | None, typer.Option("--top", metavar="K", help="How many can win.")]
 SeedFlag = Annotated[int, typer.Option("--seed", help="Decides whatever is left to chance.")]

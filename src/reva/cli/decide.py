@@ -31,9 +31,6 @@ OutputFlag = Annotated[
         "May be repeated.",
     ),
 ]
-HideJudgesFlag = Annotated[
-    bool, typer.Option("--hide-judges", help="Leave the judges' names out of everything but the record.")
-]
 
 
 def _with_rule_flags(command: Callable[..., None]) -> Callable[..., None]:
@@ -70,12 +67,15 @@ def command(
         Path | None, typer.Option(metavar="FILE", help="A list of the entries, with their costs, groups or addresses.")
     ] = None,
     method: Annotated[str | None, typer.Option("--method", "-m", help="See `reva methods`.")] = None,
+    history: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Earlier scores by the same judges, read with the same flags.")
+    ] = None,
     options: common.SetFlag = None,
     unlisted: common.UnlistedFlag = None,
     apart: Annotated[
         bool, typer.Option("--fit-apart", help="With --within, also rate each track from its own reviews alone.")
     ] = False,
-    hide_judges: HideJudgesFlag = False,
+    hide_judges: common.HideJudgesFlag = False,
     form: common.FormatFlag = common.Format.table,
     outputs: OutputFlag = None,
     **typed: Any,
@@ -90,14 +90,12 @@ def command(
     from reva.ranking.registry import find_method
     from reva.report.output import RECORD_SUFFIX, SUFFIXES
 
-    common.check_outputs(outputs, [file, entries, reading.teams], (*SUFFIXES, RECORD_SUFFIX))
+    common.check_outputs(outputs, [file, entries, history, reading.teams], (*SUFFIXES, RECORD_SUFFIX))
     rules, settings = Rules.of(typed), common.settings(options)
     if Path(file).suffix.lower() == RECORD_SUFFIX:
-        if rules.given().keys() != {"seed"} or entries or method or settings or apart or reading.given:
+        if rules.given().keys() != {"seed"} or entries or history or method or settings or apart or reading.given:
             raise RevaError("A record's rules are fixed. Give only --seed to make its draw, or use `reva verify`.")
-        announced = verify(file, refit=False)
-        say(f"Drawing the lottery in the record with the fingerprint {announced.fingerprint}.")
-        deliver(announced.draw(str(rules.seed)), hide_judges, form, outputs)
+        deliver(verify(file, refit=False).draw(str(rules.seed)), hide_judges, form, outputs)
         return
     if apart and not rules.within:
         raise RevaError("--fit-apart goes with --within COLUMN.")
@@ -107,8 +105,14 @@ def command(
         from reva.core.convert import default_method
 
         find_method(method or default_method(data)).settings(settings)
-    ranking = rank(data, method, within=rules.within if apart else None, unlisted=unlisted, **settings)
-    sources = {str(path): Path(path).read_bytes() for path in (file, entries) if path and Path(path).is_file()}
+    past = None if history is None else reading.read(history)
+    ranking = rank(data, method, within=rules.within if apart else None, history=past, unlisted=unlisted, **settings)
+    files = {"reviews": file, "entries": entries}
+    sources = {
+        f"{role}-{Path(path).name}": Path(path).read_bytes()
+        for role, path in files.items()
+        if path and Path(path).is_file()
+    }
     decision = decide(ranking, entries=entries, **rules.given())
     deliver(decision.with_sources(sources, reading.options()), hide_judges, form, outputs)
 

@@ -38,6 +38,7 @@ def command(
     ] = False,
     why: Annotated[bool, typer.Option("--why", help="Also print why each item differs from its mean.")] = False,
     show_judges: Annotated[bool, typer.Option("--show-judges", help="Also print the table of judges.")] = False,
+    hide_judges: common.HideJudgesFlag = False,
     predict: Annotated[
         tuple[str, str] | None, typer.Option(metavar="A B", help="Print A's chance to beat B instead of the table.")
     ] = None,
@@ -87,6 +88,10 @@ def command(
         reliability=reliability,
         **settings,
     )
+    if hide_judges:
+        from reva.decision.privacy import anonymous_ranking
+
+        ranking = anonymous_ranking(ranking)
 
     def as_text() -> str:
         text = ranking.text(width=common.terminal_width(), why=why)

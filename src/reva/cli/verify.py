@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from reva.cli import common
-from reva.cli.decide import HideJudgesFlag, deliver
+from reva.cli.decide import deliver
 
 
 def command(
@@ -16,7 +16,7 @@ def command(
     fingerprint: Annotated[
         str | None, typer.Option(metavar="TEXT", help="The fingerprint in the minutes, or its first 16 characters.")
     ] = None,
-    hide_judges: HideJudgesFlag = False,
+    hide_judges: common.HideJudgesFlag = False,
     outputs: common.OutputFlag = None,
 ) -> None:
     """Redo a decision from its record, and say whether today's model would differ. A changed record is refused.

@@ -11,16 +11,21 @@ from reva.decision.contests import among, tracks
 from reva.decision.result import Decision
 from reva.decision.reviews import Reviews
 
+_SHOWN = ("item", "title", "rank", "grade", "route", "chance")
 _WORTH_ASKING = 0.05  # Below this chance of a wrong outcome, an entry is not worth the meeting's time.
 
 
 def agenda(decision: Decision) -> pl.DataFrame:
-    """Ordered by `wrong`, the chance that the outcome is not the one that the true ratings would give."""
+    """Ordered by the chance that the outcome is not the one that the true ratings would give."""
     table, rules = decision.table, decision.rules
-    wrong, rival = np.full(table.height, np.nan), np.full(table.height, -1)
+    rival = np.full(table.height, -1)
     chance = decision.terms.estimates["chance"].to_numpy()
     is_settled = among(decision.ranking, [*rules.include, *rules.exclude, *rules.anchors])
-    side = table["grade"].rank("dense").to_numpy() if rules.is_grading else table["probability"].to_numpy() >= 0.5
+    if rules.is_grading:
+        outcome, side = np.ones(table.height), table["grade"].rank("dense").to_numpy()
+    else:
+        outcome = table["selected"].cast(pl.Float64).fill_null(table["probability"]).to_numpy()
+        side = outcome >= 0.5
     distance = np.full(table.height, np.inf)
     for rows in tracks(decision.ranking, decision.terms.attributes, rules).values():
         rows = rows[~is_settled[rows]]
@@ -28,16 +33,14 @@ def agenda(decision: Decision) -> pl.DataFrame:
     if "chance" not in table:
         order = np.argsort(distance, kind="stable")[: np.isfinite(distance).sum()]
     else:
-        probability = 1 if rules.is_grading else table["probability"].to_numpy()
-        wrong = probability * (1 - chance) + (1 - probability) * chance
+        wrong = outcome * (1 - chance) + (1 - outcome) * chance
         order = np.argsort(-wrong, kind="stable")[: (wrong >= _WORTH_ASKING).sum()]
     rows = order[: rules.agenda]
     reviews = Reviews(decision) if isinstance(decision.ranking.data, Scores) else None
     questions = [_question(decision, row, int(rival[row]), reviews) for row in rows.tolist()]
     return pl.DataFrame({"row": rows}).hstack(
         [
-            *table[rows].select(pl.selectors.by_name("item", "title", "rank", "grade", "route", require_all=False)),
-            pl.Series("wrong", wrong[rows], nan_to_null=True),
+            *table[rows].select(pl.selectors.by_name(_SHOWN, require_all=False)),
             pl.Series("question", questions, pl.String),
         ]
     )
@@ -56,12 +59,12 @@ def _question(decision: Decision, row: int, rival: int, reviews: Reviews | None)
     table = decision.table
     if decision.rules.is_grading:
         ask = f"Does it deserve {table['grade'][row]}" + (f" or {table['grade'][rival]}?" if rival >= 0 else "?")
-    elif 0 < table["probability"][row] < 1 and not decision.is_drawn:
+    elif table["selected"][row] is None and decision.rules.lottery:
         ask = "Is there a reason to pin it or rule it out, rather than leave it to the draw?"
+    elif table["selected"][row] is None:
+        ask = "Is it stronger or weaker than those that it ties with?"
     elif rival < 0:
         ask = "Does it deserve this outcome?"
     else:
         ask = f"Is it really {'stronger' if rival > row else 'weaker'} than {table['item'][rival]}?"
-        if table["rank"][row] == table["rank"][rival]:
-            ask = f"Is it stronger or weaker than {table['item'][rival]}, which it ties with?"
     return ask if reviews is None else f"{ask} {reviews.sticking_point(row)}".strip()

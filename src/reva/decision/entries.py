@@ -16,10 +16,11 @@ from reva.core.wording import counted, listed, quoted, suggestion
 from reva.decision.options import Rules
 from reva.ranking.result import Ranking
 from reva.reading.columns import named_for, plain
+from reva.reading.exports import cmt, devpost, openreview
+from reva.reading.exports.withdrawn import out_of_running
 from reva.reading.rosters.columns import as_table
 from reva.reading.table import Table
 
-_WITHDRAWN = r"(?i)^(withdrawn|withdrew|ineligible|disqualified|desk[- _]?reject(ed)?)\b"
 _CURRENCY = r"\p{Sc}|\b[A-Z]{3}\b|^[A-Z]{3}|[A-Z]{3}$|\b(?:kr|Fr|zł)\b\.?"
 
 
@@ -33,18 +34,16 @@ def described(ranking: Ranking, entries: Any, rules: Rules) -> tuple[pl.DataFram
     withdrawn: list[str] = []
     has_decimal_comma = getattr(getattr(data.provenance, "table", None), "decimal_comma", False)
     if entries is not None:
-        table = as_table(entries, "entries")
+        table = openreview.submissions(cmt.papers(devpost.projects(as_table(entries, "entries"))))
         has_decimal_comma |= table.decimal_comma
-        for column in _listed(table, ranking, notes):
+        listing = _listed(table, ranking, notes)
+        for column in listing:
             name = next((name for name in columns if name.casefold() == column.name.casefold()), column.name)
             if name != ranking.within:
                 columns[name] = _filled_from(column, columns.get(name))
-            if plain(name) in ("status", "projectstatus", "eligibility", "decision"):
-                withdrawn.extend(items.filter(as_text(column).str.strip_chars().str.contains(_WITHDRAWN)))
-            elif plain(name) == "withdrawn":
-                withdrawn.extend(items.filter(as_text(column).str.contains(r"(?i)^\s*(y|yes|true|x|1)\s*$")))
+        withdrawn = list({name: None for out in out_of_running(Table(listing)).values() for name in items.filter(out)})
     if withdrawn:
-        cause = f"The list of entries marks {listed(withdrawn, 10)} as withdrawn or ineligible, so they cannot win."
+        cause = f"The list of entries marks {listed(withdrawn, 10)} as out of the running."
         notes.append(Note("withdrawn", cause, names=withdrawn))
     attributes = pl.DataFrame(columns)
     quotas: dict[str, Any] = {}

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import polars as pl
 
+from reva.arrays import Floats
 from reva.core.errors import RevaError
 from reva.core.names import MISSING, as_text, locate
 from reva.core.notes import Note, Setting
@@ -19,7 +20,7 @@ from reva.core.result import Destination, backend
 from reva.core.scores import Scores
 from reva.core.wording import listed, quoted, suggestion
 from reva.decision.contests import among, tracks
-from reva.decision.privacy import JUDGE, OTHER_ENTRY, judges_names, without_names
+from reva.decision.privacy import JUDGE, OTHER_ENTRY, judges_names, spellings, stands_for_judges, without_names
 from reva.decision.reviews import Reviews
 from reva.decision.wording import money, odds
 from reva.reading.columns import words
@@ -32,20 +33,20 @@ _ENTRANT = (
     "(?:author|applicant|entrant|team|student|pupil|participant|candidate|submitter|proposer|speaker|presenter|pi)s?"
 )
 _FOR_THEM = re.compile(
-    rf"\b(?:for|to|with) (?:the )?{_ENTRANT}(?: s)?$|^(?:written |{_ENTRANT} )?feedback$"
-    r"|^public (?:comment|feedback)s?$"
+    rf"(?:\b(?:for|to|shared with) (?:the )?{_ENTRANT}(?: s)?|^(?:written |{_ENTRANT} )?feedback|^public comments?)"
+    r"(?: optional| required)?$"
 )
-_PRIVATE = re.compile(r"(?i)confiden|privat|internal|hidden|secret|only|\b(not|never|no|don.?t|pc)\b|committee|chair")
+_PRIVATE = re.compile(r"(?i)confiden|privat|internal|hidden|secret|only|\b(not|never|no|don t|pc)\b|committee|chair")
 _CONTACT = re.compile(
-    rf"(?:(?:{_ENTRANT}|contact|lead|first|last|given|family|full|principal investigator) ?)*"
-    r"(?:name|e ?mail)?(?: address)?"
+    rf"(?:(?:(?:lead )?{_ENTRANT}|contact|principal investigator) ?)*"
+    r"(?:(?:first|last|given|family|full) ?name|name|e ?mail(?: address)?)?"
 )
 _FEWEST_COMPARED = 5  # The middle of a smaller field would give away another entrant's marks.
 
 
 @dataclass(frozen=True)
 class Mark:
-    """An entry's average, and the field's quartiles and ends (least, quarter, half, three quarters, greatest)."""
+    """An entry's average, and the field's three quartiles between the lowest and the highest mark that was given."""
 
     name: str
     own: float
@@ -71,7 +72,8 @@ class Feedback:
         self.decision, self.title, self.notes = decision, title, list[str]()
         data, attributes = decision.ranking.data, decision.terms.attributes
         self._reviews = Reviews(decision) if isinstance(data, Scores) else None
-        self._contacts = [column for column in attributes if _CONTACT.fullmatch(" ".join(words(column.name)) or "-")]
+        contacts = (column for column in attributes if _CONTACT.fullmatch(" ".join(words(column.name)) or "-"))
+        self._contacts = [column for column in contacts if not stands_for_judges(column, decision.ranking)]
         self._comments = self._cleaned(self._passed_on(comments))
         self._rows: list[int] = []
         self.letters = list(self._letters())
@@ -143,9 +145,10 @@ class Feedback:
         for column in [*self._contacts, *([table["title"]] if "title" in table else [])]:
             for code, name in zip(self._reviews.code, as_text(column), strict=True):
                 own[code].update([name] if name else [])
-        judges = judges_names(scores)
-        stand_ins = {name: OTHER_ENTRY for names in own for name in names} | dict.fromkeys(judges, JUDGE)
-        kept = [own[code] - judges for code in scores.item]
+        stand_ins = {name: OTHER_ENTRY for names in own for name in names} | dict.fromkeys(judges_names(scores), JUDGE)
+        # Where entrants judge each other, an entrant's own name is also a judge's, and stays.
+        own, writers = [names.union(*map(spellings, names)) for names in own], list(map(spellings, scores.judges))
+        kept = [own[item] - writers[judge] for item, judge in zip(scores.item, scores.judge, strict=True)]
         cleaned = pl.DataFrame([without_names(column, stand_ins, kept) for column in comments])
         is_changed = np.any([cleaned[column.name].ne_missing(column).to_numpy() for column in comments], axis=0)
         if len(changed := scores.items.gather(np.unique(scores.item[is_changed]))):
@@ -155,11 +158,12 @@ class Feedback:
 
     def _letters(self) -> Iterator[Letter]:
         decision, reviews, files = self.decision, self._reviews, Counter[str]()
-        is_excluded, means = among(decision.ranking, decision.rules.exclude), reviews.means if reviews else {}
+        is_excluded = among(decision.ranking, decision.rules.exclude)
+        means, marks_given = (reviews.means, reviews.marks) if reviews else ({}, {})
         comments, entries = self._comments.rows(), decision.table.to_dicts()
         for track, rows in tracks(decision.ranking, decision.terms.attributes, decision.rules).items():
             rows = rows[~is_excluded[rows]]
-            fields = {name: _field(values[rows]) for name, values in means.items()}
+            fields = {name: _field(means[name][rows], given) for name, given in marks_given.items()}
             for row in sorted(rows.tolist(), key=lambda row: entries[row]["item"]):
                 item = entries[row]["item"]
                 said = [comments[at] for at in reviews.of(row)] if reviews and comments else []
@@ -176,12 +180,14 @@ class Feedback:
 
 def is_for_entrants(header: str) -> bool:
     """Only a header that says so. "Comments" or "Notes" may as well be the judges' own."""
-    return header == "ComAut" or (bool(_FOR_THEM.search(" ".join(words(header)))) and not _PRIVATE.search(header))
+    said = " ".join(re.findall(r"[^\W_]+", header.lower()))
+    return said == "comaut" or (bool(_FOR_THEM.search(said)) and not _PRIVATE.search(said))
 
 
-def _field(values: np.ndarray) -> tuple[float, ...] | None:
-    known = values[~np.isnan(values)]
-    return tuple(np.quantile(known, [0, 0.25, 0.5, 0.75, 1]).tolist()) if len(known) >= _FEWEST_COMPARED else None
+def _field(averages: Floats, given: Floats) -> tuple[float, ...] | None:
+    if len(known := averages[~np.isnan(averages)]) < _FEWEST_COMPARED:
+        return None
+    return float(np.nanmin(given)), *np.quantile(known, [0.25, 0.5, 0.75]).tolist(), float(np.nanmax(given))
 
 
 def _outcome(decision: Decision, row: int) -> tuple[str, str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -17,7 +17,6 @@ from reva.core.lists import Lists
 from reva.core.names import MISSING, locate
 from reva.core.provenance import Provenance
 from reva.core.scores import Scores
-from reva.ranking.result import Ranking
 
 _COVARIATE, _PLAYER = "covariate: ", "player "
 
@@ -36,9 +35,9 @@ class _Recorded(Provenance):
         return {name: np.array(own) for name, own in rows.iter_rows()}
 
 
-def taken_apart(ranking: Ranking) -> tuple[dict[str, Any], dict[str, pl.DataFrame]]:
+def taken_apart(data: Data, within: str | None = None) -> tuple[dict[str, Any], dict[str, pl.DataFrame]]:
     """The kind of data with its switches, and its tables."""
-    data, tables = ranking.data, {}
+    tables = {}
     columns: dict[str, Any]
     if isinstance(data, Scores):
         kind: dict[str, Any] = {"kind": "scores", "lower_is_better": data.lower_is_better, "anonymous": data.anonymous}
@@ -51,11 +50,12 @@ def taken_apart(ranking: Ranking) -> tuple[dict[str, Any], dict[str, pl.DataFram
         kind = {"kind": "lists", "unlisted": data.unlisted}
         columns = {"judge": data.judges.gather(data.judge), "item": data.items.gather(data.item)}
         columns |= {"position": data.position, "rating": data.rating, "weight": data.weight[data.judge]}
+        with suppress(RevaError):
+            columns["date"] = None if data.date is None else data.date[data.judge]
     table = pl.DataFrame({name: column for name, column in columns.items() if column is not None})
-    if ranking.within:
+    if within:
         track = np.full(table.height, "", dtype=object)
-        column = ranking.info.get("grouped_by", ranking.within)
-        for name, rows in data.provenance.partition(column, data.positions(np.arange(table.height))).items():
+        for name, rows in data.provenance.partition(within, data.positions(np.arange(table.height))).items():
             track[rows] = name
         table = table.with_columns(track=pl.Series(track.tolist(), dtype=pl.String))
     return kind | {"layout": data.provenance.layout}, {"observations": table, **tables}
@@ -73,8 +73,8 @@ def _game_columns(games: Games) -> dict[str, Any]:
     return columns | {_COVARIATE + name: values for name, values in games.covariates.items()}
 
 
-def put_together(kind: Mapping[str, Any], stored: Callable[[str], pl.DataFrame]) -> Data:
-    table = stored("observations")
+def put_together(kind: Mapping[str, Any], table: pl.DataFrame, *details: pl.DataFrame) -> Data:
+    """`details` are the criteria and the comments."""
 
     def numbers(name: str) -> Any:
         return table[name].to_numpy() if name in table else None
@@ -95,11 +95,11 @@ def put_together(kind: Mapping[str, Any], stored: Callable[[str], pl.DataFrame])
         return Games(items, a, b, numbers("result"), **shared)
     items, (item,) = coded("item")
     if kind["kind"] == "lists":
-        weight = np.ones(len(judges))
-        weight[judge] = numbers("weight")
-        shared |= {"weight": weight, "rating": numbers("rating"), "unlisted": kind["unlisted"]}
+        first = np.unique(judge, return_index=True)[1]
+        shared |= {name: numbers(name)[first] for name in ("weight", "date") if name in table}
+        shared |= {"rating": numbers("rating"), "unlisted": kind["unlisted"]}
         return Lists(items, judges, item, judge, numbers("position"), **shared)
     shared |= {name: kind[name] for name in ("lower_is_better", "anonymous")}
     shared |= {name: numbers(name) for name in ("weight", "cluster")}
-    shared |= {name: stored(name) for name in ("criteria", "comments")}
+    shared |= dict(zip(("criteria", "comments"), details, strict=False))
     return Scores(items, judges, item, judge, numbers("score"), **shared)

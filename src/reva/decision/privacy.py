@@ -8,38 +8,37 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import polars as pl
 
 from reva.core.convert import Data
+from reva.core.names import locate
 from reva.core.scores import Scores
 from reva.ranking.result import Ranking
 from reva.ranking.table import attribute_columns
-from reva.reading.columns import hinting_at
+from reva.reading.columns import JUDGE_WORDS, hinting_at
 
 if TYPE_CHECKING:
     from reva.decision.result import Decision
 
 JUDGE, OTHER_ENTRY = "[a reviewer]", "[another entry]"
 _ADDRESS = r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+"
-_NUMBERED = (
-    r"(?:#|\b(?:no\.?|number|paper|submission|proposal|application|entry|project|team|essay|judge|reviewer)\s*#?)\s*"
-)
-_NOT_A_NAME = {"judge", "reviewer", "referee", "panel", "member", "prof", "professor", "mrs", "the", "van", "von"}
+_NUMBERED = r"(?:#|\b(?:no\.?|number|paper|submission|proposal|application|entry|project|team|essay)\s*#?)\s*"
+_NOT_A_NAME = {*JUDGE_WORDS.split(), "panel", "member", "prof", "professor", "mrs", "the", "van", "von", "der"}
 _SHORTEST = 2
 
 
 def anonymous_ranking(ranking: Ranking) -> Ranking:
     """Without the judges' table, the reasons that name them, or their names in any note, comment or attribute."""
-    data, hidden = copy.copy(ranking.data), _Hidden(ranking.data)
-    data.attributes = hidden.attributes(data.attributes)
+    data, hidden, known = copy.copy(ranking.data), _Hidden(ranking), ranking.data.attributes
+    gone = hidden.columns([column.gather(locate(ranking.table["item"], data.items)) for column in known])
+    data.attributes = pl.DataFrame([column for column in known if column.name not in gone])
     if isinstance(data, Scores):
         data.anonymous, data.comments = True, pl.DataFrame([without_names(c, hidden.stand_ins) for c in data.comments])
-    gone = attribute_columns(
-        ranking.table, [name for name in ranking.data.attributes.columns if name not in data.attributes]
-    )
+    unwanted = {"why", *attribute_columns(ranking.table, gone)} - {ranking.within}
     return replace(
         ranking,
-        table=ranking.table.drop(pl.selectors.by_name("why", *gone, require_all=False)),
+        table=pl.DataFrame([column for column in ranking.table if column.name not in unwanted]),
         notes=hidden.notes(ranking.notes),
         info=hidden.info(ranking.info),
         data=data,
@@ -49,11 +48,12 @@ def anonymous_ranking(ranking: Ranking) -> Ranking:
 
 
 def anonymous_decision(decision: Decision) -> Decision:
-    hidden, terms, rules = _Hidden(decision.ranking.data), decision.terms, decision.rules
-    attributes = hidden.attributes(terms.attributes, kept=[rules.cost, rules.within, *rules.quotas])
+    hidden, terms, rules = _Hidden(decision.ranking), decision.terms, decision.rules
+    gone = hidden.columns(c for c in terms.attributes if c.name not in (rules.cost, rules.within, *rules.quotas))
+    attributes = pl.DataFrame([column for column in terms.attributes if column.name not in gone])
     return replace(
         decision,
-        table=decision.table.drop(pl.selectors.by_name(set(terms.attributes.columns) - set(attributes.columns))),
+        table=decision.table.drop(pl.selectors.by_name(attribute_columns(decision.table, gone))),
         notes=hidden.notes(decision.notes),
         info=hidden.info(decision.info),
         terms=replace(terms, ranking=anonymous_ranking(terms.ranking), attributes=attributes),
@@ -62,12 +62,13 @@ def anonymous_decision(decision: Decision) -> Decision:
 
 
 class _Hidden:
-    def __init__(self, data: Data) -> None:
-        self.stand_ins = dict.fromkeys(judges_names(data), JUDGE)
-        self.judges = set(data.judges) - set(data.items)
+    def __init__(self, ranking: Ranking) -> None:
+        self.ranking, self.stand_ins = ranking, dict.fromkeys(judges_names(ranking.data), JUDGE)
+        self.judges = set(ranking.data.judges) - set(ranking.data.items)
 
     def names_one(self, texts: pl.Series) -> pl.Series:
-        return without_names(texts, self.stand_ins).str.contains(JUDGE, literal=True)
+        is_numbered = texts.str.contains(r"(?i)\b(judge|reviewer)s? '?#?\d")
+        return without_names(texts, self.stand_ins).str.contains(JUDGE, literal=True) | is_numbered
 
     def notes(self, notes: tuple[str, ...]) -> tuple[str, ...]:
         named = self.names_one(pl.Series(list(map(str, notes)), dtype=pl.String))
@@ -82,26 +83,40 @@ class _Hidden:
         summary = without_names(pl.Series([info.get("input") or ""]), self.stand_ins)[0]
         return {name: value for name, value in info.items() if name != "groups"} | {"input": summary}
 
-    def attributes(self, frame: pl.DataFrame, kept: Iterable[str | None] = ()) -> pl.DataFrame:
-        """Less the columns about judges, such as a lead reviewer's."""
-        about_judges = {*hinting_at("judge", frame.columns)}
-        for column in frame.select(pl.col(pl.String)):
-            if self.judges.intersection(column):
-                about_judges.add(column.name)
-        return pl.DataFrame([column for column in frame if column.name not in about_judges - {"title", *kept}])
+    def columns(self, attributes: Iterable[pl.Series]) -> list[str]:
+        """The attributes that tell of judges, such as a lead reviewer's name."""
+        return [
+            column.name
+            for column in attributes
+            if column.name != "title"
+            and (
+                hinting_at("judge", [column.name])
+                or stands_for_judges(column, self.ranking)
+                or (column.dtype == pl.String and self.names_one(column.drop_nulls().unique()).any())
+            )
+        ]
 
 
 def judges_names(data: Data) -> set[str]:
-    """Every way that a judge may be named: in full, by address, or by any one part of the name."""
-    found = set()
-    for name in () if getattr(data, "anonymous", False) else data.judges:
-        parts = re.findall(r"[^\W\d_]{2,}", name.partition("@")[0])
-        if not name.isdigit():
-            found.add(name)
-        if len(parts) > 1 or "@" in name:
-            found.update(part.capitalize() for part in parts if part.lower() not in _NOT_A_NAME and len(part) > 2)
-            found.update([" ".join(parts), " ".join(reversed(parts))] if len(parts) > 1 else [])
-    return found
+    return set().union(*map(spellings, () if getattr(data, "anonymous", False) else data.judges))
+
+
+def spellings(name: str) -> set[str]:
+    """Every way that a person may be named: in full, either way round, or by one part of the name or address."""
+    found, parts = set() if name.isdigit() else {name}, re.findall(r"[^\W\d_]{2,}", name.partition("@")[0])
+    if len(parts) > 1 or "@" in name:
+        found.update(part.capitalize() for part in parts if part.lower() not in _NOT_A_NAME and len(part) > 2)
+    return found | ({" ".join(parts), " ".join(reversed(parts))} if len(parts) > 1 else set())
+
+
+def stands_for_judges(attribute: pl.Series, ranking: Ranking) -> bool:
+    """Where each entry has one review, its judge's address or name passes for a fact about the entry."""
+    scores = ranking.data
+    if not isinstance(scores, Scores) or scores.anonymous or len(scores.score) > scores.size:
+        return False
+    judge = scores.judge[np.argsort(scores.item)][locate(ranking.table["item"], scores.items)]
+    pairs = pl.DataFrame({"judge": judge, "value": attribute})
+    return pairs.n_unique() == len(set(judge)) == attribute.n_unique() < len(attribute)
 
 
 def without_names(texts: pl.Series, stand_ins: Mapping[str, str], own: Iterable[set[str]] | None = None) -> pl.Series:

@@ -37,7 +37,10 @@ _TYPES: dict[str, Any] = {"text": pl.String, "whole": pl.Int64, "number": pl.Flo
 def members(decision: Decision) -> dict[str, bytes]:
     """Every file of the record. The same decision always gives the same bytes."""
     terms, ranking = decision.terms, decision.ranking
-    kind, observed = observations.taken_apart(ranking)
+    kind, observed = observations.taken_apart(ranking.data, ranking.info.get("grouped_by", ranking.within))
+    if ranking.past is not None:
+        kind["history"], earlier = observations.taken_apart(ranking.past)
+        observed["history"] = earlier["observations"]
     tables = {
         "outcome": decision.table,
         "ranking": ranking.table,
@@ -51,6 +54,7 @@ def members(decision: Decision) -> dict[str, bytes]:
         "format": FORMAT,
         "reva": __version__,
         "rules": asdict(terms.rules),
+        "announced": terms.announced,
         "draws": decision.info.get("draws", []),
         "reading": {"options": terms.reading, **kind},
         "ranking": {"info": ranking.info, "within": ranking.within, "notes": list(map(_note, ranking.notes))},
@@ -82,11 +86,12 @@ def unpacked(data: bytes, name: str) -> dict[str, bytes]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             found = [member for member in archive.infolist() if not member.is_dir()]
-            if sum(member.file_size for member in found) > MOST_BYTES:
-                raise RevaError(f"{name} holds more than the limit of {MOST_BYTES >> 30} GB.", kind="too-large")
-            files = {member.filename: archive.read(member) for member in found}
-    except (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, UnicodeError, OverflowError):
+            is_too_large = sum(member.file_size for member in found) > MOST_BYTES
+            files = {} if is_too_large else {member.filename: archive.read(member) for member in found}
+    except (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError, OverflowError):
         raise RevaError(f"{name} is not a record of a decision, or it is damaged.", kind="not-a-record") from None
+    if is_too_large:
+        raise RevaError(f"{name} holds more than the limit of {MOST_BYTES >> 30} GB.", kind="too-large")
     if SUMS not in files and SUMMARY not in files:
         raise RevaError(f"{name} is not a record of a decision.", kind="not-a-record")
     expected = _sums({member: data for member, data in files.items() if member != SUMS})
@@ -117,9 +122,12 @@ class Stored:
 
     def terms(self) -> Terms:
         summary, own = self.summary, self.summary["ranking"]
-        data = observations.put_together(summary["reading"], self.table)
+        reading, past = summary["reading"], None
+        data = observations.put_together(reading, *map(self.table, ("observations", "criteria", "comments")))
+        if "history" in reading:
+            past = observations.put_together(reading["history"], self.table("history"))
         notes = tuple(map(_as_note, own["notes"]))
-        ranking = Ranking(self.table("ranking"), notes, own["info"], data, own["info"]["top"], own["within"])
+        ranking = Ranking(self.table("ranking"), notes, own["info"], data, own["info"]["top"], own["within"], past=past)
         pools, tickets = (self.table(name) for name in ("pools", "tickets"))
         lotteries = {}
         for (track,), rows in tickets.partition_by("track", as_dict=True).items() if tickets.width else ():
@@ -133,7 +141,8 @@ class Stored:
             lotteries,
             tuple(map(_as_note, summary["notes"])),
             {name.removeprefix(SOURCES): data for name, data in self.files.items() if name.startswith(SOURCES)},
-            summary["reading"]["options"],
+            reading["options"],
+            summary["announced"],
         )
 
 

@@ -26,6 +26,7 @@ class Terms:
 
     `estimates` has the model's `mean`, `sd` and `chance`, null where it has none. `lotteries` has one for each track,
     with a single ticket where nothing is left to chance. `sources` are the input files, and `reading` their options.
+    `announced` is the fingerprint that the decision had before its draw, if it was made in two steps.
     """
 
     ranking: Ranking
@@ -36,6 +37,7 @@ class Terms:
     notes: tuple[str, ...] = ()
     sources: Mapping[str, bytes] = field(default_factory=dict)
     reading: Mapping[str, Any] = field(default_factory=dict)
+    announced: str | None = None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -85,7 +87,8 @@ class Decision(Result):
 
         if self.is_drawn:
             raise RevaError("This decision leaves nothing to draw.", kind="bad-option")
-        return settle(replace(self.terms, rules=replace(self.rules, seed=OPTIONS["seed"].check(seed) or None)))
+        rules = replace(self.rules, seed=OPTIONS["seed"].check(seed) or None)
+        return settle(replace(self.terms, rules=rules, announced=self.fingerprint))
 
     def with_sources(self, files: Mapping[str, bytes], reading: Mapping[str, Any] | None = None) -> Decision:
         """The same decision, whose record will also hold the original files and the options that read them."""

@@ -58,6 +58,6 @@ def routes(contest: Contest, rules: Rules, lottery: Lottery, chosen: Flags, rank
 
 def _by_lot(rules: Rules, probability: float, has_won: bool) -> str:
     if rules.seed is None:
-        return f"Not yet drawn: {'in the lottery' if rules.lottery else 'tied at the cut'}, at {odds(probability)}"
+        return f"{'Awaits the lottery' if rules.lottery else 'Tied: awaits a draw'}, at {odds(probability)}"
     draw = "the lottery" if rules.lottery else "the draw for a tie"
     return f"{'In: won' if has_won else 'Out: lost'} {draw}, at {odds(probability)}"

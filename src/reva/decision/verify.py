@@ -96,18 +96,11 @@ def _with_today(decision: Decision) -> Decision:
 
 def _refitted(decision: Decision) -> Decision:
     old, attributes = decision.ranking, decision.terms.attributes
-    parts = list(old.info.get("groups", {"": old.info}).values())
-    if any(part.get("history") for part in parts):
-        raise RevaError("the ranking also learned from earlier rounds, which a record does not hold.")
+    options = {"unlisted": old.info.get("unlisted", "unseen"), "history": old.past, **old.info["options"]}
     excluded = set(old.data.items) - set(old.order)
-    ranking = rank(old.data, old.info["method"], within=old.within, exclude=excluded, **_options(decision))
+    ranking = rank(old.data, old.info["method"], within=old.within, exclude=excluded, **options)
     known = attributes.select(old.table["item"].alias("item id"), pl.all()).unique("item id", maintain_order=True)
     return decide(ranking, entries=known, **decision.rules.given())
-
-
-def _options(decision: Decision) -> dict[str, object]:
-    info = decision.ranking.info
-    return {"unlisted": info.get("unlisted", "unseen"), **info["options"]}
 
 
 def _moved(old: Decision, new: Decision) -> list[str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -76,7 +77,7 @@ def rank(
         return fuse(data, chosen, settings, top, excluded)
     split_seed = seed if reliability else None
     if within is None:
-        return _rank(data, chosen, settings, top, unlisted, excluded, split_seed)
+        return replace(_rank(data, chosen, settings, top, unlisted, excluded, split_seed), past=history)
 
     if not isinstance(within, str):
         raise RevaError(f"within must be the name of one column, not {within!r}.")
@@ -86,7 +87,7 @@ def rank(
             if not excluded.issuperset(part.items):
                 rankings[name] = _rank(part, chosen, settings, top, unlisted, excluded, split_seed)
             advance()
-    return joined(rankings, data, within)
+    return replace(joined(rankings, data, within), past=history)
 
 
 def _excluded(data: Data, exclude: Iterable[Any]) -> set[str]:

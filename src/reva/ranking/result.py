@@ -44,6 +44,7 @@ class Ranking(Result):
     shown: Callable[[Floats], Floats] = field(default=np.asarray)
     parts: Mapping[str, Ranking] = field(default_factory=dict)
     build_history: Callable[[], pl.DataFrame] | None = None
+    past: Data | None = None  # The earlier scores that taught about the judges.
 
     @property
     def order(self) -> list[str]:

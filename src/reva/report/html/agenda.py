@@ -25,7 +25,7 @@ def agenda(decision: Decision) -> list[dict[str, Any]]:
         {
             **{name: row.get(name) for name in ("item", "title", "rank", "grade", "route", "question")},
             "verdict": "plain" if decision.rules.is_grading else VERDICTS[decision.table["selected"][row["row"]]],
-            "wrong": None if row["wrong"] is None else percent(row["wrong"]),
+            "chance": percent(row["chance"]) if "chance" in row else None,
             "details": own,
             "reviews": reviews and _reviews(reviews, row["row"]),
         }

@@ -33,6 +33,5 @@ def _row(own: Mark, lower_is_better: bool) -> dict[str, Any]:
     if own.field is None:
         return row
     least, low, median, high, greatest = own.field
-    # Ends on round marks, so that the chart gives away neither the best entrant's average nor the worst's.
-    axis = Axis.over(np.array([math.floor(least), math.ceil(greatest)], dtype=float), reverse=lower_is_better)
+    axis = Axis.over(np.array([least, greatest]), reverse=lower_is_better)
     return row | {"median": mark(median), "bar": axis.at([low, median, high, own.own])}

@@ -37,6 +37,8 @@ def draws(decision: Decision) -> list[str]:
             among = f"among {entries(draw['entries'])}" + (f" in {draw['track']}" if draw["track"] else "")
             ticket = f", and picked number {draw['ticket']:,} of {counted(draw['tickets'], 'ticket')}"
             found.append(f'The seed "{decision.rules.seed}" drew lots {among}{ticket if draw["tickets"] > 1 else ""}.')
+    if decision.terms.announced:
+        found.append(f"The draw was made from the record whose fingerprint begins {decision.terms.announced[:16]}.")
     return found
 
 

@@ -1,0 +1,151 @@
+import re
+from functools import cache
+
+import polars as pl
+import pytest
+from decision.calls import EXAMPLES, GRANT_RULES, grant_ranking, ranked
+from report.results import ODD, made
+from report.test_page import Parsed
+
+import reva
+from reva.cli import main
+from reva.decision.feedback import is_for_entrants
+from reva.report.html import fragment, page
+from reva.report.output import result_bytes
+
+JUDGES = ["Ana Silva", "mark.okafor@example.org", "Wei"]
+SAID = [
+    "Good plan. - ana silva",
+    "As Okafor said, we mark it down; see Tide Pools and p2. Write to wei@example.org.",
+    "<b>Reef Study</b> by Pat Lund beats Kim Roe's. WEI",
+]
+
+
+@cache
+def call():
+    reviews = {
+        "judge": JUDGES * 6,
+        "item": [f"p{n}" for n in range(1, 7) for _ in JUDGES],
+        "Impact": [9, 8, 9, 7, 8, 6, 6, 6, 5, 5, 4, 5, 3, 4, 3, 1, 2, 1],
+        "Design": [8, 9, 5, 7, 7, 7, 5, 6, 6, 4, 5, 4, 4, 2, 3, 2, 1, 2],
+        "Comments to authors": SAID + [f"Remark {n}." for n in range(15)],
+        "Comments": ["SECRET-general"] * 17 + ["x"],
+        "Confidential comments": ["SECRET-confidential"] * 17 + ["x"],
+    }
+    entries = {
+        "id": [f"p{n}" for n in range(1, 7)],
+        "title": ["Reef Study", "Tide Pools", "Kelp Count", "Sand Drift", "Gull Noise", "Salt Marsh"],
+        "Applicant name": ["Pat Lund", "Kim Roe", "Bo Ek", "Al Ng", "Jo Oz", "Di Wu"],
+        "Lead": JUDGES * 2,
+        "Remarks": ["SECRET-entry"] * 6,
+    }
+    ranking = reva.rank(reva.Scores(reviews, criteria=["Impact", "Design"]))
+    return reva.decide(ranking, entries=entries, top=2, reserves=1, exclude="p6")
+
+
+def test_a_letter_holds_no_judge_no_private_note_and_no_other_entrant():
+    feedback = call().feedback()
+    text = Parsed(feedback.page("P1")).text
+    assert feedback.letters[0].comments == (
+        "<b>Reef Study</b> by Pat Lund beats [another entry]'s. [a reviewer]",
+        "As [a reviewer] said, we mark it down; see [another entry] and [another entry]. Write to [an address].",
+        "Good plan. - [a reviewer]",
+    )
+    assert all(comment in text for comment in feedback.letters[0].comments) and "Impact8.67 5.67" in text
+    assert not re.search(r"\bp[2-6]\b|Tide|Kim|Remark", text)
+    everything = b"".join(data for name, data in feedback.files().items() if not name.endswith(".xlsx")).decode()
+    assert not re.search(r"SECRET|(?i:silva|okafor|\bwei\b)", everything)
+    assert [note.kind for note in feedback.notes] == ["comments-sent", "comments-held", "comments-changed"]
+
+
+def test_the_sheet_has_a_row_for_each_who_competed():
+    sheet = call().feedback().sheet()
+    assert sheet["outcome"].to_list() == ["Selected"] * 2 + ["On the reserve list"] + ["Not selected"] * 2
+    assert sheet.row(1, named=True).items() >= {"Applicant name": "Kim Roe", "page": "feedback-p2.html"}.items()
+
+
+def test_a_column_that_is_named_is_sent():
+    assert "SECRET-general" in call().feedback("comments").page("p3")
+    assert not any(letter.comments for letter in call().feedback([]).letters)
+    with pytest.raises(reva.RevaError, match="not a column of comments"):
+        call().feedback("Remarks")
+
+
+@pytest.mark.parametrize(
+    ("header", "is_sent"),
+    [
+        *((header, True) for header in ("Comments for applicant", "comments_to_the_authors", "Feedback")),
+        ("Comments (shared with the team)", True),
+        ("Comments for the author(s)", True),
+        *((header, False) for header in ("Comments", "Notes", "Comments on the applicant", "Feedback for organisers")),
+        *((header, False) for header in ("Feedback (private)", "Not for applicants", "Feedback (for the board)")),
+    ],
+)
+def test_only_a_header_that_says_so_is_for_entrants(header, is_sent):
+    assert is_for_entrants(header) == is_sent
+
+
+def test_a_lone_judges_address_is_not_taken_for_the_entrants():
+    reviews = {
+        "judge": list("jjkk"),
+        "item": list("abcd"),
+        "score": [1, 2, 3, 4],
+        "Email": ["j@x.org"] * 2 + ["k@x.org"] * 2,
+    }
+    assert "Email" not in reva.decide(reva.rank(reva.Scores(reviews), "mean"), top=1).feedback().sheet()
+
+
+def test_odd_names_give_files_of_their_own_inside_the_folder(tmp_path):
+    reva.decide(ranked([4, 3, 2, 1], names=["../a", "a", "A?", "東京"]), top=1).feedback().write(tmp_path / "out")
+    assert len(list(tmp_path.glob("out/*.html"))) == len(list(tmp_path.rglob("*.html"))) == 4
+
+
+def test_the_meeting_opens_with_the_winners_and_then_the_agenda():
+    decision = reva.decide(grant_ranking(), **GRANT_RULES)
+    opening, _, rest = Parsed(page(decision)).text.partition("These are the entries where discussion")
+    assert all(name in opening for name in decision.winners) and decision.fingerprint in rest
+    wrong = (decision.table["chance"] - decision.table["selected"].cast(pl.Float64)).abs()
+    assert (
+        decision.agenda["item"].to_list()
+        == decision.table.filter(wrong.is_not_null())
+        .sort(-wrong.drop_nulls(), maintain_order=True)["item"]
+        .head(10)
+        .to_list()
+    )
+    assert all(question in rest for question in decision.agenda["question"]) and "Feasibility" in rest
+
+
+def test_the_variant_hides_the_judges_from_every_file():
+    assert "Ana Silva" in page(call()) and "Ana Silva" in page(call().ranking)
+    hidden = call().without_judges()
+    for result in (hidden, hidden.ranking):
+        for suffix in (".html", ".json", ".csv"):
+            assert not re.search(rb"(?i)silva|okafor|\bwei\b", result_bytes(result, suffix))
+    assert hidden.fingerprint == call().fingerprint
+
+
+@pytest.mark.parametrize("name", ["panel", "one item", "tracks", "order", "all tied"])
+def test_any_ranking_gives_a_page_and_a_plot_in_which_names_stay_text(name):
+    decision = reva.decide(made(name), top=2)
+    parsed = Parsed(page(decision, title=ODD[3]))
+    assert (
+        parsed.tags.count("script") == 1
+        and "img" not in parsed.tags
+        and "script" not in Parsed(fragment(decision)).tags
+    )
+    assert all(item.strip("\x07") in parsed.text for item in decision.table["item"])
+    assert not re.search(r"\b(nan|None)\b", parsed.text) and decision.plot().axes and repr(decision)
+
+
+def test_the_rankings_report_does_not_settle_a_tie_by_name():
+    text = Parsed(page(reva.rank(ranked([3, 2, 2, 1]).data, "mean", top=2))).text
+    assert "2 tie for 1 place" in text and "take the" not in text
+
+
+def test_a_report_from_the_command_names_no_flag(tmp_path):
+    with pytest.raises(SystemExit):
+        main(
+            ["decide", str(EXAMPLES / "conference.csv"), "--top", "9", "--lottery", "equal", "-o", f"{tmp_path}/m.html"]
+        )
+    text = Parsed(re.sub(r"(?s)<style>.*</style>", "", (tmp_path / "m.html").read_text())).text
+    assert 'the setting "Seed"' in text and "--" not in text
