@@ -1,4 +1,4 @@
-"""Scale a non-negative matrix so that every row and column sums to 1."""
+"""Scale a non-negative matrix so that every row and column sums to 1 (Sinkhorn and Knopp, 1967)."""
 
 from __future__ import annotations
 

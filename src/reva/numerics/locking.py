@@ -1,4 +1,4 @@
-"""Order items by locking their pairs, strongest first, unless the reverse already follows.
+"""Order items by locking their pairs, strongest first, unless the reverse already follows (Tideman, 1987).
 
 Pairs are never all sorted at once. Each pass takes the next slice of those still undecided, so the memory is
 four bytes a pair. What is decided lives in two bit matrices, kept transitively closed.
@@ -21,6 +21,7 @@ _ITEM_MASK = (1 << _ITEM_BITS) - 1
 _SLICE, _MOST_SLICES, _SAMPLES_A_SLICE = 200_000, 48, 200
 _LOCKS_A_CALL = 100_000
 
+# What orders the pairs, as a tuple for numba:
 # strengths, the least strength that sets a direction, averages on the strengths' scale, counts, draw
 Contest = tuple[Ints, int, Floats, Ints, Ints]
 

@@ -63,7 +63,7 @@ def perron(matrix: Sparse, group: Ints) -> Solution:
 
 
 def _noda(matrix: Sparse, group: Ints, start: Floats) -> Solution:
-    """Inverse iteration, shifted by the Collatz-Wielandt bound on the root, which keeps every entry positive.
+    """Inverse iteration, shifted by the Collatz-Wielandt bound on the root so that entries stay positive (Noda, 1971).
 
     Down a ladder the entries shrink past the smallest float, so they are kept as logs and rescale the matrix.
     """

@@ -34,6 +34,7 @@ def _move(order: Ints, places: Ints, source: int, target: int) -> None:
 
 @compiled
 def _next_offset(offset: int, room: int) -> int:
+    """Where a move starts to read the noise: a linear congruential step, which is far cheaper than fresh noise."""
     return (offset * 1103515245 + 12345) % 2147483647 % room
 
 

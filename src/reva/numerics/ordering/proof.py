@@ -2,7 +2,8 @@
 
 There is a variable for each pair, 1 if the pair is to be reversed. An order is a choice of reversals that leaves no
 cycle of three items. Those triangle constraints are too many to state, so they are added as solutions violate them:
-first to the linear relaxation, which is usually enough, then to the integer program.
+first to the linear relaxation, which is usually enough, then to the integer program (Groetschel, Juenger and Reinelt,
+1984, "A cutting plane algorithm for the linear ordering problem").
 """
 
 from __future__ import annotations
@@ -21,22 +22,25 @@ _TOLERANCE = 1e-6
 _LARGEST_COST = 1e6  # HiGHS loses accuracy above this.
 _CUTS_A_PAIR = 3  # In one round. Cuts that are spread out move the bound most.
 _MOST_CANDIDATES = 500_000
+_MOST_ITEMS, _CONTRADICTED_IN_A_SECOND = 500, 700
 _SOLVER_TURN = threading.Lock()  # highspy allows one background solve in a process.
 
 
 def is_worth_trying(net: Ints, seconds: float) -> bool:
     """Whether a proof has a chance. Its time grows as about the square of the pairs that the order contradicts."""
-    return len(net) <= 500 and int(np.count_nonzero(np.triu(net) < 0)) <= 700 * math.sqrt(seconds)
+    contradicted = int(np.count_nonzero(np.triu(net) < 0))
+    return len(net) <= _MOST_ITEMS and contradicted <= _CONTRADICTED_IN_A_SECOND * math.sqrt(seconds)
 
 
 def prove(net: Ints, budget: Budget) -> tuple[Ints, int]:
     """The best order found for an antisymmetric matrix, and the most that any order gains on the one it stands in."""
     program = _Program(net, budget)
-    while program.bound and program.solve() and program.bound:
-        if not program.add_violated_triangles():
-            if program.is_integral:
-                return program.order(), program.gain()
-            program.require_integers()
+    while program.bound > 0 and program.solve():
+        if program.bound == 0 or program.add_violated_triangles():
+            continue
+        if program.is_integral:
+            return program.order(), program.gain()
+        program.require_integers()
     return np.arange(len(net)), program.bound
 
 

@@ -90,8 +90,11 @@ class Search:
 
     def _anneal(self, sweeps: int, budget: Budget) -> Ints:
         problem, order = self.problem, np.arange(self.problem.size, dtype=np.uint32)
+        if sweeps == 1:
+            return self._descend(order, budget)
         temperatures = self._row_length * _COLD * (_HOT / _COLD) ** np.linspace(1, 0, sweeps)
-        for start in range(0, sweeps if sweeps > 1 else 0, step := _sweeps_a_call(problem)):
+        step = _sweeps_a_call(problem)
+        for start in range(0, sweeps, step):
             if not budget.left:
                 self.timed_out = True
                 break

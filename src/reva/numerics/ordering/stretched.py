@@ -61,7 +61,8 @@ def _by_subsets(matrix: Ints, preferred: Floats, budget: Budget) -> tuple[Ints, 
         _extend(matrix, start, min(start + _SUBSETS_A_CALL, 1 << size), cuts, best)
     order, drawn, left = np.empty(size, np.int64), np.zeros(size, np.bool_), (1 << size) - 1
     for place in reversed(range(size)):
-        last = [item for item in range(size) if left >> item & 1 and best[left ^ 1 << item] + cuts[left] == best[left]]
+        members = [item for item in range(size) if left & (1 << item)]
+        last = [item for item in members if best[left ^ (1 << item)] + cuts[left] == best[left]]
         level = [item for item in last if preferred[item] == preferred[last[-1]]]
         drawn[level] |= len(level) > 1
         order[place] = last[-1]
@@ -74,11 +75,11 @@ def _extend(matrix: Ints, start: int, stop: int, cuts: Ints, best: Ints) -> None
     """For each subset: the sum of the entries from it to the rest, and the value of its best order."""
     for subset in range(start, stop):
         newest = 0
-        while not subset >> newest & 1:
+        while not subset & (1 << newest):
             newest += 1
-        cut, before = cuts[subset ^ 1 << newest], 0
+        cut, before = cuts[subset ^ (1 << newest)], 0
         for item in range(len(matrix)):
-            inside = subset >> item & 1
+            inside = (subset >> item) & 1
             cut += matrix[newest, item] * (1 - inside) - matrix[item, newest] * inside
-            before = max(before, best[subset ^ inside << item])
+            before = max(before, best[subset ^ (inside << item)])
         cuts[subset], best[subset] = cut, cut + before
