@@ -13,6 +13,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from django.http import HttpResponseRedirect
+from web.analysing import send, settled, upload
 from web.people import make_event, score_url, signed_in, text_of
 from web.support import DESKTOP, PHONE, check_page
 
@@ -35,26 +36,6 @@ def no_job_left(empty_database):
     for thread in threading.enumerate():
         if thread.name == "job":
             thread.join()
-
-
-def settled(client, response):
-    """The page that a form led to, once its job has ended."""
-    assert response.status_code == 302, text_of(response)
-    deadline = time.monotonic() + 180
-    while "data-live" in (page := client.get(response.url)).text:
-        assert time.monotonic() < deadline, "the job never ended"
-        time.sleep(0.03)
-    page.url = response.url
-    return page
-
-
-def upload(client, content, name="reviews.csv"):
-    return settled(client, client.post("/analyse/", {"file": SimpleUploadedFile(name, content)}))
-
-
-def send(client, page, action, kind="scores", ranking=(), **reading):
-    fields = {"action": action, "kind": kind, **reading, **{f"ranking-{name}": v for name, v in dict(ranking).items()}}
-    return settled(client, client.post(page.url, fields))
 
 
 def fetched(client, page, ending="csv"):

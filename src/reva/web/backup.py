@@ -16,7 +16,7 @@ from django.core.management.color import no_style
 from django.core.serializers import jsonl
 from django.core.serializers.base import DeserializationError
 from django.db import DatabaseError, connection, transaction
-from django.db.models import Model
+from django.db.models import BinaryField, Model
 
 from reva.core.errors import RevaError
 from reva.web import database
@@ -98,9 +98,16 @@ def _fill(path: Path) -> int:
         apps = database.models_after(steps := database.applied())
         archive.writestr(MIGRATIONS, json.dumps(steps))
         with io.TextIOWrapper(archive.open(RECORDS, "w", force_zip64=True), "utf-8") as records:
-            tables = (model._default_manager.order_by("pk").iterator(100) for model in apps.get_models())
+            tables = (
+                model._default_manager.order_by("pk").iterator(5 if _holds_files(model) else 500)
+                for model in apps.get_models()
+            )
             serializers.serialize("jsonl", chain.from_iterable(tables), stream=records)
         return _events(apps)
+
+
+def _holds_files(model: type[Model]) -> bool:
+    return any(isinstance(field, BinaryField) for field in model._meta.fields)
 
 
 def _events(apps: Apps) -> int:

@@ -27,6 +27,7 @@ INSTALLED_APPS = [
     "reva.web.access",
     "reva.web.events",
     "reva.web.analysis",
+    "reva.web.deciding",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

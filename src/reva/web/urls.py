@@ -11,4 +11,5 @@ urlpatterns = [
     path("out/others/", views.sign_out_others, name="sign-out-others"),
     path("", include("reva.web.events.urls")),
     path("", include("reva.web.analysis.urls")),
+    path("", include("reva.web.deciding.urls")),
 ]

@@ -22,6 +22,12 @@ def problem(request: HttpRequest, status: int, title: str, text: str) -> HttpRes
     return render(request, "web/problem.html", {"title": title, "text": text}, status=status)
 
 
+def report_response(page: bytes, policy: str) -> HttpResponse:
+    """A report's own policy admits its one style and script by their hashes, and nothing else."""
+    policy += "; base-uri 'none'; form-action 'none'; frame-ancestors 'self'"
+    return HttpResponse(page, headers={"Content-Security-Policy": policy})
+
+
 def headers(respond: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
     """A view that needs another content security policy sets its own."""
 

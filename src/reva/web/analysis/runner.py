@@ -7,7 +7,6 @@ import threading
 from contextlib import suppress
 from typing import Any
 
-from django.conf import settings
 from django.db import IntegrityError, connection
 from django.db.models import QuerySet
 
@@ -16,10 +15,9 @@ from reva.report.terminal import printable
 from reva.web import workers
 from reva.web.analysis import storage
 from reva.web.analysis.models import DataSet, Job
-from reva.web.analysis.work.handover import Upload, perform
+from reva.web.analysis.work.handover import perform
 
 AT_ONCE, MOST_OPEN = 2, 10
-UNPACKED = 4  # times the largest upload
 KEPT = 20  # of a data set's results of one task, and as many of its failures
 
 _slots = threading.Semaphore(AT_ONCE)
@@ -71,7 +69,7 @@ def _finish(job: Job) -> None:
     """Deleting the job's row is what stops it."""
     row = Job.objects.filter(pk=job.pk)
     try:
-        arguments = {"upload": job.dataset and _upload(job.dataset), **job.settings}
+        arguments = {"upload": job.dataset and storage.upload(job.dataset), **job.settings}
         outcome = workers.call(perform, str(job.task), "run", arguments, is_wanted=row.exists)
         for ending, content in outcome.files.items():
             storage.save(job, ending, content)
@@ -93,8 +91,3 @@ def _forget_old(job: Job) -> None:
         for old in ended[1 if job.task == Job.Task.PREVIEW else KEPT :]:
             with suppress(Job.DoesNotExist):
                 storage.delete(old)
-
-
-def _upload(dataset: DataSet) -> Upload:
-    content, teams = (storage.load(dataset, role) for role in ("data", "teams"))
-    return Upload(dataset.name, content or b"", teams, UNPACKED * settings.MAX_UPLOAD_BYTES)

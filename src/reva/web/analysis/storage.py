@@ -6,12 +6,15 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.conf import settings
 from django.db.models import Q
 
 from reva.core.errors import RevaError
 from reva.web.analysis.models import DataSet, File, Job, Piece
+from reva.web.analysis.work.handover import Upload
 
 PIECE_BYTES = 256 << 10
+UNPACKED = 4  # times the largest upload
 
 
 def save(owner: DataSet | Job, role: str, content: bytes) -> None:
@@ -33,6 +36,14 @@ def load(owner: DataSet | Job, role: str) -> bytes | None:
     if len(content) != file.size:
         raise RevaError("This file was not stored whole, as the server stopped meanwhile. Delete it and start again.")
     return content
+
+
+def upload(dataset: DataSet) -> Upload:
+    return as_upload(dataset.name, load(dataset, "data") or b"", load(dataset, "teams"))
+
+
+def as_upload(name: str, content: bytes, teams: bytes | None = None) -> Upload:
+    return Upload(name, content, teams, UNPACKED * settings.MAX_UPLOAD_BYTES)
 
 
 def delete(owner: DataSet | Job) -> None:

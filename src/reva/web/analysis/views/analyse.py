@@ -12,6 +12,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from reva.report.terminal import printable
+from reva.web.access.guards import report_response
 from reva.web.analysis import runner, storage
 from reva.web.analysis.forms import MethodsForm, UploadForm
 from reva.web.analysis.models import DataSet, Job
@@ -100,11 +101,9 @@ def analysis(request: HttpRequest, job: int) -> HttpResponse:
 
 
 def report(request: HttpRequest, job: int) -> HttpResponse:
-    """The report's own policy admits its one style and script by their hashes, and nothing else."""
     found, content = _output(job, "html")
     assert found.result
-    policy = f"{found.result['policy']}; base-uri 'none'; form-action 'none'; frame-ancestors 'self'"
-    return HttpResponse(content, headers={"Content-Security-Policy": policy})
+    return report_response(content, found.result["policy"])
 
 
 def output(request: HttpRequest, job: int, ending: str) -> HttpResponse:

@@ -1,0 +1,83 @@
+"""What runs in a worker process, without Django."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
+
+from reva.decision.decide import decide
+from reva.decision.feedback import is_for_entrants
+from reva.decision.result import Decision
+from reva.decision.verify import verify
+from reva.ranking.rank import rank
+from reva.ranking.result import Ranking
+from reva.reading.formats.tables import read_table
+from reva.reading.rosters.columns import SHEETS
+from reva.report.html import page, policy
+from reva.report.output import result_bytes
+from reva.report.text.decision import headline
+from reva.web.analysis.work.handover import Upload
+from reva.web.analysis.work.preview import data_of
+
+RECORD = "record.reva"
+
+
+@dataclass(frozen=True)
+class Made:
+    """`summary` has the headline, the fingerprint, the reports' policy, the columns of comments and `is_drawn`."""
+
+    summary: dict[str, Any]
+    documents: dict[str, bytes]
+
+
+def on_ranking(ranking: Ranking, rules: dict[str, Any], entries: Upload | None, title: str) -> Made:
+    return _made(_decided(ranking, rules, entries, {}), title)
+
+
+def on_upload(
+    upload: Upload, analysis: dict[str, Any], rules: dict[str, Any], entries: Upload | None, title: str
+) -> Made:
+    ((method, own),) = analysis["methods"]
+    ranking = rank(data_of(upload, analysis["options"]), method, **analysis["shared"], **own)
+    return _made(_decided(ranking, rules, entries, analysis["options"], upload), title)
+
+
+def drawn(record: bytes, seed: str, title: str) -> Made:
+    return _made(verify(record, refit=False).draw(seed), title)
+
+
+def letters(record: bytes, comments: list[str], title: str) -> tuple[pl.DataFrame, list[str], str]:
+    """The sheet for mail merge, the page for each of its rows, and the pages' policy."""
+    feedback = verify(record, refit=False).feedback(comments, title=title)
+    return feedback.sheet().drop("page"), [feedback.page(letter.item) for letter in feedback.letters], policy()
+
+
+def _decided(
+    ranking: Ranking, rules: dict[str, Any], entries: Upload | None, reading: dict[str, Any], *sources: Upload
+) -> Decision:
+    listed = entries and read_table(
+        entries.content, name=entries.name, prefer=SHEETS["entries"], most_bytes=entries.most_bytes
+    )
+    files = {upload.name: upload.content for upload in (*sources, entries) if upload}
+    return decide(ranking, entries=listed, **rules).with_sources(files, reading)
+
+
+def _made(decision: Decision, title: str) -> Made:
+    columns = getattr(decision.ranking.data, "comments", pl.DataFrame())
+    summary = {
+        "headline": headline(decision),
+        "fingerprint": decision.fingerprint,
+        "is_drawn": decision.is_drawn,
+        "policy": policy(),
+        "comments": [[column.name, is_for_entrants(column.name)] for column in columns if column.is_not_null().any()],
+    }
+    documents = {
+        RECORD: decision.record(),
+        "report.html": page(decision, title=title).encode(),
+        "report-without-judges.html": page(decision.without_judges(), title=title).encode(),
+        "decision.xlsx": result_bytes(decision, ".xlsx"),
+        "decision.csv": result_bytes(decision, ".csv"),
+    }
+    return Made(summary, documents)
