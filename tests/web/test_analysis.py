@@ -13,7 +13,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from django.http import HttpResponseRedirect
-from web.analysing import send, settled, upload
+from web.analysing import send, settled, ticked, upload
 from web.people import make_event, score_url, signed_in, text_of
 from web.support import DESKTOP, PHONE, check_page
 
@@ -68,15 +68,6 @@ def test_several_methods_are_compared_on_weighted_games(organiser):
         page.url, {"action": "rank", "kind": "games", "ranking-methods": "elo", "ranking-elo-k": "x"}
     )
     assert refused.status_code == 400 and "k must be a number" in text_of(refused)
-
-
-def ticked(page, weights):
-    """The fields that tick these criteria and give their weights. A weight of None leaves one unticked, at 9."""
-    fields = {}
-    for name, weight in weights.items():
-        at = re.search(rf'name="criterion-(\d+)"[^>]*> {name}<', page.text)[1]
-        fields |= {f"weight-{at}": 9} if weight is None else {f"criterion-{at}": "on", f"weight-{at}": weight}
-    return fields
 
 
 def test_a_doubt_is_settled_in_the_form_and_only_ticked_criteria_count(organiser):

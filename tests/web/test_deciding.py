@@ -6,7 +6,7 @@ from pathlib import Path
 import polars as pl
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from web.analysing import send, upload
+from web.analysing import send, ticked, upload
 from web.people import make_event, score_all, text_of
 from web.support import DESKTOP, PHONE, check_page
 
@@ -15,6 +15,7 @@ from reva.web.deciding.models import Decision, Letter
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 REVIEWS, PROPOSALS = EXAMPLES / "grant-reviews.csv", EXAMPLES / "proposals.csv"
+CRITERIA = dict.fromkeys(["Originality", "Feasibility", "Impact"], 1)
 RULES = {"budget": "1m", "cost": "amount", "lottery": "equal"}
 
 
@@ -23,10 +24,12 @@ def record_of(client, address):
 
 
 def test_an_analysis_is_decided_announced_and_drawn_once(organiser):
-    report = send(organiser, upload(organiser, REVIEWS.read_bytes()), "rank", ranking={"methods": "calibrated"})
+    page = upload(organiser, REVIEWS.read_bytes())
+    page = send(organiser, page, "read", **ticked(page, CRITERIA))
+    report = send(organiser, page, "rank", ranking={"methods": "calibrated"}, **ticked(page, CRITERIA))
     listed = SimpleUploadedFile("proposals.csv", PROPOSALS.read_bytes())
     announced = organiser.post(f"{report.url}decide/", RULES | {"entries": listed}).url
-    expected = reva.decide(reva.rank(reva.read(REVIEWS)), entries=PROPOSALS, **RULES)
+    expected = reva.decide(reva.rank(reva.read(REVIEWS, criteria=CRITERIA)), entries=PROPOSALS, **RULES)
     assert record_of(organiser, announced).table["probability"].to_list() == expected.table["probability"].to_list()
     assert "Nothing has been drawn yet" in text_of(organiser.get(announced))
 
