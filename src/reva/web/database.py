@@ -72,7 +72,7 @@ def applied() -> list[Step]:
 
 def models_after(steps: Iterable[Step]) -> Apps:
     """The models as these migrations left them."""
-    return MigrationLoader(None).project_state(list(steps)).apps  # type: ignore[arg-type]
+    return MigrationLoader(None).project_state(list(steps)).apps
 
 
 def migrate(steps: Collection[Step] | None = None) -> None:

@@ -24,17 +24,17 @@ class Repeats(MiddlewareMixin):
         self._lock = threading.Lock()
         self._sent: dict[str, tuple[float, Future[str | None]]] = {}
 
-    def process_view(self, request: HttpRequest, *_: object) -> HttpResponse | None:
+    def process_view(self, request: HttpRequest, *view: object) -> HttpResponse | None:
         if request.method != "POST" or not cast(audience.Request, request).is_organiser:
             return None
         if len(request.POST.get("csrfmiddlewaretoken", "")) != CSRF_TOKEN_LENGTH:
             return None
-        files = [(file.name, file.size) for file in request.FILES.values()]
+        files = [(file.name, file.size) for _, sent in request.FILES.lists() for file in sent]
         key, now = keys.digest(repr((request.get_full_path(), request.POST, files))), time.monotonic()
         own: Future[str | None] = Future()
         with self._lock:
             self._sent = {k: (at, led) for k, (at, led) in self._sent.items() if now - at < REMEMBERED_SECONDS}
-            _, first = self._sent.setdefault(key, (now, own))
+            first = self._sent.setdefault(key, (now, own))[1]
         if first is own:
             request.META["reva.led_to"] = own
             return None

@@ -127,7 +127,8 @@ def _field(option: Option, columns: list[str]) -> forms.Field:
     if option.type in ("text", "texts"):
         lines = forms.Textarea({"rows": 1}) if option.repeats else None
         return forms.CharField(max_length=2000, widget=lines, **shared)
-    return {"number": forms.FloatField, "file": forms.FileField, "switch": forms.BooleanField}[option.type](**shared)
+    kinds: dict[str, type[forms.Field]] = {"number": forms.FloatField, "file": forms.FileField}
+    return kinds.get(option.type, forms.BooleanField)(**shared)
 
 
 class _Columns(forms.MultipleChoiceField):
