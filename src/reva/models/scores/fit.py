@@ -105,7 +105,7 @@ def fit_panel(
     quality, own = system.quality(moments.effects)
     extra = learned.batch * (panel.item_count == 0)
     if extras.priors:
-        extra += from_estimates(system, learned, own, moments.own_known, variances.shrinkage_variance(moments))
+        extra += from_estimates(system, learned, moments, variances.ratio_variances(learned, moments))
     errors = joint_errors(system, engine, quality, extra)
 
     leniency, leniency_sd = unit * moments.effects[0], unit * np.sqrt(moments.effect_variance[0].clip(0))

@@ -13,7 +13,7 @@ from reva.arrays import Floats
 from reva.models.scores.panel import Panel, reciprocal
 from reva.models.scores.system import Habits, Moments, Parameters
 
-_SCALE_VARIANCE = 0.15**2
+_SCALE_VARIANCE = 0.12**2
 _SCALE_ON_NOISE = 0.3  # who is noisier in points also uses more of the scale
 _TILT_VARIANCE = 0.3**2  # of the slope of scale on leniency
 _NOISE_DEGREES = 7  # as if each judge had this many more scores of the usual noise

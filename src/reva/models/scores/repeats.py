@@ -50,7 +50,9 @@ def fit_repeats(
     weight /= weight.mean()
     unit = float(np.hypot(by_answer.prior_quality_sd, by_answer.prior_noise))
     standard, sound = (score - score.mean()) / unit, by_answer.scale[judge] > 0.25
-    noise, knack, taste, leniency, difficulty = _components(item[sound], judge[sound], prompt[sound], standard[sound])
+    noise, knack, taste, leniency, difficulty = _components(
+        *(a[sound] for a in (item, judge, prompt, answer, standard))
+    )
 
     seat, seat_item, seat_judge = cells(item, judge)
     precision = weight / (noise + knack * np.bincount(answer, weight)[answer] + taste * np.bincount(seat)[seat])
@@ -79,7 +81,7 @@ def fit_repeats(
     )
 
 
-def _components(item: Ints, judge: Ints, prompt: Ints, score: Floats) -> list[float]:
+def _components(item: Ints, judge: Ints, prompt: Ints, answer: Ints, score: Floats) -> list[float]:
     """The variances of noise, knack, taste, leniency and difficulty.
 
     The first three equate sums of squared residuals to their expectations (Henderson 1953), exactly so if balanced.
@@ -90,8 +92,8 @@ def _components(item: Ints, judge: Ints, prompt: Ints, score: Floats) -> list[fl
     residual = score - quality[item] - leniency[judge] - difficulty[prompt]
     size, items, count = len(score), len(np.unique(item)), np.bincount(item)
     squares, degrees, cell_counts, overlap, kept = [residual @ residual], [], [], [], []
-    for factor in (prompt, judge):
-        cell, cell_item, _ = cells(item, factor)
+    for factor, within_item in ((prompt, answer), (judge, judge)):
+        cell, cell_item, _ = cells(item, within_item)
         members, levels = np.bincount(cell), len(np.unique(factor))
         squares.append(np.bincount(cell, residual) ** 2 @ (1 / members))
         cell_counts.append(len(members))

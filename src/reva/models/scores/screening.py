@@ -16,7 +16,7 @@ _SHORT_SCALE = 10  # whole numbers from 0 to this are on any scale
 _FAR = 3  # times the size of every score below it
 _TAIL = 20  # at most one score in this many can be a stray
 _OUTLYING = 5  # deviations from the item's other scores
-_OTHER_SCALE, _OTHER_SCALE_UNSHARED = 4, 8  # a judge's scores over the median judge's, or the reverse
+_OTHER_SCALE, _OTHER_SCALE_UNSHARED = 2.5, 8  # a judge's scores over the median judge's, or the reverse
 
 
 @dataclass(frozen=True)
@@ -142,9 +142,9 @@ def _on_one_scale(item: Ints, judge: Ints, score: Floats, far: Flags, items: int
     theirs, item_mean, item_spread = _moments(item, ordinary, standard, standard**2, items)
     shared = usable & (theirs > 0)[item]
     is_shared = np.bincount(judge, shared, judges) >= 3
-    odd &= (is_shared | (times > _OTHER_SCALE_UNSHARED)) & (
-        (mean < low) | (mean > high) | (times > _OTHER_SCALE_UNSHARED)
-    )
+    # About zero on a scale with two signs, small scores are no sign of another scale.
+    is_clear = (times > _OTHER_SCALE_UNSHARED) & ((larger > 1) | (low * high >= 0))
+    odd &= is_clear | (is_shared & ((mean < low) | (mean > high)))
     hers = shared & is_shared[judge]
     _, target, target_spread = _moments(judge, hers, item_mean[item], (item_mean**2 + item_spread**2)[item], judges)
     target[~is_shared], target_spread[~is_shared] = standard[ordinary].mean(), standard[ordinary].std()

@@ -8,23 +8,28 @@ import numpy as np
 
 from reva.arrays import Floats
 from reva.models.posterior import Posterior
+from reva.models.scores.panel import reciprocal
 from reva.models.scores.solver import Solver
-from reva.models.scores.system import Parameters, System
+from reva.models.scores.system import Moments, Parameters, System
 
 MOST_DENSE = 300  # items
 _MOST_LEVELS = 30  # groups: among more, an item's rivals are nearly all in other groups, and err independently of it
 
 
-def from_estimates(system: System, parameters: Parameters, own: Floats, known: Floats, shrinkage: float) -> Floats:
+def from_estimates(system: System, parameters: Parameters, moments: Moments, ratios: tuple[float, float]) -> Floats:
     """The variance that each quality gains because the parameters are estimates (Kass and Steffey 1989).
 
-    It is the squared slope of the quality in each parameter, times that parameter's variance. `shrinkage` is the
-    variance of the logarithm of own / noise, and `known` the share of each item's own variance that is explained.
+    It is the squared slope of the quality in each parameter, times that parameter's variance. `ratios` are the
+    variances of the logarithms of own / noise and of batch / leniency.
     """
-    panel, habits = system.panel, parameters.habits
+    panel, habits, own = system.panel, parameters.habits, system.quality(moments.effects)[1]
     by_judge = [system.gain**2 * habits.scale_variance, system.gain * system.scale * habits.noise_variance]
-    scales, noises = (panel.weights @ np.array(by_judge).T).T
-    return np.asarray((own * (1 - known)) ** 2 * shrinkage + (own**2 * scales + noises) / system.item_precision**2)
+    scales, noises, leniency, batch = (panel.weights @ np.array([*by_judge, *moments.effects]).T).T
+    leniency, batch = leniency * panel.share, batch * panel.batch_share
+    # Where the two explain one gap between them, their ratio says how it is divided.
+    divided = (batch * leniency).clip(0) * reciprocal(batch + leniency)
+    from_ratios = (own * (1 - moments.own_known)) ** 2 * ratios[0] + divided**2 * ratios[1]
+    return np.asarray(from_ratios + (own**2 * scales + noises) / system.item_precision**2)
 
 
 def joint_errors(system: System, solver: Solver, mean: Floats, extra: Floats) -> Posterior:

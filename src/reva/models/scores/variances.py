@@ -18,9 +18,9 @@ from reva.models.scores.system import Moments, Parameters
 
 # Each prior is a median and the deviation of the logarithm.
 _OWN_AND_NOISE = 0.4, 1.5
-_LENIENCY = 0.25, 0.6  # over the noise variance
-_BATCH_IF_MIXED, _BATCH_IN_ROOMS, _BATCH_DEVIATION = 0.04, 2.5, 1.0  # over the items' own variance
-_TAIL = 4  # degrees of freedom above the median: precise judges may differ far more than usual
+_LENIENCY = 0.25, 0.5  # over the noise variance
+_BATCH_IF_MIXED, _BATCH_IN_ROOMS, _BATCH_DEVIATION = 0.02, 2.5, 1.0  # over the items' own variance
+_TAIL = 4  # those two are Student's t with these degrees of freedom, and so give way to clear evidence
 _POPULARITY = 0.15  # where people choose: the rise in quality with the log of the count, give or take as much
 _LEAST, _MOST = 1e-8, 1e4
 
@@ -83,7 +83,7 @@ class Variances:
     def _newton_step(self, logs: Floats, squares: Floats, degrees: Floats) -> Floats:
         """The likelihood's slope in a log variance is half of its effects' squares less their degrees of freedom."""
         excess = self._contrasts @ logs - self._centres
-        stiffness = self._precisions / (1 + np.maximum(excess, 0) ** 2 * self._precisions / _TAIL)
+        stiffness = self._precisions / (1 + excess**2 * self._precisions / [np.inf, _TAIL, _TAIL, np.inf])
         slope = (squares - degrees) / 2 - (stiffness * excess) @ self._contrasts
         moving = self._learned & ((slope > 0) | (logs > np.log(self._least) + 1e-9))
         curvature = self._contrasts.T * stiffness @ self._contrasts * np.outer(moving, moving)
@@ -93,9 +93,12 @@ class Variances:
         step = np.linalg.solve(curvature, slope * moving)
         return np.asarray(step / max(np.abs(step).max() / 3, 1))
 
-    def shrinkage_variance(self, moments: Moments) -> float:
-        """The variance of the logarithm of the items' own variance over the noise."""
-        known = moments.own_known[self._panel.item_count > 0]
-        about_noise = (1 - known) @ (1 - known) + self._panel.size - len(known) + 1
-        information = known @ known - self._learned[3] * (known @ (1 - known)) ** 2 / about_noise
-        return float(1 / (information / 2 + 1 / _OWN_AND_NOISE[1] ** 2))
+    def ratio_variances(self, parameters: Parameters, moments: Moments) -> tuple[float, float]:
+        """How unsure two ratios are, as variances of their logarithms: own over noise, and batch over leniency."""
+        panel = self._panel
+        known = moments.own_known[panel.item_count > 0]
+        about_noise = (1 - known) @ (1 - known) + panel.size - len(known) + 1
+        of_own = known @ known - self._learned[3] * (known @ (1 - known)) ** 2 / about_noise
+        of_batch = panel.overlap * np.sum((1 - moments.effect_variance[1] / parameters.batch) ** 2)
+        priors = _OWN_AND_NOISE[1] ** 2, _BATCH_DEVIATION**2 + _LENIENCY[1] ** 2
+        return float(1 / (of_own / 2 + 1 / priors[0])), float(1 / (of_batch / 2 + 1 / priors[1]))

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 import numpy as np
 import polars as pl
 
@@ -21,43 +19,33 @@ def reasons(scores: Scores, fit: PanelFit, ratings: Floats, means: Floats, self_
     steps = np.rint(np.diff(stages, axis=0) / grain)
     steps[np.abs(steps) < 2] = 0
     screening, prompts, judges, weights, pull, ends = steps
-    turn = int(scores.shown(np.ones(1))[0])
-
-    def amount(grains: float, sign: str = "+") -> str:
-        return f"{grains * grain:{sign}{f',.{max(digits, 0)}f' if abs(digits) < 7 else '.3g'}}"
-
-    def opening(grains: float) -> str:
-        side = "above" if grains * turn > 0 else "below"
-        return f"Rated {amount(abs(grains), '')} {side} its mean" if grains else "Rated at its mean"
-
-    def clause(if_better: str, if_worse: str) -> Callable[[float], str | None]:
-        return lambda n: f"{if_better if n > 0 else if_worse} ({amount(n * turn)})" if n else None
+    change = np.rint((ratings - means) / grain)
 
     # Where the pull leads away from the overall average, it is the item's batch (or popularity) that pulls.
     inwards = pull * (fit.quality.mean() - fit.unshrunk) > 0
     peers = "items with a like audience" if self_selected else "the other items that its judges saw"
     weighing = f"weighing its judges' {'range and consistency' if scores.weight is None else 'confidence and habits'}"
-    off_scale = "scores off the panel's scale do not count as given"
+    off_scale, at_end = "scores off the panel's scale do not count as given", "the scale goes no further"
     clauses = [
-        _worded(screening, clause(off_scale, off_scale)),
-        _worded(prompts, clause("it drew hard prompts", "it drew easy prompts")),
-        _worded(judges, clause("it drew harsh judges", "it drew generous judges")),
-        _worded(weights, clause(f"{weighing} helps it", f"{weighing} hurts it")),
-        _worded(
-            pull * inwards, clause("part of its poor showing is likely bad luck", "part of its lead is likely luck")
-        ),
-        _worded(pull * ~inwards, clause(f"{peers} are strong", f"{peers} are weak")),
-        _worded(ends, clause("the scale goes no further", "the scale goes no further")),
+        (screening, off_scale, off_scale),
+        (prompts, "it drew hard prompts", "it drew easy prompts"),
+        (judges, "it drew harsh judges", "it drew generous judges"),
+        (weights, f"{weighing} helps it", f"{weighing} hurts it"),
+        (pull * inwards, "part of its poor showing is likely bad luck", "part of its lead is likely luck"),
+        (pull * ~inwards, f"{peers} are strong", f"{peers} are weak"),
+        (ends, at_end, at_end),
     ]
-    change = _worded(np.rint((ratings - means) / grain), opening)
-    colon = _worded(steps.any(0).astype(float), lambda has_steps: ": " if has_steps else "")
-    body = pl.concat_str(clauses, separator="; ", ignore_nulls=True)
-    return pl.select(why=pl.concat_str(change, colon, body, pl.lit("."), ignore_nulls=True))["why"]
 
-
-def _worded(values: Floats, word: Callable[[float], str | None]) -> pl.Series:
-    """Word each distinct value once: there are a few hundred, however many items there are."""
-    if not values.any():
-        return pl.Series([word(0)], dtype=pl.String).new_from_index(0, len(values))
-    distinct, which = np.unique(values, return_inverse=True)
-    return pl.Series([word(value) for value in distinct.tolist()], dtype=pl.String).gather(which)
+    # Each distinct amount is worded once: there are a few hundred, however many items there are.
+    grains = np.unique([*steps, change])
+    form = f"+,.{max(digits, 0)}f" if abs(digits) < 7 else "+.3g"
+    amounts = [format(amount, form) for amount in scores.shown(grains * grain).tolist()]
+    openings = [f"Rated {amount[1:]} {'above' if amount[0] == '+' else 'below'} its mean" for amount in amounts]
+    sentences = np.where(grains == 0, "Rated at its mean", np.array(openings, object))[grains.searchsorted(change)]
+    joint, bracketed = np.full(len(change), ": ", object), np.array([f" ({amount})" for amount in amounts], object)
+    for step, if_better, if_worse in clauses:
+        if len(said := np.flatnonzero(step)):
+            words = np.where(grains > 0, if_better + bracketed, if_worse + bracketed)
+            sentences[said] += joint[said] + words[grains.searchsorted(step[said])]
+            joint[said] = "; "
+    return pl.Series("why", (sentences + ".").tolist(), pl.String)
