@@ -117,7 +117,14 @@ def _rank(
             ratings, facts = ratings.take(np.flatnonzero(~is_left)), facts.filter(~is_left)
         table, order = ranking_table(facts, ratings, top)
 
-    notes = [*data.notes, *conversion_notes]
+    # What reading took for a slip needs no second note if the method has dealt with it.
+    settled = {row for note in ratings.notes for row in getattr(note, "rows", ())}
+    notes = [
+        note
+        for note in data.notes
+        if not (isinstance(note, Note) and note.kind == "slip" and settled.issuperset(note.rows))
+    ]
+    notes += conversion_notes
     if len(out := data.items.filter(is_out)):
         cause = f"Not competing, though what is known of them still counts in the fit: {listed(out, 10)}."
         notes.append(Note("excluded", cause, names=out))

@@ -51,7 +51,7 @@ def ranking_table(facts: pl.DataFrame, ratings: Ratings, top: int | None) -> tup
             columns["chance"] = belief.chance(top)
             columns["decision"] = decisions(columns["chance"], top)
 
-    order, rank = places(ratings, float(np.abs(facts["mean"].to_numpy()).max()) if "mean" in facts else 1.0)
+    order, rank = places(ratings, float(np.median(np.abs(facts["mean"].to_numpy()))) if "mean" in facts else 1.0)
     rating = pl.repeat(None, len(order), dtype=pl.Float64, eager=True).alias("rating")
     if ratings.values is not None:  # Tied items show one rating, not each its own float noise.
         rating = pl.Series("rating", ratings.shown(ratings.values)[order[rank - 1]])

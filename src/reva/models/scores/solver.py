@@ -36,7 +36,7 @@ class Solver:
             exact[:] = choice == "exact"
         self.exact = bool(exact.all())
         self.converged = True
-        self.item_group = item_group
+        self.item_group = item_group if groups is None else groups
         self.moments = Moments.blank(panel.items, panel.judges)
         self._stacks = stacks(panel, item_group, judge_group, exact)
         self._iterative = None if self.exact else Iterative(panel, item_group, judge_group)

@@ -28,7 +28,7 @@ def from_estimates(system: System, parameters: Parameters, moments: Moments, rat
     leniency, batch = leniency * panel.share, batch * panel.batch_share
     # Where the two explain one gap between them, their ratio says how it is divided.
     divided = (batch * leniency).clip(0) * reciprocal(batch + leniency)
-    from_ratios = (own * (1 - moments.own_known)) ** 2 * ratios[0] + divided**2 * ratios[1]
+    from_ratios = (own / (system.item_precision * system.own)) ** 2 * ratios[0] + divided**2 * ratios[1]
     return np.asarray(from_ratios + (own**2 * scales + noises) / system.item_precision**2)
 
 

@@ -18,6 +18,7 @@ STARS = 5
 _TOLERANCE = 1e-11
 # On thin data the published step can swing for ever. Shorter ones have the same fixed points.
 _STEP_SIZES = ((1.0, 100), (1 / 4, 300), (1 / 16, 1000), (1 / 64, 4000))
+_MOST_WORK = 100_000_000  # steps times scores, for each shorter step: a large thin panel settles under none
 
 
 @method("mhits", takes=Scores)
@@ -53,7 +54,7 @@ def mhits(scores: Scores, *, floor: float = 0.08) -> Ratings:
     rating = _rescaled(given @ np.ones(shape[1]))
     for step_size, limit in _STEP_SIZES:
         rating, converged = settle(partial(step, step_size=step_size), rating, limit, _TOLERANCE)
-        if converged:
+        if converged or 4 * limit * len(stars) > _MOST_WORK:
             break
     counts = scores.counts()
     uneven = Note("uneven-counts", "mhits sums scores, so an item gains from having more of them.")
