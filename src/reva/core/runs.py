@@ -18,7 +18,10 @@ TOPIC = "topic"
 
 
 class Runs(Lists):
-    """Lists that are only ever merged within a topic. `topic` has an entry a list: its position in `topics`."""
+    """Lists that are only ever merged within a topic. `topic` has an entry a list: its position in `topics`.
+
+    Unlike other lists' `items`, these are not sorted.
+    """
 
     def __init__(
         self,
@@ -47,13 +50,10 @@ class Runs(Lists):
         return f"Read {sizes}, with {counted(len(self.item), 'result')}: {self.provenance.layout}."
 
     def apart(self) -> tuple[Lists, Ints]:
-        """The same lists, with a document one item for each topic that has it; and each such item's topic.
-
-        Items come topic by topic, and within one in their old order.
-        """
-        keys = pl.Series(np.repeat(self.topic, self.lengths) * self.size + self.item)
-        order = keys.arg_sort().to_numpy()
-        ascending = keys.to_numpy()[order]
+        """The same lists, with a document one item for each topic that has it; and each such item's topic."""
+        keys = np.repeat(self.topic, self.lengths) * self.size + self.item
+        order = np.argsort(keys)
+        ascending = keys[order]
         is_new = np.append(True, ascending[1:] != ascending[:-1])
         topic, document = np.divmod(ascending[is_new], self.size)
         lists: Lists = copy.copy(self)
@@ -70,5 +70,6 @@ class Runs(Lists):
 
     def _of(self, entries: Ints) -> Lists:
         (items, item), (judges, judge) = (np.unique(c[entries], return_inverse=True) for c in (self.item, self.judge))
-        names = self.items.gather(items), self.judges.gather(judges)
-        return Lists(*names, item, judge, self.position[entries], rating=self.rating[entries], notes=self.notes)
+        by_name = self.items.gather(items).arg_sort().to_numpy()
+        names = self.items.gather(items[by_name]), self.judges.gather(judges)
+        return Lists(*names, np.argsort(by_name)[item], judge, self.position[entries], rating=self.rating[entries], notes=self.notes)

@@ -27,10 +27,13 @@ def fuse(runs: Runs, method: Method, settings: dict[str, Any], top: int | None, 
         ratings = method.function(lists, **settings)
         assert ratings.values is not None
         keys = topic * 2 * FULL_SCALE - levels(ratings.values).astype(np.int64)
-        order = np.argsort(keys, kind="stable")
+        order = np.argsort(keys)
         if excluded:
             order = order[~lists.items.is_in(list(excluded)).to_numpy()[order]]
         first_tied, first_of_topic = _firsts(keys[order]), _firsts(topic[order])
+        tied = np.flatnonzero(np.bincount(first_tied)[first_tied] > 1)
+        ties = pl.DataFrame({"tie": first_tied[tied], "name": lists.items.gather(order[tied]), "item": order[tied]})
+        order[tied] = ties.sort("tie", "name")["item"].to_numpy()
         table = pl.DataFrame(
             {
                 TOPIC: runs.topics.gather(topic[order]),

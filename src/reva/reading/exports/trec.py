@@ -87,13 +87,13 @@ def _topics(column: pl.Series) -> tuple[pl.Series, Ints]:
 
 
 def _documents(column: pl.Series) -> tuple[pl.Series, Ints]:
-    """The sorted names, and each row's. Most differ, so that one sort is quicker than `encode`'s table of them."""
-    order = column.arg_sort()
-    ascending = column.gather(order)
-    is_new = (ascending != ascending.shift()).fill_null(True)
+    """The names, in no order, and each row's. Sorting millions of them by name would take most of the time."""
+    order = np.argsort(column.hash().to_numpy())
+    alike = column.rechunk().gather(order)
+    is_new = (alike != alike.shift()).fill_null(True)
     codes = np.empty(len(column), dtype=np.int32)
-    codes[order.to_numpy()] = is_new.cum_sum().to_numpy() - 1
-    return ascending.filter(is_new), codes
+    codes[order] = is_new.cum_sum().to_numpy() - 1
+    return alike.filter(is_new), codes
 
 
 def _in_order(entries: pl.DataFrame) -> pl.DataFrame:
