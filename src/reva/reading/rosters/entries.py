@@ -83,8 +83,8 @@ def _item_column(table: Table) -> str | None:
 
 
 def _not_names(table: Table) -> set[str]:
-    """Beside a title, `Abstract` holds prose, and `Paper` may hold only a tick that says a file came."""
-    if not any(plain(name) == "title" for name in table.columns):
+    """Beside a title or an ID, `Abstract` holds prose, and `Paper` may hold only a tick that says a file came."""
+    if not any(plain(name) in ("title", "id") for name in table.columns):
         return set()
     ticks: set[str] = set()
     while first(table, "id") and (found := candidates(table, "item", ticks)):

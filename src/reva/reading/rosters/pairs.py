@@ -69,6 +69,7 @@ def read_bids(source: Any, members: Members = None) -> tuple[pl.DataFrame, list[
         # HotCRP puts a letter for expertise after its number, and CMT a number before its words.
         bare = table.text(column).str.replace(r"^([+-]?\d+) ?[XYZxyz]$", "$1")
         bare = bare.str.replace(r"(?i)^\d ?- ?(eager|willing|in a pinch|not willing|not entered)$", "$1")
+        bare = bare.scatter(np.flatnonzero(says_conflict(bare)), "conflict")
         table = replace(table, frame=table.frame.with_columns(bare))
         grades = {word: float(bid) for word, bid in _BIDS.items()}
     try:
