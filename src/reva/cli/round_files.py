@@ -58,8 +58,8 @@ def read_round(
         tables.pop(what) if what in tables else {role: _names_in(tables, so_far, role, reading)}
         for what, role in (("entries", "item"), ("judges", "judge"))
     )
-    columns = {} if so_far is not None else {role: reading.given.get(role) for role in ("item", "judge")}
-    columns = {role: name[0] if isinstance(name, list) else name for role, name in columns.items() if name}
+    named = {role: name for role, name in reading.given.items() if role in ("item", "judge") and so_far is None}
+    columns = {role: name if isinstance(name, str) else name[0] for role, name in named.items()}
     lists = read_lists(items, panel, load=load, columns=columns, case_sensitive=reading.case_sensitive, **tables)
     common.say_notes(lists.notes)
     return lists

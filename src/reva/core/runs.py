@@ -72,4 +72,11 @@ class Runs(Lists):
         (items, item), (judges, judge) = (np.unique(c[entries], return_inverse=True) for c in (self.item, self.judge))
         by_name = self.items.gather(items).arg_sort().to_numpy()
         names = self.items.gather(items[by_name]), self.judges.gather(judges)
-        return Lists(*names, np.argsort(by_name)[item], judge, self.position[entries], rating=self.rating[entries], notes=self.notes)
+        return Lists(
+            *names,
+            np.argsort(by_name)[item],
+            judge,
+            self.position[entries],
+            rating=self.rating[entries],
+            notes=self.notes,
+        )

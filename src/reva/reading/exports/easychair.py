@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import polars as pl
 
+from reva.core.names import name_keys
 from reva.core.notes import Note
 from reva.core.wording import counted
 from reva.reading.columns import plain
@@ -65,6 +66,6 @@ def by_member(table: Table, members: Mapping[str, str]) -> Table:
         return table
     numbers, typed = table.text(columns["memberid"]), table.text(columns["membername"])
     listed = numbers.replace_strict(dict(members), default=None, return_dtype=pl.String)
-    agrees = listed.str.to_lowercase().str.starts_with(typed.str.to_lowercase() + " (").fill_null(False)
+    agrees = (name_keys(listed.str.replace(r" \([^()]*\)$", "")) == name_keys(typed)).fill_null(False)
     names = listed.zip_with(agrees | typed.is_null(), typed).alias(columns["membername"])
     return replace(table, frame=table.frame.with_columns(names).drop(columns["memberid"]), header=())

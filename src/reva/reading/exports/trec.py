@@ -35,15 +35,14 @@ def is_trec(content: Content) -> bool:
 
 def read_runs(contents: Sequence[Content], encoding: str | None = None) -> Runs:
     """A run is a tag in a file, so that files from one system, which share a tag, stay apart."""
-    frames, tags, run = [_results(content, encoding) for content in contents], [], []
+    frames, run = [_results(content, encoding) for content in contents], []
+    tags: list[str] = []
     for frame in frames:
-        found = frame["tag"].head(1) if (frame["tag"] == frame["tag"][0]).all() else frame["tag"].unique().sort()
-        run.append(
-            len(tags) + (frame["tag"].rank("dense").to_numpy() - 1 if len(found) > 1 else np.zeros(len(frame), int))
-        )
-        tags += found.to_list()
+        names, codes = _numbered(frame["tag"])
+        run.append(len(tags) + codes)
+        tags += names
     results = pl.concat(frames)
-    topics, topic = _topics(results["topic"])
+    topics, topic = _numbered(results["topic"])
     documents, item = _documents(results["document"])
     entries = pl.DataFrame({"run": np.concatenate(run), "topic": topic, "item": item})
     entries, notes = _once_each(_in_order(entries.hstack(results.select("score", "rank"))), len(documents))
@@ -78,8 +77,8 @@ def _results(content: Content, encoding: str | None) -> pl.DataFrame:
     return frame.select(_NEEDED)
 
 
-def _topics(column: pl.Series) -> tuple[pl.Series, Ints]:
-    """The names, with 2 before 10, and each row's. A topic's rows nearly always stand together."""
+def _numbered(column: pl.Series) -> tuple[pl.Series, Ints]:
+    """The names, with 2 before 10, and each row's. A topic's or a tag's rows nearly always stand together."""
     blocks = column.rle().struct.unnest()
     names = blocks["value"].unique().to_frame().sort(pl.first().str.len_bytes(), pl.first()).to_series()
     codes = blocks["value"].replace_strict(names, pl.int_range(len(names), eager=True, dtype=pl.Int32))

@@ -105,18 +105,15 @@ def _check_text(size: int, source: str, most: int) -> None:
 def _mark_unsaved(xml: str, is_stale: bool) -> tuple[str, int]:
     """A program that writes formulas gives them no value, or gives them all 0 and asks for a recalculation."""
     formulas = _FORMULA.findall(xml) if "<f" in xml else []
-    is_zeroed = is_stale and all(value in ("", "0") for _, value in formulas)
-
-    def is_unsaved(attributes: str | None, value: str | None) -> bool:
-        return is_zeroed or not (value or 't="str"' in (attributes or ""))
+    placeholders = ("", "0") if is_stale else ("",)
+    if not formulas or any(value not in placeholders or 't="str"' in attributes for attributes, value in formulas):
+        return xml, 0
 
     def marked(cell: re.Match[str]) -> str:
         place = re.search(_PLACE, cell[1] or "")
-        text = f'<c{place[0] if place else ""} t="inlineStr"><is><t>{UNSAVED}</t></is></c>'
-        return text if is_unsaved(*cell.groups()) else cell[0]
+        return f'<c{place[0] if place else ""} t="inlineStr"><is><t>{UNSAVED}</t></is></c>'
 
-    count = sum(is_unsaved(*formula) for formula in formulas)
-    return _FORMULA.sub(marked, xml) if count else xml, count
+    return _FORMULA.subn(marked, xml)
 
 
 def _close_up(xml: str, source: str) -> tuple[str, Ints | None]:

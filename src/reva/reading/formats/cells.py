@@ -29,8 +29,7 @@ class Cells:
     @classmethod
     def of_sparse(cls, texts: Mapping[tuple[int, int], str], source: str) -> Cells:
         """From the filled cells, by row and column."""
-        row, column = np.array(list(texts), dtype=np.int64).reshape(-1, 2).T
-        (row, numbers), (column, places) = closed_up(row), closed_up(column)
+        (row, numbers), (column, places) = map(closed_up, np.array(list(texts), dtype=np.int64).reshape(-1, 2).T)
         check_filling(len(numbers) * len(places), len(texts), source)
         grid = np.full((len(places), len(numbers)), None)
         grid[column, row] = list(texts.values())

@@ -42,7 +42,7 @@ def read_entries(
     names = cells(table, item) if item else full_names(table)
     if names is None:
         names = common.bare_names(table.headerless(), "entries", "item", notes)
-        rows = [(name, name, None, [], None, []) for name in names]
+        rows: list[tuple[Any, ...]] = [(name, name, None, [], None, []) for name in names]
         return one_row_each(table, rows, _SCHEMA, case_sensitive, notes)[0], notes
     table.check_widths()
 
