@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 import reva
-from reva.assignment import Dealer, assign, worth
+from reva.assignment import assign, worth
 
 ITEMS = [f"p{i:02}" for i in range(40)]
 FRESH = {f"new-{j}": 4 for j in range(5)}
@@ -99,36 +99,3 @@ def test_the_knowledge_gradient_matches_a_simulation():
 def test_scores_that_say_nothing_spread_the_reviews(score, top):
     scores = reva.Scores({"judge": ["old"] * len(score), "item": ITEMS[: len(score)], "score": score})
     assert assign(ITEMS[:20], FRESH, scores=scores, top=top, min_reviews=0).table["item"].n_unique() >= 17
-
-
-class TestDealer:
-    def test_the_floor_comes_first_and_fewest_first(self):
-        dealer = Dealer([*ITEMS, "a", "b"], scores=reva.Scores(panel()), top=8)
-        assert dealer.next_item("x", allowed=[*ITEMS, "a", "b"], reviews={"a": 1}) == (
-            "b",
-            "to reach the minimum of 2 reviews",
-        )
-        assert dealer.next_item("x", allowed=["p31", "newer"], reviews={})[0] == "newer"
-        assert dealer.next_item("x", allowed=[], reviews={}) is None
-
-    def test_one_at_a_time_it_deals_what_a_round_would(self):
-        scores = reva.Scores(panel())
-        dealer, reviews = Dealer(ITEMS, scores=scores, top=8), Counter(dict.fromkeys(ITEMS, 3))
-        for judge in range(20):
-            reviews[dealer.next_item(f"new-{judge}", allowed=ITEMS, reviews=reviews)[0]] += 1
-        in_round = Counter(assign(ITEMS, {f"new-{j}": 1 for j in range(20)}, scores=scores, top=8).table["item"])
-        assert sum(abs(reviews[item] - 3 - in_round[item]) for item in ITEMS) <= 2
-
-    def test_it_links_rooms(self):
-        rooms = {"judge": list("aabbccdd"), "item": list("xyxyvwvw"), "score": [9, 8, 8, 9, 1, 1, 1, 2]}
-        dealer = Dealer(list("vwxy"), scores=reva.Scores(rooms), top=1)
-        item, reason = dealer.next_item(" A", allowed=["v", "x"], reviews={})
-        assert item == "v" and "links" in reason
-
-    def test_without_scores_it_deals_evenly_and_repeatably(self):
-        dealer, reviews = Dealer(ITEMS), Counter()
-        for turn in range(120):
-            dealt = dealer.next_item(f"j{turn % 7}", allowed=set(ITEMS), reviews=reviews)
-            assert dealt == dealer.next_item(f"j{turn % 7}", allowed=ITEMS[::-1], reviews=reviews)
-            reviews[dealt[0]] += 1
-        assert set(reviews.values()) == {3}

@@ -10,8 +10,9 @@ import numpy as np
 
 from reva.arrays import Flags, Floats, Ints
 from reva.assignment.contest import Contest
+from reva.assignment.live.settling import settled_note
 from reva.assignment.live.stakes import Rivals
-from reva.assignment.reasons import UNSCORED, in_track
+from reva.assignment.reasons import UNSCORED
 from reva.assignment.roll import Roll
 from reva.assignment.tracks import Tracks
 from reva.core.errors import RevaError, whole_number
@@ -19,8 +20,6 @@ from reva.core.names import MISSING, locate
 from reva.core.scores import Scores
 
 Top = int | Mapping[str, int] | None
-
-_SETTLED = 0.25  # items expected to be on the shortlist by mistake
 
 
 @dataclass(frozen=True)
@@ -99,15 +98,9 @@ class Aim:
         misses = [contest.misses for contest in self._contests if contest.misses is not None]
         if not misses:
             return {}
-        settled = floor_met and not self._unscored.any() and max(misses) < _SETTLED
+        settled = floor_met and not self._unscored.any() and all(contest.settled for contest in self._contests)
         return {"expected_misses": sum(misses), "settled": settled}
 
     def notes(self, floor_met: bool) -> list[str]:
-        notes = []
-        for contest in self._contests:
-            if floor_met and contest.misses is not None and contest.misses < _SETTLED:
-                notes.append(
-                    f"More reviews are unlikely to change the shortlist{in_track(contest.track)}: "
-                    f"{contest.misses:.2f} of its {contest.places:,} are expected not to belong there."
-                )
-        return notes
+        settled = [contest for contest in self._contests if floor_met and contest.settled]
+        return [settled_note(contest.misses or 0, contest.places, contest.track) for contest in settled]

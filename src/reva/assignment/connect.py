@@ -20,7 +20,7 @@ _TRADES = 200_000  # weighed in one pass
 _ATTEMPTS = 6  # fruitless passes, each with other spares, before giving up
 
 
-class Design:
+class Deal:
     """The new reviews, as `item` and `judge`, on top of the earlier ones. `links` marks those traded to join groups."""
 
     def __init__(self, round_: Round, item: Ints, judge: Ints) -> None:

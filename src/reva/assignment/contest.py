@@ -7,6 +7,7 @@ import polars as pl
 
 from reva.arrays import Floats, Ints
 from reva.assignment import worth
+from reva.assignment.live.settling import expected_misses, is_settled
 from reva.assignment.reasons import UNSCORED, chance_reason, range_reason
 from reva.core.names import MISSING, locate
 from reva.core.scores import Scores
@@ -26,9 +27,12 @@ class Contest:
         ratings = calibrated(scores)
         belief, unit = ratings.posterior, ratings.info["quality_sd"] or 1.0
         assert belief is not None
-        at = locate(names, scores.items)
+        competing = np.flatnonzero(
+            ~scores.items.is_in(list(scores.withdrawn)).to_numpy() | (len(scores.withdrawn) >= scores.size)
+        )
+        belief, at = belief.take(competing), locate(names, scores.items.gather(competing))
         newcomers = int((at == MISSING).sum())
-        self._row = np.where(at == MISSING, scores.size + np.cumsum(at == MISSING) - 1, at)
+        self._row = np.where(at == MISSING, len(belief) + np.cumsum(at == MISSING) - 1, at)
 
         # An item with no score is taken to be like the others, and as uncertain as they are various.
         lead = belief.mean - belief.mean.mean()
@@ -41,13 +45,15 @@ class Contest:
             self._worth = worth.at_cut(mean, sd, noise, top, _foresight(scores.counts()))
 
         self.misses: float | None = None
+        self.settled = False
         if top is None:
             ranges = zip(*(end.tolist() for end in belief.rank_range()), strict=True)
             reasons = [range_reason(low, high, track) for low, high in ranges]
         else:
             chances = belief.chance(top)
             reasons = [chance_reason(chance, track) for chance in chances.tolist()]
-            self.misses = None if newcomers else float((1 - chances[np.argsort(-lead)[:top]]).sum())
+            if not newcomers:
+                self.misses, self.settled = expected_misses(belief, top), is_settled(belief, top)
         self.reasons = [UNSCORED if code == MISSING else reasons[code] for code in at.tolist()]
 
     def worth(self, member: Ints, awaited: Ints) -> Floats:

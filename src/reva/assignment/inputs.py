@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -10,12 +10,15 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from reva.arrays import Flags, Floats, Ints
+from reva.assignment.loads import round_loads
 from reva.assignment.pairs import Side, as_pairs
 from reva.assignment.roll import Roll
 from reva.assignment.round import Round
 from reva.assignment.tracks import TrackMap, Tracks, memberships
-from reva.core.errors import RevaError, whole_number
+from reva.core.convert import Data
+from reva.core.errors import RevaError
 from reva.core.names import MISSING, locate, name_keys
+from reva.core.notes import Note, Setting
 from reva.core.scores import Scores
 from reva.core.wording import counted
 from reva.numerics.flow_pairs import Eligibility, Gains
@@ -27,16 +30,10 @@ MOST_REVIEWS = 2_000_000
 _NONE = np.zeros(0, np.int64)
 
 
-def checked_scores(scores: Any) -> Scores | None:
-    if not isinstance(scores, Scores | None):
-        raise RevaError(f"scores must be a reva.Scores, not {type(scores).__name__}. reva.read makes one from a file.")
-    return scores
-
-
 class Inputs:
     """Gathers the lists one by one; `notes` collects what the organiser should hear about them."""
 
-    def __init__(self, items: Roll, judges: Roll, scores: Scores | None, ignore_unknown: bool) -> None:
+    def __init__(self, items: Roll, judges: Roll, scores: Data | None, ignore_unknown: bool) -> None:
         if len(items) * len(judges) > MOST_PAIRS:
             raise RevaError(f"Items times judges may be at most {MOST_PAIRS:,}. Assign each track on its own.")
         self.items, self.judges, self.scores, self.ignore_unknown = items, judges, scores, ignore_unknown
@@ -87,19 +84,28 @@ class Inputs:
         return Eligibility(*kinds, np.unique(np.concatenate(self._barred)))
 
     def round(
-        self, loads: Any, floor: int, exact: bool, pending: Any, tracks: Tracks, judge_tracks: TrackMap | None
+        self,
+        loads: Any,
+        total_loads: bool,
+        floor: int,
+        exact: bool,
+        pending: Any,
+        tracks: Tracks,
+        judge_tracks: TrackMap | None,
     ) -> Round:
         n, m = len(self.items), len(self.judges)
-        limits = self._loads(loads, exact)
+        item, judge, is_scored = self._past(pending)
+        before = np.bincount(judge, minlength=m)[:m] if total_loads else None
+        least, limits = (end.clip(0, n).astype(np.int64) for end in round_loads(loads, self.judges, exact, before))
         if min(int(limits.sum()), n * min(floor, m) if exact else n * m) > MOST_REVIEWS:
             raise RevaError(f"A round may have at most {MOST_REVIEWS:,} reviews. Lower the loads, or split the round.")
-        item, judge, is_scored = self._past(pending)
         listed = (item < n) & (judge < m)
         self._barred.append(item[listed] * m + judge[listed])
         return Round(
             items=self.items.names,
             judges=self.judges.names,
             loads=limits,
+            least=least,
             capped=isinstance(loads, Mapping),
             floor=floor,
             exact=exact,
@@ -111,33 +117,19 @@ class Inputs:
             gains=self._gains,
         )
 
-    def _loads(self, given: Mapping[Any, Any] | Iterable[Any], exact: bool) -> Ints:
-        everything = len(self.items)
-        if not exact and (not isinstance(given, Mapping) or any(load is None for load in given.values())):
-            raise RevaError(
-                "Say how much to deal: give every judge a load (--load), or give the reviews an item (--reviews)."
-            )
-        if not isinstance(given, Mapping):
-            return np.full(len(self.judges), everything)
-        typed = np.array([_load(judge, load, everything) for judge, load in given.items()])
-        loads = typed[self.judges.listing_order()]
-        if (differs := loads[self.judges.codes] != typed).any():
-            name = self.judges.names[int(self.judges.codes[np.argmax(differs)])]
-            raise RevaError(f"{name!r} is listed twice, with different loads. Keep one.")
-        return loads
-
     def _past(self, pending: Any) -> tuple[Ints, Ints, Flags]:
         """Every review that is in or pending, once each, and whether it is in."""
         items, judges = [], []
-        if self.scores is not None:
+        if isinstance(self.scores, Scores):
             items.append(Side(self.scores.items, self.items.find(self.scores.items), self.scores.item))
             judges.append(Side(self.scores.judges, self.judges.find(self.scores.judges), self.scores.judge))
             for side, roll in ((items[0], self.items), (judges[0], self.judges)):
                 if (side.code == MISSING).all():
-                    self.notes.append(
+                    cause = (
                         f"None of the listed {roll.noun}s occurs in the scores, which have {side.names[0]!r} where "
                         f"the list has {roll.names[0]!r}. If they are the same under other names, reviews may repeat."
                     )
+                    self.notes.append(Note("no-overlap", cause))
         scored = len(items[0].row) if items else 0
         if (frame := as_pairs(pending, "pending reviews", pair_lists.read_pending, self.notes)) is not None:
             self.conflicts(frame.filter("conflict").drop("conflict"))
@@ -170,17 +162,16 @@ class Inputs:
 
     def _refuse_strangers(self, names: pl.Series, roll: Roll, opening: str) -> None:
         if (unknown := self._unknown(names, roll)) and not self.ignore_unknown:
-            raise RevaError(
-                f"{opening} {unknown} A misspelt name would let the review be dealt. Correct it, "
-                "or pass over unknown names with --ignore-unknown (ignore_unknown=True)."
-            )
+            cause = f"{opening} {unknown} A misspelt name would let the review be dealt. "
+            cause += "Correct it, or pass over unknown names with "
+            raise RevaError(cause, Setting("ignore_unknown", True), ".", kind="unknown-name", names=names)
         if unknown:
-            self.notes.append(f"{opening} {unknown} Passed over.")
+            self.notes.append(Note("unknown-name", f"{opening} {unknown} Passed over.", names=names))
 
     def _mention_strangers(self, item: Side, judge: Side, what: str) -> None:
         for side, roll in ((judge, self.judges), (item, self.items)):
             if unknown := self._unknown(side.strangers(), roll):
-                self.notes.append(f"The {what} name {unknown}")
+                self.notes.append(Note("unknown-name", f"The {what} name {unknown}"))
 
     def _matrix(self, item: Side, judge: Side, value: Floats, what: str) -> Gains:
         self._mention_strangers(item, judge, what)
@@ -200,7 +191,8 @@ class Inputs:
             last = len(keys) - 1 - np.unique(keys[::-1], return_index=True)[1]
             matrix, different = csr_array((value[last], np.divmod(keys[last], m)), shape=(n, m)), len(last)
         if different < len(keys):
-            self.notes.append(f"The {what} repeat a pair {counted(len(keys) - different, 'time')}; the last counts.")
+            again = counted(len(keys) - different, "time")
+            self.notes.append(Note("repeats", f"The {what} repeat a pair {again}; the last counts."))
         return matrix
 
     def _rearranged(self, given: Any) -> Floats:
@@ -215,12 +207,6 @@ class Inputs:
             self._gains = gains
         elif span := gains.max() - gains.min():
             self._gains = self._gains + gains * (0.99 / span)
-
-
-def _load(judge: Any, load: Any, most: int) -> int:
-    if isinstance(load, float) and load.is_integer():
-        load = int(load)
-    return most if load is None else min(whole_number(f"The load of {str(judge)!r}", load, 0), most)
 
 
 def _numbered(sides: list[Side], listed: int) -> Ints:

@@ -96,17 +96,17 @@ class Judging:
 
         named = as_names({name for task in [*(task for task, _ in past), *out] for name in task.items}, "items")
         gone = named.filter(listed.find(named) == MISSING).sort()
-        self._items = Roll([*listed.names, *gone], "item", case_sensitive=True) if len(gone) else listed
+        self._items = listed.extended(gone)
         self._names = self._items.names.to_list()
         self._codes = {name: code for code, name in enumerate(self._names)}
-        competing = ~self._items.names.is_in(gone.to_list()).to_numpy()
+        competing = np.arange(len(self._items)) < len(listed)
         places = Tracks(tracks, self._items)
         panel, notes = live_panel(self._items, judges, conflicts, authors, emails, costs, places, judge_tracks)
         contests = rivals(top, places, per_track, competing)
         self._engine = Engine("place" if place else ask, size, floor, competing, panel, contests, seed)
         self._purse = Purse(self._engine, budget)
         self._standings = Standings(self._engine, ask, self._items.names, lower_is_better, self._lock)
-        self._notes = [*([] if self._items is listed else listed.notes), *notes]
+        self._notes = notes
         if len(gone):
             cause = f"These were judged and are not among the items, so they do not compete: {quoted(gone)}."
             self._notes.append(Note("excluded", cause, names=gone))
@@ -148,9 +148,7 @@ class Judging:
     def hold(self, task: Task) -> None:
         """Count as out a task that was dealt elsewhere, such as on paper."""
         with self._lock:
-            judge, items = self._question(task)
-            if not self._engine.ledger.holds((judge, frozenset(items))):
-                self._engine.deal(judge, items)
+            self._engine.hold(*self._question(task))
 
     def cancel(self, task: Task) -> None:
         """Take back a task that is out, so that it may be dealt again. One that has its answer is left as it is."""

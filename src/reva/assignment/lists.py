@@ -53,7 +53,7 @@ def reading_lists(assign: Assign) -> Assign:
         keywords |= {"items": items, "judges": judges}
         if _is_roster(items) or _is_roster(judges):
             keywords = _with_rosters(keywords, notes)
-        for data in (keywords.get("scores"), keywords.get("games")):
+        for data in (keywords.get("scores"), keywords.get("games"), keywords.get("lists")):
             if isinstance(data, Observations):
                 keywords |= _without_withdrawn(keywords, data, notes) if data.withdrawn else {}
                 keywords |= _with_barred(keywords, data, notes) if data.barred else {}
@@ -70,6 +70,8 @@ def _with_rosters(given: dict[str, Any], notes: list[str]) -> dict[str, Any]:
         for side in ("items", "judges")
     }
     pairs = {name: given[name] for name in _READERS if name in given}
+    if given.get("ask", "score") != "score":
+        pairs.pop("pending", None)  # Pending comparisons are no pairs of judge and item.
     lists = read_lists(*sources.values(), case_sensitive=given.get("case_sensitive", False), **pairs)
     notes += lists.notes
     keywords = given | lists.keywords

@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from reva.arrays import Floats
+from reva.arrays import Floats, Ints
 from reva.assignment.roll import Roll
 from reva.core.errors import RevaError, whole_number
+from reva.core.notes import Setting
 
 Load = int | tuple[int | None, int | None] | None
 
@@ -24,6 +25,17 @@ def checked_loads(given: Mapping[Any, Load] | Iterable[Any], judges: Roll) -> tu
         name = judges.names[int(judges.codes[np.argmax(differs)])]
         raise RevaError(f"{name!r} is listed twice, with different loads. Keep one.", kind="bad-load", names=[name])
     return loads[:, 0], loads[:, 1]
+
+
+def round_loads(
+    given: Mapping[Any, Load] | Iterable[Any], judges: Roll, exact: bool, before: Ints | None
+) -> tuple[Floats, Floats]:
+    """The least and the most for each judge in one round. Where loads are totals, she has had so many `before`."""
+    least, most = checked_loads(given, judges)
+    if not exact and np.isinf(most).any():
+        opening = "Say how much to deal: give every judge a load, or give the reviews an item with "
+        raise RevaError(opening, Setting("reviews"), ".", kind="no-load")
+    return (least, most) if before is None else ((least - before).clip(0), (most - before).clip(0))
 
 
 def _bounds(judge: str, load: Any) -> tuple[float, float]:

@@ -15,7 +15,10 @@ from reva.core.result import backend
 
 @dataclass(frozen=True)
 class Plan:
-    """A round of reviews. `table` has judge, item and reason; `notes` is what the organiser must know."""
+    """A round of reviews. `notes` is what the organiser must know.
+
+    `table` has judge, item and reason. For pairs it has a and b in place of item, and for orders a `task` number too.
+    """
 
     table: pl.DataFrame
     notes: tuple[str, ...]
@@ -23,7 +26,7 @@ class Plan:
     emails: Mapping[str, str] = field(default_factory=dict, repr=False)
 
     def __len__(self) -> int:
-        return self.table.height
+        return self.table["task"].n_unique() if "task" in self.table else self.table.height
 
     def __repr__(self) -> str:
         return "\n".join([str(self.table), *self.notes])
@@ -32,6 +35,8 @@ class Plan:
         """The plan as HotCRP's bulk assignment."""
         from reva.assignment.hotcrp import bulk_assignment
 
+        if "ask" in self.info:
+            raise RevaError("HotCRP takes only reviews, not comparisons.", kind="bad-option")
         return bulk_assignment(self.table, self.emails)
 
     def write(self, path: str | PathLike[str], layout: Literal["plain", "hotcrp"] = "plain") -> None:

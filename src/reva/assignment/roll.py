@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -11,6 +12,7 @@ import polars as pl
 from reva.arrays import Ints
 from reva.core.errors import RevaError
 from reva.core.names import MISSING, as_text, encode, locate
+from reva.core.notes import Note
 from reva.core.wording import quoted, suggestion
 
 
@@ -37,11 +39,18 @@ class Roll:
         if (self.codes == MISSING).any():
             raise RevaError(f"Name {np.argmax(self.codes == MISSING) + 1} in the list of {noun}s is blank.")
         repeated = self.names.filter(np.bincount(self.codes, minlength=len(self)) > 1)
-        self.notes = [f"Listed more than once, and taken as one {noun}: {quoted(repeated)}."] if len(repeated) else []
+        said = f"Listed more than once, and taken as one {noun}: {quoted(repeated)}."
+        self.notes: list[str] = [Note("repeats", said, names=repeated)] if len(repeated) else []
         self.aliases: dict[str, int] = {}
 
     def __len__(self) -> int:
         return len(self.names)
+
+    def extended(self, others: pl.Series) -> Roll:
+        """The same roll with further names after its own, whose codes stay as they are."""
+        longer = copy.copy(self)
+        longer.names = pl.concat([self.names, others.alias(self.names.name)])
+        return longer
 
     def also_known_as(self, aliases: Mapping[Any, Any]) -> None:
         """Let a second name, such as an email address, stand for each of these."""

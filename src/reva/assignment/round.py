@@ -18,11 +18,13 @@ class Round:
 
     `past_item` and `past_judge` are the reviews that are in or pending; numbers beyond the lists stand for others.
     With `exact`, every item is brought to `floor` and no further. Without `capped`, the loads are kept even.
+    Each judge should get her `least`, and no more than her load.
     """
 
     items: pl.Series
     judges: pl.Series
     loads: Ints
+    least: Ints
     capped: bool
     floor: int
     exact: bool

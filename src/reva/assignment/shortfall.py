@@ -5,14 +5,14 @@ from __future__ import annotations
 import numpy as np
 
 from reva.arrays import Flags
-from reva.assignment.connect import Design
+from reva.assignment.connect import Deal
 from reva.core.wording import counted, listed, quoted
 
 
-def causes(design: Design) -> str:
+def causes(deal: Deal) -> str:
     """Sentences that name the items and judges at fault."""
-    round_ = design.round
-    short = np.maximum(round_.floor - design.counts(), 0)
+    round_ = deal.round
+    short = np.maximum(round_.floor - deal.counts(), 0)
     working = round_.loads > 0
     able = np.zeros(len(short), np.int64)
     for rows in round_.eligible.blocks(np.flatnonzero(short)):
@@ -23,9 +23,9 @@ def causes(design: Design) -> str:
         cases = [f"{round_.items[int(i)]!r} (needs {round_.owed[i]}, has {able[i]})" for i in barred[:6]]
         cases += [""] * (len(barred) - len(cases))
         sentences.append(f"Too few judges are free to review {listed(cases)}.")
-    crowded = (short > 0) & (design.counts() - round_.counts < able)
+    crowded = (short > 0) & (deal.counts() - round_.counts < able)
     if crowded.any():
-        items, judges = _bottleneck(design, crowded)
+        items, judges = _bottleneck(deal, crowded)
         load = int(round_.loads[judges].sum())
         if judges[working].all():
             needed = counted(int(round_.owed.sum()), "review")
@@ -39,16 +39,16 @@ def causes(design: Design) -> str:
     return " ".join(sentences)
 
 
-def _bottleneck(design: Design, short: Flags) -> tuple[Flags, Flags]:
+def _bottleneck(deal: Deal, short: Flags) -> tuple[Flags, Flags]:
     """The judges who could take a short item, the items that they hold instead, and so on."""
-    round_ = design.round
+    round_ = deal.round
     items, judges, fresh = short.copy(), np.zeros(len(round_.judges), bool), short
     while fresh.any():
         for rows in round_.eligible.blocks(np.flatnonzero(fresh)):
             free = round_.eligible.rows(rows) & (round_.loads > 0)
-            held = np.isin(design.item, rows)
-            free[np.searchsorted(rows, design.item[held]), design.judge[held]] = False
+            held = np.isin(deal.item, rows)
+            free[np.searchsorted(rows, deal.item[held]), deal.judge[held]] = False
             judges |= free.any(axis=0)
-        fresh = (np.bincount(design.item[judges[design.judge]], minlength=len(items)) > 0) & ~items
+        fresh = (np.bincount(deal.item[judges[deal.judge]], minlength=len(items)) > 0) & ~items
         items |= fresh
     return items, judges

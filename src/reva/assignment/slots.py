@@ -34,17 +34,18 @@ def item_slots(round_: Round, worth: Worth | None = None, *, even: bool = True) 
 
 
 def judge_slots(round_: Round) -> Slots:
-    """Where not all of the loads are needed, each judge gets a like share of theirs."""
+    """Where not all of the loads are needed, each judge gets her least, and then a like share of her load."""
     room = np.minimum(round_.loads, round_.eligible.choices[1])
     if not round_.exact:
         return Slots(np.arange(len(room)), np.zeros(len(room), np.int64), room)
     total = int(round_.owed.sum())
-    judge, place, width = _ladder(np.minimum(room, total), total)
+    judge, place, width = _ladder(np.minimum(room, total), total, at_least=int(round_.least.max()))
     if not round_.capped:
         return Slots(judge, round_.waiting[judge] + place, width)
     limited = round_.loads[round_.loads < len(round_.items)]
     share = np.minimum(round_.loads, max(limited.max(initial=0), 1))
-    return Slots(judge, np.unique((place + 0.5) / share[judge], return_inverse=True)[1], width)
+    level = np.unique((place + 0.5) / share[judge], return_inverse=True)[1]
+    return Slots(judge, np.where(place < round_.least[judge], level - level.max(initial=0) - 1, level), width)
 
 
 def _ladder(room: Ints, total: int, at_least: int = 0) -> tuple[Ints, Ints, Ints]:

@@ -12,6 +12,7 @@ from reva.arrays import Flags, Ints
 from reva.assignment.roll import Roll, as_names
 from reva.core.errors import RevaError
 from reva.core.names import MISSING, encode, locate
+from reva.core.notes import Note
 from reva.core.wording import quoted, suggestion
 
 TrackMap = Mapping[Any, str | Iterable[str] | None]
@@ -54,7 +55,8 @@ class Tracks:
             raise RevaError("Some judges keep to tracks, but no item has one. Give the items' tracks too.")
         track = locate(tracks, self.names)
         if len(empty := tracks.filter(track == MISSING).unique(maintain_order=True)):
-            notes.append(f"No item is in the judges' track {quoted(empty)}.{suggestion(empty[0], self.names)}")
+            cause = f"No item is in the judges' track {quoted(empty)}.{suggestion(empty[0], self.names)}"
+            notes.append(Note("unknown-name", cause, names=empty))
         listed = self.item != MISSING
         item_sets, item_kind = self._kinds(self.item[listed], self.track[listed], self.size)
         judge_sets, judge_kind = self._kinds(judge, track, judges)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     import polars as pl
 
     from reva.assignment import Plan
+    from reva.core.convert import Data
 
 
 class Layout(StrEnum):
@@ -45,9 +46,25 @@ def command(
     judges: Annotated[
         str | None, typer.Argument(metavar="JUDGES", help="The judges, with any loads, tracks and emails. Likewise.")
     ] = None,
-    scores: Annotated[str | None, _file("The scores so far. The flags for reading apply to this file.")] = None,
+    ask: Annotated[
+        str | None, typer.Option(metavar="KIND", help="score, pair or order. By default, as in the answers so far.")
+    ] = None,
+    size: Annotated[int | None, _count("How many entries there are to put in order. Usually 4.")] = None,
+    scores: Annotated[
+        str | None,
+        _file(
+            "The scores, votes or orders so far. The flags for reading apply to this file.",
+            "--scores",
+            "--answers",
+            "--games",
+        ),
+    ] = None,
     top: common.TopFlag = None,
     load: Annotated[int | None, _count("The load in this round of each judge whose own is not listed.")] = None,
+    min_load: Annotated[int | None, _count("The least that each judge should get, with --reviews.")] = None,
+    total_loads: Annotated[
+        bool, typer.Option("--total-loads", help="Loads are totals over all rounds, counting what is in or pending.")
+    ] = False,
     reviews: Annotated[int | None, _count("Bring every entry to so many reviews, and deal no more.")] = None,
     min_reviews: Annotated[int, _count("What every entry gets before any review is aimed.")] = 2,
     strategy: Annotated[str, typer.Option(metavar="NAME", help="adaptive, layered or random.")] = "adaptive",
@@ -76,10 +93,17 @@ def command(
     known = (".csv",) if layout is Layout.hotcrp else TABLE_SUFFIXES
     common.check_outputs(outputs, [entries, judges, scores, conflicts, pending, bids, affinities], known)
     so_far = read_so_far(scores, reading)
-    files = read_round(reading, entries, judges, so_far, load, conflicts, pending, bids, affinities)
+    kind, keyword = _kind_of(so_far)
+    ask = ask or kind
+    files = read_round(
+        reading, entries, judges, so_far, load, conflicts, pending if ask == "score" else None, bids, affinities
+    )
+    keywords = {"pending": pending, keyword: so_far} | files.keywords
     plan = assign(
-        **files.keywords,
-        scores=so_far,
+        **keywords | {"judges": _at_least(keywords["judges"], min_load)},
+        ask=ask,
+        size=size,
+        total_loads=total_loads,
         top=top,
         reviews=reviews,
         min_reviews=min_reviews,
@@ -92,12 +116,39 @@ def command(
     _deliver(plan, table, layout, outputs)
 
 
+def _kind_of(so_far: Data | None) -> tuple[str, str]:
+    """The kind of question that these answer, and their keyword in `assign`."""
+    from reva.core.games import Games
+    from reva.core.lists import Lists
+
+    if isinstance(so_far, Games):
+        return "pair", "games"
+    return ("order", "lists") if isinstance(so_far, Lists) else ("score", "scores")
+
+
+def _at_least(judges: Any, least: int | None) -> Any:
+    """A judge whose own load is lower keeps it."""
+    if least is None:
+        return judges
+    loads = judges if isinstance(judges, dict) else dict.fromkeys(judges)
+    return {judge: (least if most is None else min(least, most), most) for judge, most in loads.items()}
+
+
 def _with_details(table: pl.DataFrame, items: pl.DataFrame) -> pl.DataFrame:
-    """Judges need the title and the table, where the entries have them."""
+    """Judges need the title and the table, where the entries have them, and in a comparison a blank for the answer."""
+    import polars as pl
+
     useful = {"title": (items["title"] != items["item"]).any(), "table": items["table"].is_not_null().any()}
-    details = [name for name, is_useful in useful.items() if is_useful]
-    joined = table.join(items.select("item", *details), on="item", how="left", maintain_order="left")
-    return joined.select("judge", "item", *details, "reason")
+    sides = {"a": "_a", "b": "_b"} if "a" in table else {"item": ""}
+    details = {
+        name + suffix: pl.col(side).replace_strict(items["item"], items[name], default=None)
+        for side, suffix in sides.items()
+        for name, is_useful in useful.items()
+        if is_useful
+    }
+    blank = ["winner"] if "a" in table else ["rank"] if "task" in table else []
+    added = details | dict.fromkeys(blank, pl.lit(None, pl.String))
+    return table.select(pl.exclude("reason"), *(column.alias(name) for name, column in added.items()), "reason")
 
 
 def _deliver(plan: Plan, table: pl.DataFrame, layout: Layout, outputs: list[Path] | None) -> None:
@@ -112,6 +163,8 @@ def _deliver(plan: Plan, table: pl.DataFrame, layout: Layout, outputs: list[Path
     elif layout is Layout.csv or not outputs:
         common.emit(frame_text(table) if layout is Layout.table else csv_text(table))
     common.say_notes(plan.notes)
-    judges, items = (plan.table[column].n_unique() for column in ("judge", "item"))
+    judges = plan.table["judge"].n_unique()
+    items = len({name for column in ("item", "a", "b") if column in plan.table for name in plan.table[column]})
     met = f", with a total preference of {plan.info['preference']:,.6g}" if "preference" in plan.info else ""
-    say(f"Dealt {counted(len(plan), 'review')} of {counted(items, 'item')} to {counted(judges, 'judge')}{met}.")
+    tasks = counted(len(plan), plan.info.get("ask", "review"))
+    say(f"Dealt {tasks} of {counted(items, 'item')} to {counted(judges, 'judge')}{met}.")

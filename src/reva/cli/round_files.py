@@ -15,7 +15,6 @@ from reva.core.convert import Data
 from reva.core.errors import RevaError
 from reva.core.names import encode
 from reva.core.notes import Setting
-from reva.core.scores import Scores
 from reva.reading.formats.tables import read_table
 from reva.reading.rosters.columns import SHEETS
 from reva.reading.rosters.pairs import read_affinities, read_bids
@@ -24,15 +23,13 @@ from reva.reading.table import Table
 _FOR_ANY_LIST = {"case_sensitive", "lower_is_better", "item", "judge", "sheet", "encoding"}
 
 
-def read_so_far(path: str | None, reading: Reading) -> Scores | None:
+def read_so_far(path: str | None, reading: Reading) -> Data | None:
     if path is None:
         for name in sorted(reading.options().keys() - _FOR_ANY_LIST):
             raise RevaError(Setting(name), " says how to read --scores, which was not given.", kind="bad-option")
         return None
     given = {name: value for name, value in reading.given.items() if name != "sheet" or _is_workbook(path)}
     so_far = AnyReading(given, reading.arguments).read(path)
-    if not isinstance(so_far, Scores):
-        raise RevaError(f"{path} does not hold judges' scores.")
     say(so_far.summary)
     common.say_notes(so_far.notes)
     return so_far

@@ -46,12 +46,13 @@ def match(
     gains: Gains | None = None,
     judge_levels_yield: bool = False,
 ) -> tuple[Ints, Ints]:
-    """The pairs, as items and judges. With `judge_levels_yield`, the judges' levels only break ties in gain."""
+    """The pairs, as items and judges. With `judge_levels_yield`, their levels from 0 up only break ties in gain."""
     if not (items.width.any() and judges.width.any()):
         return np.zeros(0, np.int64), np.zeros(0, np.int64)
     levels = np.unique(judges.level, return_inverse=True)[1]
     yields = judge_levels_yield and gains is not None
-    matching = _Matching(items, Slots(judges.owner, levels * (not yields), judges.width), eligible, rng)
+    firm = np.unique(judges.level.clip(max=0), return_inverse=True)[1] if yields else levels
+    matching = _Matching(items, Slots(judges.owner, firm, judges.width), eligible, rng)
     matching.fill()
     if gains is not None and (span := float(gains.max() - gains.min())):
         matching.improve(gains, span, np.append(np.zeros(len(items.level)), levels * yields))

@@ -102,9 +102,23 @@ class Engine:
         else:
             self._reserve = None
 
+    def hold(self, judge: int, items: tuple[int, ...]) -> None:
+        if not self.ledger.holds((judge, frozenset(items))):
+            self.deal(judge, items)
+
+    def resume(self, answers: Sequence[Answer], items: Ints, counts: Ints, groups: Ints) -> None:
+        """Start from data in which these `items` have `counts` and `groups`. `answers` are those by known judges."""
+        self._group[items] = len(self._group) + groups
+        for answer in answers:
+            self.answer(answer)
+        self.ledger.done[items] = counts
+
+    def groups(self) -> int:
+        """How many groups that never meet are among the items that are dealt and have been shown."""
+        return len(np.unique(self._group[self.dealt & (self.ledger.done + self.ledger.awaited > 0)]))
+
     def answer(self, answer: Answer) -> None:
-        if not self.ledger.holds((answer.judge, frozenset(answer.items))):
-            self.deal(answer.judge, answer.items)
+        self.hold(answer.judge, answer.items)
         self.ledger.answer(answer)
         while self.ledger.give_up_on_overdue():
             self._reserve = None

@@ -22,8 +22,6 @@ from reva.assignment.live.fitting import Fit
 from reva.core.answers import Answer
 from reva.numerics.normal import exactly_below
 
-ANYONE = -1  # a judge whose name was not kept, and who so has no taste to learn
-
 _FIRST_SPREAD = 1.5  # the ratings' variance until there is a fit
 _TASTE = 0.95  # Its share of the noise, until judges have met the same items often enough to show another.
 _LOGISTIC = 1.7**2 / 2  # the variance of one side's noise in log-odds, as a normal curve would have it
@@ -60,7 +58,6 @@ class OpinionBelief(Belief):
         for (high, better), (low, worse) in pairwise(ranked):
             if not self._placing or answer.items[-1] in (better, worse):
                 self._compare(answer.judge, better, worse, high == low)
-        self._evidence.pop(ANYONE, None)
 
     def view(self, judge: int, variance: Floats, unanswered: dict[int, int]) -> View:
         precision, weighted = np.zeros((2, len(variance)))

@@ -5,12 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 from threading import RLock
 
-import numpy as np
 import polars as pl
 
 from reva.assignment.live.engine import Engine
 from reva.assignment.live.fitting import Fit, method_for
-from reva.assignment.live.settling import SETTLED, is_settled
+from reva.assignment.live.settling import SETTLED, verdict
 from reva.core.answers import Answer, observations
 from reva.core.convert import Data
 from reva.core.errors import RevaError
@@ -111,10 +110,8 @@ class Standings:
             if (fit := self._fit) is None or self._fitted_version != self._version:
                 return False
             if self._verdict is None:
-                parts = [np.flatnonzero(np.isin(fit.items, rivals.members)) for rivals in contests]
-                tops = [rivals.top or 0 for rivals in contests]
-                self._verdict = all(map(is_settled, map(fit.posterior.take, parts), tops))
-            return self._verdict
+                self._verdict = verdict(fit, contests, True, []).get("settled", False)
+            return bool(self._verdict)
 
     def _refit(self) -> None:
         fit = Fit.of(self.data(), self._items, self._engine.panel.names)
