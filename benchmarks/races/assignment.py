@@ -102,15 +102,23 @@ def cliques(seed):
     return {"items": range(2000), "judges": range(1500), "reviews": 3, "bids": bids}
 
 
-def dealer(seed):
-    from reva.assignment import Dealer
+def live(ask, items, judges, each):
+    """A whole run, refits and the last ranking included. Its budget is the time allowed for a judgment, times them."""
 
-    given = contest(seed, 1000, 200)
-    return (
-        Dealer(given["items"], scores=given["scores"], top=100),
-        set(given["items"]),
-        dict.fromkeys(given["items"], 2),
-    )
+    def run(seed):
+        rng = np.random.default_rng(seed)
+        quality = dict(zip(names("p", items), rng.standard_normal(items).tolist(), strict=True))
+        judging = reva.Judging(quality, ask=ask, top=items // 10)
+        for turn in range(each * items):
+            task = judging.next(f"r{turn % judges}")
+            felt = {item: quality[item] + rng.standard_normal() for item in task.items}
+            order = sorted(felt, key=felt.get, reverse=True)
+            judging.record(task, felt[order[0]] if ask == "score" else order if ask == "order" else order[0])
+        judging.ranking()
+
+    allowed = 0.002 if items <= 100 else 0.02
+    job = f"{each * items:,} live judgments by {ask}, {items:,} items, {1000 * allowed:g} ms each"
+    return Race(job, lambda seed: seed, run, budget=allowed * each * items)
 
 
 def dealt(arguments):
@@ -149,10 +157,7 @@ RACES = [
     Race("adaptive round, 500 closed rooms", rooms, dealt, budget=10),
     Race("layer, 120 entries", partial(contest, entries=120, judges=25, strategy="layered"), dealt, budget=0.1),
     Race("layer, 1,200 entries", partial(contest, entries=1200, judges=250, strategy="layered"), dealt, budget=1),
-    Race(
-        "next review, 1,000 entries",
-        dealer,
-        lambda state: state[0].next_item("r000001", allowed=state[1], reviews=state[2]),
-        budget=0.002,
-    ),
+    *(live(ask, 100, 25, 5) for ask in ("score", "pair", "walk", "order")),
+    live("score", 10_000, 500, 3),
+    live("pair", 10_000, 500, 2),
 ]

@@ -228,7 +228,7 @@ def test_the_command_needs_only_the_bids(run):
         ("papers.csv reviewers.csv --reviews 3", "The loads add up to 30"),
         ("papers.csv reviewers.csv --format hotcrp", "submission numbers"),
         ("papers.csv reviewers.csv -o papers.csv", "is an input"),
-        ("papers.csv reviewers.csv --scores league.csv", "does not hold judges' scores"),
+        ("papers.csv reviewers.csv --scores league.csv", "go with --ask pair"),
     ],
 )
 def test_the_command_explains_mistakes(run, line, message):

@@ -65,6 +65,9 @@ class Comparing:
 
         notes, info = inputs.notes, {"strategy": "adaptive" if self.aimed else "random", "top": self.top}
         if so_far is not None:
+            if (items.find(so_far.items) >= listed).all():
+                cause = f"None of the listed items occurs in the answers so far, which have {so_far.items[0]!r}."
+                notes.append(Note("no-overlap", cause))
             answers = earlier_answers(so_far, items, inputs.judges)
             engine.resume(answers, items.find(so_far.items), so_far.counts(), so_far.groups())
             if self.aimed:

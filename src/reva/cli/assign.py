@@ -46,9 +46,7 @@ def command(
     judges: Annotated[
         str | None, typer.Argument(metavar="JUDGES", help="The judges, with any loads, tracks and emails. Likewise.")
     ] = None,
-    ask: Annotated[
-        str | None, typer.Option(metavar="KIND", help="score, pair or order. By default, as in the answers so far.")
-    ] = None,
+    ask: Annotated[str, typer.Option(metavar="KIND", help="What judges are asked: score, pair or order.")] = "score",
     size: Annotated[int | None, _count("How many entries there are to put in order. Usually 4.")] = None,
     scores: Annotated[
         str | None,
@@ -93,12 +91,10 @@ def command(
     known = (".csv",) if layout is Layout.hotcrp else TABLE_SUFFIXES
     common.check_outputs(outputs, [entries, judges, scores, conflicts, pending, bids, affinities], known)
     so_far = read_so_far(scores, reading)
-    kind, keyword = _kind_of(so_far)
-    ask = ask or kind
     files = read_round(
         reading, entries, judges, so_far, load, conflicts, pending if ask == "score" else None, bids, affinities
     )
-    keywords = {"pending": pending, keyword: so_far} | files.keywords
+    keywords = {"pending": pending, _keyword(so_far): so_far} | files.keywords
     plan = assign(
         **keywords | {"judges": _at_least(keywords["judges"], min_load)},
         ask=ask,
@@ -116,14 +112,11 @@ def command(
     _deliver(plan, table, layout, outputs)
 
 
-def _kind_of(so_far: Data | None) -> tuple[str, str]:
-    """The kind of question that these answer, and their keyword in `assign`."""
+def _keyword(so_far: Data | None) -> str:
     from reva.core.games import Games
     from reva.core.lists import Lists
 
-    if isinstance(so_far, Games):
-        return "pair", "games"
-    return ("order", "lists") if isinstance(so_far, Lists) else ("score", "scores")
+    return "games" if isinstance(so_far, Games) else "lists" if isinstance(so_far, Lists) else "scores"
 
 
 def _at_least(judges: Any, least: int | None) -> Any:
