@@ -141,3 +141,11 @@ def test_groups_are_compared_within_themselves():
 def test_mistakes_are_named(arguments, options, message):
     with pytest.raises(reva.RevaError, match=message):
         reva.distance(*arguments, **options)
+
+
+def test_tau_from_a_table_of_few_grades_counts_every_pair():
+    a, b = np.random.default_rng(0).integers(0, [[4], [6]], (2, 300))
+    b += a
+    signs = np.sign(a[:, None] - a), np.sign(b[:, None] - b)
+    assert between(a, b, "tau") == pytest.approx((signs[0] * signs[1]).sum() / (300 * 299))
+    assert between(a, b, "kendall") == pytest.approx(np.abs(signs[0] - signs[1]).sum() / (2 * 300 * 299))

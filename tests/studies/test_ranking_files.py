@@ -93,5 +93,5 @@ def test_the_distance_command(run):
 def test_the_compare_command(run):
     assert run("compare a.txt b.csv --format csv")[1] == "rank,item,a,b\n1,A,1,2\n1,B,2,1\n3,C,3,4\n3,D,4,3\n"
     status, text, notes = run("compare g.csv -m colley,elo -m elo:k=10 --test-from 2024-02-01")
-    assert (status, "elo k=10" in text, "100.0%" in text, "only the 2 games before" in notes) == (0, True, True, True)
+    assert (status, "elo k=10" in text, "100.0%" in text, "from the games before" in notes) == (0, True, True, True)
     assert run("compare a.txt b.csv -m massey")[0] == run("compare a.txt b.csv --since 2020")[0] == 2

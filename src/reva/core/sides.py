@@ -5,8 +5,8 @@ from __future__ import annotations
 import polars as pl
 
 JOINER = " & "
-# The surest first: a comma or an "and" is often part of one name.
-SEPARATORS = (r"\s*&\s*", r"\s*/\s*", r"\s*\+\s*", r"\s*;\s*", r"\s*\|\s*", r"(?i)\s*,\s*(and\s+)?|\s+and\s+")
+SIGNS = r"\s*[&/+;|]\s*"
+SIGNS_AND_WORDS = rf"(?i){SIGNS}|\s*,\s*(and\s+)?|\s+and\s+"  # A comma or an "and" is more often part of one name.
 
 
 def split_sides(sides: pl.Series, separator: str) -> pl.Series:

@@ -17,7 +17,7 @@ from reva.core.games import Day, Games
 from reva.core.names import MISSING, locate
 from reva.core.notes import Note
 from reva.core.result import Result
-from reva.core.sides import JOINER, SEPARATORS, split_sides
+from reva.core.sides import JOINER, SIGNS, SIGNS_AND_WORDS, split_sides
 from reva.core.wording import counted, quoted, suggestion
 from reva.ranking.forecasts import Fixtures, Predictor
 
@@ -91,7 +91,7 @@ def find_sides(typed: pl.Series, data: Data) -> tuple[Ints, pl.Series, list[str]
     texts = typed.drop_nulls().unique(maintain_order=True)
     best = [[name] for name in texts]
     missed = np.where(locate(texts, data.items) == MISSING, np.inf, 0)
-    for separator in SEPARATORS if isinstance(data, Games) and data.players is not None else ():
+    for separator in (JOINER, SIGNS, SIGNS_AND_WORDS) if isinstance(data, Games) and data.players is not None else ():
         parts = split_sides(texts, separator)
         lengths = parts.list.len().to_numpy()
         is_missing = locate(parts.explode().drop_nulls(), data.items) == MISSING

@@ -21,6 +21,8 @@ def read_fixtures(source: Any, day_first: bool | None = None) -> pl.DataFrame:
     """A row a fixture: `a` and `b` as text, `home` as in Games and, where there are dates, `day`."""
     table = read_table(source) if isinstance(source, str | os.PathLike) else Table.of(source)
     table.check_widths()
+    if not len(table):
+        raise table.error(None, "there are no fixtures.", kind="no-rows")
     named = {columns.plain(column): column for column in table.columns}
     host = named.get("home") if len(columns.named_for("a", set(table.columns) - {named.get("home", "")})) else None
     a, b = table.find("a", besides=[host]), table.find("b")

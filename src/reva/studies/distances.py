@@ -11,6 +11,7 @@ import numpy as np
 
 from reva.arrays import Floats
 from reva.core.errors import RevaError, whole_number
+from reva.core.notes import Setting
 from reva.core.standings import Lineup, Standing
 from reva.core.wording import quoted
 from reva.reading.rankings import ranking_in, read_ranking
@@ -83,6 +84,8 @@ def _require_same_items(lineup: Lineup, places: tuple[Floats, Floats], *labels: 
     ]
     if alone:
         raise RevaError(
-            f"The rankings hold different items: {'; '.join(alone)}. "
-            f"To compare their first K places, give top (--top K) with {' or '.join(TOP_MEASURES)}."
+            f"The rankings hold different items: {'; '.join(alone)}. To compare only their first places, give ",
+            Setting("top"),
+            f" with {' or '.join(TOP_MEASURES)}.",
+            kind="different-items",
         )

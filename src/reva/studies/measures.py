@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from reva.arrays import Flags, Floats, Ints
 from reva.core.errors import RevaError
+from reva.core.notes import Setting
 from reva.core.wording import listed, suggestion
 
 Places = NDArray[Any]
@@ -47,7 +48,9 @@ def find_measure(name: str, top: int | None = None) -> str:
     if key not in MEASURES:
         raise RevaError(f"There is no measure {name!r}.{suggestion(key, MEASURES)} They are {listed(MEASURES)}.")
     if top is not None and key not in TOP_MEASURES:
-        raise RevaError(f"{key} compares whole rankings. With top, choose {' or '.join(TOP_MEASURES)}.")
+        raise RevaError(
+            f"{key} compares whole rankings. With ", Setting("top"), f", choose {' or '.join(TOP_MEASURES)}."
+        )
     return key
 
 
@@ -67,7 +70,10 @@ class _Pair:
 
     def __init__(self, a: Places, b: Places) -> None:
         self.places, self.size = (a, b), len(a)
-        self.ties = ranks(a), ranks(b)
+
+    @cached_property
+    def ties(self) -> list[Ties]:
+        return [ranks(places) for places in self.places]
 
     @cached_property
     def positions(self) -> list[Floats]:
@@ -77,6 +83,11 @@ class _Pair:
     @cached_property
     def counts(self) -> tuple[int, int, int]:
         """How many pairs are in the same order, in opposite order, and tied on one side only."""
+        if (table := _cross_table(*self.places)) is not None:
+            above = np.cumsum(table, axis=0) - table
+            left = np.cumsum(above, axis=1)
+            same, opposite = int((table * (left - above)).sum()), int((table * (left[:, -1:] - left)).sum())
+            return same, opposite, _pairs(self.size) - same - opposite - int((table * (table - 1)).sum()) // 2
         (first_a, last_a), (first_b, last_b) = self.ties
         tied_a, tied_b = int((last_a - first_a).sum()) // 2, int((last_b - first_b).sum()) // 2
         tied_both = 0
@@ -98,6 +109,16 @@ class _Pair:
 
 def _pairs(count: int) -> int:
     return count * (count - 1) // 2
+
+
+def _cross_table(a: Places, b: Places) -> Ints | None:
+    """How many items have each two places, where ties leave fewer such cells than items. A sample rules most out."""
+    for step in (len(a) // 1000 + 1, 1):
+        rows, columns = np.unique(a[::step]), np.unique(b[::step])
+        if not 0 < len(rows) * len(columns) <= len(a) // 2:
+            return None
+    cells = np.searchsorted(rows, a) * len(columns) + np.searchsorted(columns, b)
+    return np.bincount(cells, minlength=len(rows) * len(columns)).reshape(len(rows), -1)
 
 
 def _inversions(permutation: Ints) -> int:
