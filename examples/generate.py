@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import sys
 from datetime import date, timedelta
-from itertools import permutations
+from itertools import permutations, product
 from pathlib import Path
 
 import numpy as np
@@ -70,6 +70,35 @@ def league(rng: np.random.Generator) -> dict[str, pl.DataFrame]:
     return {"league": pl.DataFrame(games), "polls": pl.DataFrame(polls)}
 
 
+def seasons(rng: np.random.Generator) -> dict[str, pl.DataFrame]:
+    """Six seasons of football among ten teams whose strengths wander, and the first fixtures of the next."""
+    strength, rounds = rng.normal(0, 0.25, 10), []
+    for year, week in product(range(2020, 2026), range(36)):
+        strength = 0.995 * strength + rng.normal(0, 0.1 if week == 0 else 0.02, 10)
+        home, away = rng.permutation(10).reshape(2, 5)
+        edge = strength[home] - strength[away] + 0.12
+        games = {
+            "date": date(year, 3, 1) + timedelta(weeks=week),
+            "home": np.array(TEAMS)[home],
+            "away": np.array(TEAMS)[away],
+        }
+        goals = {"home_score": rng.poisson(1.3 * np.exp(edge)), "away_score": rng.poisson(1.3 * np.exp(-edge))}
+        rounds.append(pl.DataFrame(games | goals))
+    fixtures = {"date": date(2026, 3, 1), "home": TEAMS[:5], "away": TEAMS[5:]}
+    return {"seasons": pl.concat(rounds), "fixtures": pl.DataFrame(fixtures)}
+
+
+def doubles(rng: np.random.Generator) -> dict[str, pl.DataFrame]:
+    """60 games of table football to ten, among eight players who change partners."""
+    players, skill = np.array(["Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal"]), rng.normal(0, 1.5, 8)
+    sides = np.array([rng.permutation(8)[:4] for _ in range(60)]).reshape(60, 2, 2)
+    lead = rng.normal(skill[sides].sum(axis=2) @ [1, -1], 3)
+    behind = np.clip(10 - np.ceil(np.abs(lead)), 0, 9).astype(int)
+    names = {f"team_{side}": [" & ".join(pair) for pair in players[sides[:, at]]] for at, side in enumerate("ab")}
+    scores = {"score_a": np.where(lead > 0, 10, behind), "score_b": np.where(lead > 0, behind, 10)}
+    return {"doubles": pl.DataFrame(names | scores)}
+
+
 def grants(rng: np.random.Generator) -> dict[str, pl.DataFrame]:
     """40 proposals that ask for money, each reviewed by three of ten panellists, on three criteria."""
     aims = ["Mapping", "Modelling", "Measuring", "Restoring", "Predicting"]
@@ -122,7 +151,7 @@ def search_runs(rng: np.random.Generator) -> dict[str, str]:
 
 if __name__ == "__main__":
     folder = Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parent
-    for example in (conference, grants, essays, hackathon, league):
+    for example in (conference, grants, essays, hackathon, league, seasons, doubles):
         for name, table in example(np.random.default_rng(0)).items():
             table.write_csv(folder / f"{name}.csv")
     for name, run in search_runs(np.random.default_rng(0)).items():
