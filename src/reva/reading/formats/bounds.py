@@ -118,6 +118,9 @@ def _mark_unsaved(xml: str, is_stale: bool) -> tuple[str, int]:
 
 def _close_up(xml: str, source: str) -> tuple[str, Ints | None]:
     """Move the filled cells together, where they lie far apart."""
+    whole = pl.Series([xml]).str
+    if whole.count_matches(r"[<:]c[\s/>]").item() == whole.count_matches(r'<c r="[A-Z]\d{1,5}"').item():
+        return xml, None  # all lie within A1:Z99999
     places = _found(xml, _CELL).str.extract_groups(_PLACE).struct.unnest()
     letters, row = places[:, 0].str.to_uppercase(), places[:, 1].cast(pl.Int64)
     number = {name: _column_number(name) for name in letters.drop_nulls().unique()}
