@@ -30,6 +30,8 @@ def find_table(cells: Cells, source: str) -> Table:
     if not len(rows):
         raise RevaError(f"{source} is empty.", kind="empty")
     top = grid[rows[:_SEARCHED_ROWS]].rows()
+    if cells.separator == "\t" and top[0][0]:  # CMT writes the header as a comment
+        top[0] = (re.sub(r"^# ?(?=Paper ID$|First Name$|Reviewer )", "", top[0][0]), *top[0][1:])
     start = _first_row(top)
     has_header = _is_header(top[start])
     notes: tuple[str, ...] = ()

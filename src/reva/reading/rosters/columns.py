@@ -24,7 +24,7 @@ _NAMES = {
     "id": ("id", "no number"),
     "name": ("name fullname studentname", "names student students"),
     "entries": ("teams projects papers submissions proposals essay essays",),
-    "first name": ("firstname givenname idfirstname", "first"),
+    "first name": ("firstname givenname", "first"),
     "last name": ("lastname familyname surname", "last"),
     "url": ("submissionurl projecturl", "url", "link projectlink"),
     "action": ("action",),
