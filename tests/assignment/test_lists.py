@@ -127,7 +127,7 @@ def test_bids_affinities_and_pending():
         (read_entries, "paper,title\n1,Moss\n1,Fern\n", "listed twice"),
         (read_entries, "paper,title\n1,Moss\n,Fern\n", "row 3"),
         (read_entries, "Moss\nCut, Dry\nFern\n", "which column"),
-        (read_entries, "Projekt,Tisch\nMoss,1\n", "which column"),
+        (read_entries, "Vorhaben,Tisch\nMoss,1\n", "which column"),
         (read_entries, "paper,title,track\n1,Cut, Dry,x\n", "row 2 has more cells"),
         (read_judges, "judge,load\nj1,2.5\n", "row 2: a load must be a whole number"),
         (read_judges, "judge,email\nj1,nobody\n", "not an email address"),

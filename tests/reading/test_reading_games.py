@@ -79,7 +79,7 @@ def test_games_listed_from_both_sides_count_once():
     [
         ("a,b,winner\np,q,p\np,q,r", "row 3: 'r' in column 'winner' is neither side"),
         ("a,b,winner\np,q,p\nr,s,p", "row 3: 'p' in column 'winner' is neither side"),
-        ("a,b,winner\np,q,1", "row 2: '1' in column 'winner' is neither side"),
+        ("a,b,winner\np,q,1", "outcomes='0,1'"),
         ("a,b,score_a,score_b\np,q,1,0\np,q,1,", "row 3: only one side has a score"),
         ("a,b,score_a,score_b,winner\np,q,1,0,q", "row 2: the winner and the points disagree"),
         ("home,away,score\np,q,2-1\np,q,won", "row 3: 'won' in column 'score' is not a score"),

@@ -78,7 +78,7 @@ def test_an_entry_may_be_called_total():
 
 
 def test_a_grid_with_a_blank_corner_needs_a_sign_of_its_sides():
-    with pytest.raises(RevaError, match="which side is the judges"):
+    with pytest.raises(RevaError, match="item='column_1'"):
         read(",p,q\na,5,4\nb,3,1")
     assert cells(read(",p,q\na,5,4\nb,3,1", item="column_1")) == CELLS
     assert read(",Judge 1,Judge 2\na,5,4\nb,3,").counts().tolist() == [2, 1]
@@ -87,14 +87,12 @@ def test_a_grid_with_a_blank_corner_needs_a_sign_of_its_sides():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("judge,item,score,rating\np,a,1,2", "could be 'score' and 'rating'"),
-        ("judge,item,x,y\np,a,1,2", "--criteria"),
-        ("item,score\na,1", "no judge column"),
-        ("entry,Kosten,p,q\na,900,5,4\nb,750,3,1", "'Kosten' runs from 750 to 900"),
+        ("judge,item,score,rating\np,a,1,2", "score='rating'"),
+        ("judge,item,x,y\np,a,1,2", "criteria="),
+        ("entry,Kosten,p,q\na,900,5,4\nb,750,3,1", "'Kosten' run from 750 to 900"),
         ("rank,item,rating,count,low,high\n1,a,4,3,2,5", "finished ranking"),
-        ("paper,Gutachter,Note\na,1,5\na,2,4\nb,1,3\nb,2,1", "no judge column"),
         ("judge,item,score\np,a,3,5", "row 2 has more cells"),
-        ("judge,item,score\np,a,A", "--grades"),
+        ("judge,item,score\np,a,meh", "grades="),
         ("judge;item;score\np;a;1.200\np;b;950", "thousands mark"),
         ("judge,item,score\np,a,", "no row has"),
         ("judge,item,score", "no rows"),
@@ -139,7 +137,7 @@ def test_grades():
 def test_confidence_counts_only_when_asked():
     text = "judge,item,score,confidence\np,a,1,1: low\nq,a,5,3: high\nr,a,2,0"
     assert read(text).weight is None
-    assert noted(read(text), "--weight")
+    assert noted(read(text), "weight='confidence'")
     assert reva.rank(read(text, weight="confidence"), "mean").table.select("rating", "mean").row(0) == (4, 3)
 
 

@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 
 @with_reading_flags
 def command(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="Scores, games or lists; - for standard input.")],
+    files: Annotated[
+        list[str], typer.Argument(metavar="FILE...", help="Scores, games or lists, read as one; - for standard input.")
+    ],
     reading: AnyReading,
     method: Annotated[str | None, typer.Option("--method", "-m", help="See `reva methods`.")] = None,
     top: common.TopFlag = None,
@@ -62,8 +64,8 @@ def command(
     from reva.report.terminal import frame_text
     from reva.report.write import TABLE_SUFFIXES, save, table_bytes
 
-    common.check_outputs(outputs, [file, reading.teams, fixtures, history])
-    common.check_outputs([over_time] if over_time else [], [file, reading.teams, fixtures, history], TABLE_SUFFIXES)
+    common.check_outputs(outputs, [*files, reading.teams, fixtures, history])
+    common.check_outputs([over_time] if over_time else [], [*files, reading.teams, fixtures, history], TABLE_SUFFIXES)
     settings = common.settings(options)
     for name in settings.keys() & inspect.signature(rank).parameters.keys() - {"options"}:
         raise RevaError(f"{name} is not a method's option. See `reva rank --help` for its flag.")
@@ -73,7 +75,7 @@ def command(
         raise RevaError("--at-home goes with --predict A B.")
     if method is not None:
         find_method(method).settings(settings)  # before a long read
-    data = reading.read(file)
+    data = reading.read(files[0] if len(files) == 1 else files)
     say(data.summary)
     past = None if history is None else reading.read(history)
     ranking = rank(

@@ -12,7 +12,7 @@ import polars as pl
 from reva.arrays import Flags, Floats
 
 _BLANKS = "|-|--|---|.|?|x|na|n/a|n.a.|#n/a|<na>|nan|null|none|tbd|tba|pending|coi|conflict|abstain|absent|#div/0!"
-BLANKS = frozenset(_BLANKS.split("|")) | {"n.a", "recused", "abstained", "no score", "not scored"}
+BLANKS = frozenset(_BLANKS.split("|")) | {"n.a", "recused", "abstained", "no score", "not scored", "\\n"}
 _LARGEST = 1e100  # so that squares and their sums stay finite
 NOT_A_NUMBER = "is not a number"
 _YES, _NO = {"true", "t", "yes", "y", "1", "1.0", "x"}, {"false", "f", "no", "n", "0", "0.0"}
@@ -25,6 +25,12 @@ _LABELLED = re.compile(
     r"|\s*[:=(](?!\d).*|(?:\.\s|\s*-|,\s)\s*[^\W\d].*|\s+[^\W\d]\D*)?",
     re.DOTALL,
 )
+_UNIT_WORDS = (
+    "ms|us|ns|s sec secs second seconds|min mins minute minutes|h hr hrs hour hours|d day days|week weeks|month months"
+    "|year years|mm|cm|m metres meters|km|mi mile miles|ft|in|mg|g|kg|lb lbs|oz|ml|l|kb|mb|gb|k thousand|million"
+    "|b bn billion|usd|eur|gbp"
+)
+_UNITS = {word: unit.split()[0] for unit in _UNIT_WORDS.split("|") for word in unit.split()}
 _THREE_DIGITS = r"[+-]?[1-9]\d{{0,2}}(?:{0}\d{{3}})+"
 
 
@@ -41,6 +47,18 @@ def simplified(cell: str) -> str:
 
 def is_number(cell: str) -> bool:
     return _LABELLED.fullmatch(simplified(cell)) is not None
+
+
+def leading_numbers(texts: pl.Series) -> Floats:
+    """Roughly what each cell is worth, NaN where it is no number. Good for evidence, not for scores."""
+    values = texts.cast(pl.Float64, strict=False)
+    odd = np.flatnonzero(values.is_null() & texts.str.contains(r"^\W?\d"))
+    found = np.array(values.to_numpy())
+    for at, text in zip(odd, texts.gather(odd), strict=True):
+        if match := _LABELLED.fullmatch(simplified(text)):
+            number = re.sub(r"[ ']|[.,](?=.*[.,])", "", match["number"])
+            found[at] = float(number.replace(",", "."))
+    return np.where(np.abs(found) > _LARGEST, _LARGEST, found)
 
 
 def numbers(column: pl.Series, grades: Mapping[str, float] | None = None, decimal_comma: bool = False) -> Floats:
@@ -120,7 +138,9 @@ def _parse(cells: list[str], grades: Mapping[str, float], decimal_comma: bool) -
             if own_scale and own_scale != scale:
                 raise CellError(cell, f"is out of {own_scale}, but another cell is out of {scale}. Use one scale")
         else:
-            raise CellError(cell, "is not one of the grades given" if grades else NOT_A_NUMBER)
+            is_graded = any(value == value for value in grades.values())
+            raise CellError(cell, "is not one of the grades given" if is_graded else NOT_A_NUMBER)
+    _check_units(digits)
     comma_is_decimal = _comma_is_decimal(digits, decimal_comma)
     for cell, number in digits.items():
         thousands, point = ".," if comma_is_decimal else ",."
@@ -133,6 +153,21 @@ def _parse(cells: list[str], grades: Mapping[str, float], decimal_comma: bool) -
         if scale == "100" and 0 < values[cell] < 1 and not re.search("[%/f]", cell):
             raise CellError(cell, "is a fraction, but other cells are out of 100. Use one scale")
     return values
+
+
+def _check_units(digits: dict[str, str]) -> None:
+    """A label such as `4 good` goes with one number. A unit is a known one, or goes with several."""
+    examples: dict[str, dict[str, str]] = {}
+    for cell, number in digits.items():
+        if match := re.fullmatch(r"[^a-z]*\d\s+([^\W\d]+)\.?", simplified(cell)):
+            word = match[1]
+            examples.setdefault(_UNITS.get(word, word.removesuffix("s")), {})[number] = cell
+    units = [found for word, found in examples.items() if word in _UNITS.values()]
+    if len(units) < 2 and len(examples) == 2 and all(len(found) > 3 for found in examples.values()):
+        units = list(examples.values())
+    if len(units) > 1:
+        first, second = (next(iter(found.values())) for found in units[:2])
+        raise CellError(second, f"is in another unit than {first!r}. Write the whole column in one unit")
 
 
 def _comma_is_decimal(digits: dict[str, str], by_default: bool) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -24,6 +24,14 @@ class Reading:
 
     def __str__(self) -> str:
         return self.sentence
+
+
+class DoubtError(RevaError):
+    """Cells that could mean several things. `ways` maps each meaning, in words, to the options that say so."""
+
+    def __init__(self, cause: Part, ways: Mapping[str, Mapping[str, Any]] | None = None) -> None:
+        super().__init__(cause)
+        self.ways = ways or {}
 
 
 class AmbiguousError(RevaError):

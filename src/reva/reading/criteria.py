@@ -9,6 +9,7 @@ from reva.core.errors import RevaError
 
 Criteria = Mapping[str, float] | Iterable[str] | str
 Grades = Mapping[str, float] | Iterable[str]
+_SIGNS = {"+": 0.3, "": 0.0, "-": -0.3}
 
 
 def criterion_weights(criteria: Criteria | None) -> dict[str, float]:
@@ -47,3 +48,19 @@ def _finite(given: Mapping[str, float], what: str) -> dict[str, float]:
         if not math.isfinite(numbers[str(name)]):
             raise RevaError(f"The {what} {name!r} must be a number, not {value!r}.")
     return numbers
+
+
+_LETTERS = {letter + sign: value + step for value, letter in enumerate("fedcba", 1) for sign, step in _SIGNS.items()}
+_SCALES = (
+    "strong reject|reject|weak reject|borderline,neutral|weak accept|accept|strong accept",
+    "very poor,very bad,terrible,bad|poor|fair,average,satisfactory,ok|good|very good|excellent|outstanding",
+    "strongly disagree|disagree|somewhat disagree|neutral,neither agree nor disagree"
+    "|somewhat agree|agree|strongly agree",
+    "false,fail,incorrect|true,pass,correct",
+)
+
+
+def usual_grades(words: list[str]) -> dict[str, float] | None:
+    """The values of these lower-case words, where all are letter grades or steps of one well-known scale."""
+    worded = ({w: float(at) for at, step in enumerate(s.split("|"), 1) for w in step.split(",")} for s in _SCALES)
+    return next((scale for scale in (_LETTERS, *worded) if words and scale.keys() >= set(words)), None)

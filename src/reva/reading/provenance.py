@@ -19,6 +19,9 @@ class TableProvenance(Provenance):
     def row_numbers(self, positions: Ints) -> Ints:
         return self.table.row_numbers(positions)
 
+    def where(self, positions: Ints) -> str:
+        return self.table.where(positions)
+
     def error(self, position: int | None, *parts: Part) -> RevaError:
         return self.table.error(position, *parts)
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 import polars as pl
 
 from reva.core.names import EMAIL
-from reva.reading.columns import hinting_at, named_for, plain
+from reva.reading.columns import hints_at, named_for, plain
 from reva.reading.exports.export import Export
 from reva.reading.frames import distinct
 from reva.reading.table import Table
@@ -41,7 +41,7 @@ def qualtrics(table: Table) -> Export | None:
 
     labels = ["Your name" if _ASKS_NAME.search(text) else text for text in _labels(list(questions.values()))]
     answers = [table.frame[name] for name in questions]
-    if not named_for("judge", labels) and not hinting_at("judge", labels):
+    if not named_for("judge", labels) and not any(hints_at("judge", label) for label in labels):
         email = columns.get("recipientemail")
         answers.insert(0, table.frame[email if email and not table.text(email).null_count() else columns["responseid"]])
         labels.insert(0, "judge")

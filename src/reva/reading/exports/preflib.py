@@ -12,7 +12,7 @@ import polars as pl
 from reva.core.errors import RevaError
 from reva.core.names import drop_unused, encode, name_keys
 from reva.core.wording import counted, listed, quoted
-from reva.reading.layouts.list_layouts import Entries
+from reva.reading.layouts.entries import Entries
 from reva.reading.lists import Lists
 
 _NUMBER = r"[0-9]{1,15}"

@@ -12,7 +12,7 @@ from reva.arrays import Floats
 from reva.core.errors import RevaError
 from reva.core.names import MISSING, encode
 from reva.reading.frames import cell_text
-from reva.reading.layouts.list_layouts import Entries
+from reva.reading.layouts.entries import Entries
 from reva.reading.table import Table
 
 

@@ -1,18 +1,25 @@
-"""The single marks in a table, and how they become one score for each judge and item."""
+"""The single marks in a table, whatever its layout, and how they become Scores."""
 
 from __future__ import annotations
 
+import copy
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
 
 from reva.arrays import Flags, Floats, Ints, positions_of
-from reva.core.names import MISSING, encode
+from reva.core import scores as core
+from reva.core.names import MISSING, drop_unused, encode
+from reva.core.notes import Note, Setting
 from reva.core.wording import counted, listed
-from reva.reading.columns import plain
-from reva.reading.layouts.score_layout import GRADES_HINT, Layout
+from reva.reading import details, doubts
+from reva.reading.choices import DoubtError
+from reva.reading.columns import named_for
+from reva.reading.layouts.layout import Options
+from reva.reading.layouts.weights import unweighted_note, weight_column
+from reva.reading.provenance import TableProvenance
 from reva.reading.table import Table
 
 
@@ -20,165 +27,248 @@ from reva.reading.table import Table
 class Marks:
     """Parallel arrays in the table's order. `row` is each mark's position there; None means 0, 1, 2 and so on.
 
-    Where a row holds one criterion, `criterion` numbers it and `share` is its weight.
+    `judge` is None for anonymous marks. `parts` has the criteria behind each mark, or no columns.
     """
 
     judges: pl.Series
     items: pl.Series
-    judge: Ints
+    judge: Ints | None
     item: Ints
     score: Floats
     row: Ints | None = None
     weight: Floats | None = None
-    criterion: Ints | None = None
-    share: Floats | None = None
+    cluster: Ints | None = None
+    parts: pl.DataFrame | None = None
 
-    @property
-    def rows(self) -> Ints:
-        return np.arange(len(self.score)) if self.row is None else self.row
+    def rows(self, chosen: Flags | Ints) -> Ints:
+        return positions_of(chosen) if self.row is None else self.row[chosen]
+
+    def of_rows(self, values: Any) -> Any:
+        """One value a row, as one a mark."""
+        return values if self.row is None else values[self.row]
 
     def take(self, chosen: Flags | Ints) -> Marks:
         if chosen.dtype == bool and chosen.all():
             return self
-        arrays: dict[str, Any] = {
-            name: value[chosen] for name, value in vars(self).items() if isinstance(value, np.ndarray)
-        }
-        if self.row is None:
-            arrays["row"] = positions_of(chosen)
-        return replace(self, **arrays)
+        kept = positions_of(chosen)
+        taken: dict[str, Any] = {k: v[kept] for k, v in vars(self).items() if isinstance(v, np.ndarray | pl.DataFrame)}
+        return replace(self, **taken | {"row": self.rows(kept)})
 
-    def pairs(self) -> Ints:
-        """One number for each judge and item."""
-        pairs = self.judge.astype(np.int64)
-        pairs *= len(self.items)
-        pairs += self.item
-        return pairs
+    def reviews(self) -> Ints:
+        """One number for each judge, item and cluster."""
+        keys = self.item.astype(np.int64)
+        for codes in (self.judge, self.cluster):
+            if codes is not None:
+                keys *= int(codes.max()) + 2
+                keys += codes
+        return keys
 
 
-def gather(
-    table: Table, layout: Layout, shares: list[float], grades: dict[str, float], case_sensitive: bool
-) -> tuple[Marks, list[str]]:
-    """Every filled cell that has a judge and an item. Criteria in columns are averaged by `shares`."""
-    notes: list[str] = []
-    columns = (table.numbers(name, grades, way_out="" if grades else GRADES_HINT) for name in layout.values)
-    headers = dict(zip(table.columns, table.header or table.columns, strict=True))
-    headings = pl.Series([headers[name] or name for name in layout.values], dtype=pl.String)
-    if (asked := headings.str.extract(r"^(.+) \[.+\]$")).n_unique() == 1 and not asked.has_nulls():
-        headings = headings.str.extract(r"^.+ \[(.+)\]$")  # a form's grid repeats its question before each name
-    judges = encode(*[table.values(name) for name in layout.judges] or [headings], case_sensitive=case_sensitive)
-    items = encode(table.values(layout.item) if layout.item else headings, case_sensitive=case_sensitive)
+@dataclass(frozen=True)
+class Sheet:
+    """Where marks came from. The table holds the notes so far; `used` are its columns of names and marks.
 
-    if layout.across == "criteria":
-        score = _across_criteria(table, list(columns), shares, notes)
-        marks = Marks(judges.names, items.names, judges.codes[0], items.codes[0], score)
-        if (blank := np.isnan(score)).any():
-            notes.append(
-                f"Left out {counted(int(blank.sum()), 'row')} with no score ({table.where(blank)}): a blank is not a 0."
-            )
-            marks = marks.take(~blank)
-    else:
-        filled = [(rows, values[rows]) for values in columns for rows in [np.flatnonzero(~np.isnan(values))]]
-        if layout.across == "judges":
-            _check_one_scale(table, layout.values, [values for _, values in filled])
-        row, score = map(np.concatenate, zip(*filled, strict=True))
-        slot = np.repeat(np.arange(len(filled)), [len(rows) for rows, _ in filled])
-        if layout.across == "judges":
-            judge = judges.codes[0][slot]
-        else:
-            judge = np.stack(judges.codes)[slot if layout.across == "reviews" else 0, row]
-        item = items.codes[0][row if layout.item else slot]
-        marks = Marks(judges.names, items.names, judge, item, score, row).take(np.argsort(row, kind="stable"))
+    `judge_columns` has each judge's column, where the layout gives them one. `rows_are_items` is false for a grid with
+    a row a judge, whose other columns say nothing of the items.
+    """
 
+    table: Table
+    described: str
+    used: tuple[str, ...]
+    judge_columns: dict[str, str] | None = None
+    rows_are_items: bool = True
+
+
+def scores_of(marks: Marks, sheet: Sheet, options: Options) -> MarkedScores:
+    table = sheet.table
     for role in ("judge", "item"):
-        if (unnamed := getattr(marks, role) == MISSING).any():
-            where = table.where(marks.rows[unnamed])
-            notes.append(f"Left out {counted(int(unnamed.sum()), 'score')} with no {role}'s name ({where}).")
-            marks = marks.take(~unnamed)
-    return marks, [*judges.notes, *items.notes, *notes]
-
-
-def _check_one_scale(table: Table, names: tuple[str, ...], columns: list[Floats]) -> None:
-    """A grid's column of costs or page counts would otherwise sit on the panel, and outvote it."""
-    ranges = {
-        name: np.quantile(values, [0, 0.5, 1]) for name, values in zip(names, columns, strict=True) if len(values)
-    }
-    if len(ranges) < 3:
-        return
-    lows, _, highs = np.array(list(ranges.values())).T
-    low, high = np.median(lows), np.median(highs)
-    span = max(high - low, abs(high), 5)  # judges with few scores each use little of the scale
-    for name, (least, middle, most) in ranges.items():
-        if middle > high + 3 * span:
-            raise table.error(
-                None,
-                f"column {name!r} runs from {least:g} to {most:g}, and the other judges from about {low:g} to "
-                f"{high:g}. If it is no judge, remove it; if it is one, put it on the same scale.",
+        if (codes := getattr(marks, role)) is not None and (unnamed := codes == MISSING).any():
+            said = f"Left out {counted(int(unnamed.sum()), 'score')} with no {role}'s name"
+            table = table.noting(
+                table.note("unnamed", marks.rows(unnamed), f"{said} ({table.where(marks.rows(unnamed))}).")
             )
+            marks = marks.take(~unnamed)
+    if not len(marks.score):
+        raise table.error(None, f"no row has a judge, an item and a score ({sheet.described}).", kind="no-rows")
+    marks, table = _on_one_scale(marks, replace(sheet, table=table), options)
+    marks, sheet = _weighed(marks, replace(sheet, table=table), options)
+    table = sheet.table.noting(*_unscored(marks), *doubts.slips(table, marks.score, marks.rows))
+    return MarkedScores(marks, replace(sheet, table=table), options)
 
 
-def _across_criteria(table: Table, columns: list[Floats], shares: list[float], notes: list[str]) -> Floats:
-    if len(columns) == 1:
-        return columns[0]
-    values = np.column_stack(columns)
-    present = ~np.isnan(values)
-    if (partial := present.any(1) & ~present.all(1)).any():
-        notes.append(_partial_note(int(partial.sum()), table.where(np.flatnonzero(partial))))
-    with np.errstate(invalid="ignore"):
-        return np.asarray((np.nan_to_num(values) * shares).sum(1) / (present * shares).sum(1))
+class MarkedScores(core.Scores):
+    """Scores that keep their marks, so that each group of `split` can be read again."""
 
+    def __init__(self, marks: Marks, sheet: Sheet, options: Options) -> None:
+        table = sheet.table
+        self._spare = [name for name in table.visible if name not in set(sheet.used)] if len(sheet.used) < 1000 else []
+        self._title = table.column(options["title"]) if "title" in options else None
+        self._title = self._title or next(iter(named_for("title", self._spare)), None)
+        # The marks are held as numbers now, so their cells can go.
+        frame = table.frame.drop(set(sheet.used) - {self._title, table.origin})
+        self._sheet, self._options = replace(sheet, table=replace(table, frame=frame, header=())), options
+        self._fill(marks)
 
-def _partial_note(count: int, where: str) -> str:
-    return f"A criterion is blank in {counted(count, 'review')} ({where}), scored by averaging the others."
-
-
-def one_score_each(marks: Marks, table: Table) -> tuple[Marks, list[str]]:
-    """Keep the last of any repeats, then average the criteria of each review."""
-    notes = []
-    repeated = _superseded(marks)
-    if repeated is not None:
-        earlier = marks.take(repeated)
-        examples = dict.fromkeys(
-            f"{marks.judges[int(judge)]} on {marks.items[int(item)]}"
-            for judge, item in zip(earlier.judge[:3], earlier.item[:3], strict=True)
+    def _fill(self, marks: Marks) -> None:
+        self._marks, table = marks, self._sheet.table
+        is_anonymous = marks.judge is None
+        marks, notes = (marks, []) if is_anonymous else _without_repeats(marks, table, self._options)
+        slots = occurrences(marks.item) if marks.judge is None else marks.judge
+        judges = "review " + pl.int_range(1, slots.max() + 2, eager=True).cast(str) if is_anonymous else marks.judges
+        items, (item,) = drop_unused(marks.items, marks.item)
+        judges, (judge,) = drop_unused(judges, slots)
+        about_items = self._sheet.rows_are_items
+        super().__init__(
+            items,
+            judges,
+            item,
+            judge,
+            marks.score,
+            weight=marks.weight,
+            cluster=marks.cluster,
+            lower_is_better="lower_is_better" in self._options,
+            anonymous=is_anonymous,
+            criteria=marks.parts,
+            comments=details.comments(table, self._spare, marks.row) if self._sheet.judge_columns is None else None,
+            attributes=details.attributes(table, self._spare, item, marks.row, self._title) if about_items else None,
+            notes=(*table.notes, *notes),
+            provenance=TableProvenance(table, self._sheet.described),
+            positions=marks.row,
         )
-        notes.append(
-            f"A judge scored the same item twice or more, so the last counts and "
-            f"{counted(len(earlier.score), 'earlier score')} did not ({table.where(earlier.rows)}), "
-            f"such as {listed(examples)}."
-        )
-        parts = [name for name in table.columns if plain(name) in ("category", "question", "metric")]
-        if parts and marks.criterion is None:
-            notes[-1] += f" If those are criteria, pass --criterion {parts[0]!r}."
-        marks = marks.take(~repeated)
-    if marks.criterion is None or marks.share is None:
-        return marks, notes
 
-    marks = marks.take(np.lexsort((marks.criterion, marks.pairs())))  # a fixed order, so that sums are repeatable
-    assert marks.criterion is not None and marks.share is not None
-    _, first, review = np.unique(marks.pairs(), return_index=True, return_inverse=True)
-    if (partial := np.bincount(review) < len(np.unique(marks.criterion))).any():
-        notes.append(_partial_note(int(partial.sum()), table.where(marks.rows[first[partial]])))
-    total = np.bincount(review, marks.share)
-    score = np.bincount(review, marks.share * marks.score) / total
-    weight = None if marks.weight is None else np.bincount(review, marks.share * marks.weight) / total
-    return replace(marks.take(first), score=score, weight=weight, criterion=None, share=None), notes
+    def split(self, column: str) -> dict[str, Self]:
+        """A judge who scored an item in two groups made no repeat."""
+        table = self._sheet.table
+        if column.casefold() in map(str.casefold, self._sheet.used) and not table.matching(column):
+            raise table.error(None, f"{column!r} was read as names or scores, so it cannot also name groups.")
+        parts = {}
+        for name, chosen in self.provenance.partition(
+            column, self._marks.rows(np.arange(len(self._marks.score)))
+        ).items():
+            parts[name] = copy.copy(self)
+            parts[name]._fill(self._marks.take(chosen))
+        return parts
 
 
-def _superseded(marks: Marks) -> Flags | None:
-    def keys() -> Ints:
-        if marks.criterion is None:
-            return marks.pairs()
-        return marks.pairs() * (int(marks.criterion.max()) + 1) + marks.criterion
+def occurrences(keys: Ints) -> Ints:
+    """How many earlier entries have the same key."""
+    return pl.DataFrame({"key": keys}).select(pl.int_range(pl.len(), dtype=pl.Int32).over("key")).to_series().to_numpy()
 
+
+def clusters(table: Table, given: Any) -> Ints:
+    """Each row's prompt or task, numbered. Blanks are one more."""
+    table, column = table.named_by(given)
+    encoded = encode(table.values(column))
+    return np.where(encoded.codes[0] == MISSING, len(encoded.names), encoded.codes[0])
+
+
+def _on_one_scale(marks: Marks, sheet: Sheet, options: Options) -> tuple[Marks, Table]:
+    table, is_grid = sheet.table, sheet.judge_columns is not None or not sheet.rows_are_items
+    if is_questioned := "as_written" not in options:
+        doubts.check_codes(table, marks.score, marks.rows)
+    if marks.judge is None:
+        if is_questioned and is_grid:
+            doubts.check_zeros(table, marks.score, 0, is_grid)
+        return marks, table
+    if is_questioned:
+        doubts.check_zeros(table, marks.score, len(marks.items) * len(marks.judges), is_grid)
+    if not options.get("rescale", is_questioned):
+        return marks, table
+    factors = doubts.judge_factors(marks.judge, marks.score, len(marks.judges))
+    if not (odd := factors != 1).any():
+        return marks, table
+    if "rescale" not in options:
+        columns = [(sheet.judge_columns or {}).get(name) for name in marks.judges.filter(odd)]
+        raise doubts.other_scale(table, marks.judges, odd, marks.judge, marks.score, list(filter(None, columns)))
+    return replace(marks, score=marks.score * factors[marks.judge]), table.noting(
+        doubts.rescaled_note(marks.judges, factors)
+    )
+
+
+def _weighed(marks: Marks, sheet: Sheet, options: Options) -> tuple[Marks, Sheet]:
+    """A blank is the average weight, and 0 leaves the mark out."""
+    table = sheet.table
+    column, notes = weight_column(table, options.get("weight"), sheet.used)
+    weight = None if column is None else np.array(marks.of_rows(table.numbers(column)))
+    if weight is not None and "weight" not in options and _describes_items(marks, weight):
+        weight, notes = None, [unweighted_note(str(column))]
+    if weight is None:
+        notes = notes or [
+            unweighted_note(name) for name in named_for("confidence", table.visible) if name not in sheet.used
+        ]
+        return marks, replace(sheet, table=table.noting(*notes[:1]))
+    if (negative := weight < 0).any():
+        raise table.error(int(marks.rows(negative)[0]), f"the weight in {column!r} is negative. Weights are 0 or more.")
+    blank, zero = np.isnan(weight), weight == 0
+    if (blank | zero).all():
+        raise table.error(None, f"{column!r} holds no weight above 0.")
+    if len(rows := marks.rows(blank)):
+        said = f"{column!r} is blank in {table.where(rows)}, where the average weight was used."
+        notes.append(table.note("blank-weight", rows, said))
+        weight[blank] = weight[weight > 0].mean()
+    if len(rows := marks.rows(zero)):
+        said = f"Left out {counted(len(rows), 'score')} of weight 0 ({table.where(rows)})."
+        notes.append(table.note("rows-left-out", rows, said))
+    described = f"{sheet.described}; weight: {column!r}"
+    return replace(marks, weight=weight).take(~zero), replace(sheet, table=table.noting(*notes), described=described)
+
+
+def _describes_items(marks: Marks, values: Floats) -> bool:
+    own = np.zeros(len(marks.items))
+    own[marks.item] = values
+    return bool((own[marks.item] == values).all())
+
+
+def _unscored(marks: Marks) -> list[Note]:
+    scored = np.zeros(len(marks.items), dtype=bool)
+    scored[marks.item] = True
+    if not len(names := marks.items.filter(~scored)):
+        return []
+    said = f"Not ranked, for lack of any score: {counted(len(names), 'item')} ({listed(names, 10)})."
+    return [Note("unscored", said, names=names)]
+
+
+def _without_repeats(marks: Marks, table: Table, options: Options) -> tuple[Marks, list[Note]]:
+    """A few repeats are corrections, and the last counts. Many may be trials, so the user is asked."""
+    if (earlier := superseded(marks)) is None:
+        return marks, []
+    if options.get("repeats", "all" if "as_written" in options else None) == "all":
+        again = occurrences(marks.reviews())
+        return replace(marks, cluster=again if marks.cluster is None else marks.cluster * (again.max() + 1) + again), []
+    gone, rows = marks.take(earlier), marks.rows(earlier)
+    assert gone.judge is not None
+    examples = dict.fromkeys(
+        f"{marks.judges[int(judge)]} on {marks.items[int(item)]}"
+        for judge, item in zip(gone.judge[:3], gone.item, strict=False)
+    )
+    if "repeats" not in options and len(rows) > max(3, 0.2 * len(earlier)):
+        copies = pl.DataFrame({"review": marks.reviews(), "score": marks.score}).n_unique() == len(earlier) - len(rows)
+        if not copies:
+            cause = (
+                f"{len(rows):,} of the {len(earlier):,} scores repeat a judge and an item, such as {listed(examples)}."
+            )
+            ways = {
+                "Every repeat counts.": {"repeats": "all"},
+                "Only a judge's last score counts.": {"repeats": "last"},
+            }
+            raise DoubtError(table.error(None, cause, kind="repeats").note, ways)
+    said = (
+        f"A judge scored the same item twice or more, so the last counts and {counted(len(rows), 'earlier score')} did "
+        f"not ({table.where(rows)}), such as {listed(examples)}. "
+    )
+    return marks.take(~earlier), [table.note("repeats", rows, said, Setting("repeats", "all"), " counts each.")]
+
+
+def superseded(marks: Marks) -> Flags | None:
     # Sorting in place shows whether there are any, in a fraction of the time and memory that finding them takes.
-    ordered = keys()
+    ordered = marks.reviews()
     ordered.sort()
     repeats = ordered[1:][ordered[1:] == ordered[:-1]]
     del ordered
     if not len(repeats):
         return None
-    all_keys = pl.Series(keys())
-    involved = all_keys.is_in(pl.Series(repeats).implode()).arg_true()
-    superseded = np.zeros(len(all_keys), dtype=bool)
-    superseded[involved.to_numpy()] = ~all_keys.gather(involved).is_last_distinct().to_numpy()
-    return superseded
+    keys = pl.Series(marks.reviews())
+    involved = keys.is_in(pl.Series(repeats).implode()).arg_true()
+    earlier = np.zeros(len(keys), dtype=bool)
+    earlier[involved.to_numpy()] = ~keys.gather(involved).is_last_distinct().to_numpy()
+    return earlier

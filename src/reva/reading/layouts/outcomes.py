@@ -3,22 +3,37 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 
 from reva.arrays import Floats, Ints
+from reva.core.errors import RevaError
 from reva.core.names import MISSING, encode, locate
+from reva.core.notes import Setting
 from reva.reading import cells, columns
+from reva.reading.choices import DoubtError
 from reva.reading.layouts.game_columns import GameColumns
+from reva.reading.layouts.layout import Options
 from reva.reading.table import Table
 
-_DRAWS = {"tie", "tied", "draw", "drawn", "bothbad", "tiebothbad"}
-_UNPLAYED = cells.BLANKS - {"x"} | {"v", "vs", "*", "p-p", "postponed", "cancelled", "canceled", "abandoned"}
+DRAWS = {"tie", "tied", "draw", "drawn", "bothbad", "tiebothbad", "bothgood", "both", "neither", "equal", "same"}
+_UNPLAYED = cells.BLANKS - {"x"} | {
+    "v",
+    "vs",
+    "*",
+    "p-p",
+    "postponed",
+    "cancelled",
+    "canceled",
+    "abandoned",
+    "no result",
+}
 _RESULTS = {"d": 0.5, "t": 0.5, "0.5": 0.5, "0,5": 0.5, ".5": 0.5, "1/2": 0.5, "1/2-1/2": 0.5, "0.5-0.5": 0.5}
-_RESULTS |= dict.fromkeys(["1", "1.0", "w", "win", "won"], 1.0)
-_RESULTS |= dict.fromkeys(["0", "0.0", "l", "loss", "lost"], 0.0)
+_RESULTS |= dict.fromkeys(["1", "true", "w", "win", "won"], 1.0)
+_RESULTS |= dict.fromkeys(["0", "false", "l", "loss", "lose", "lost"], 0.0)
+_SPELLED_OUT = {"r": "red", "b": "blue", "1": "first", "2": "second"}
 _SCORELINE = re.compile(r"(\d{1,9})\s*[-:]\s*(\d{1,9})(?:\s*\(.*\)|\s+(?:aet|a\.e\.t\.|ot))?")
 
 
@@ -29,13 +44,13 @@ class Outcomes(NamedTuple):
     points: Floats | None
 
 
-def read_outcomes(table: Table, found: GameColumns, names: pl.Series, a: Ints, b: Ints, low_wins: bool) -> Outcomes:
-    points = said = None
+def read_outcomes(table: Table, found: GameColumns, names: pl.Series, a: Ints, b: Ints, options: Options) -> Outcomes:
+    points, said, low_wins = None, None, "lower_is_better" in options
     if found.points:
-        points = np.stack([table.numbers(column) for column in found.points])
+        points = np.stack([table.marks(column) for column in found.points])
         if (half := np.isnan(points[0]) != np.isnan(points[1])).any():
             raise table.error(int(half.argmax()), "only one side has a score. Fill in both, or leave both blank.")
-    elif found.result:
+    elif found.result and "outcomes" not in options:
         points = _scorelines(table, found.result, found.swapped)
     if points is not None and np.isnan(points).all():
         points = None
@@ -45,7 +60,8 @@ def read_outcomes(table: Table, found: GameColumns, names: pl.Series, a: Ints, b
         said = np.where((a == MISSING) & (b == MISSING), np.nan, 1.0)
         said -= table.flags(drawn) / 2 if drawn else 0
     elif column := found.winner or (found.result if points is None else None):
-        said = _verdicts(table, found, column, names, a, b)
+        codes = _coded(options["outcomes"]) if "outcomes" in options else None
+        said = _verdicts(table, found, column, codes, names, a, b)
     if points is None:
         return Outcomes(np.full(len(table), np.nan) if said is None else said, None)
 
@@ -54,9 +70,23 @@ def read_outcomes(table: Table, found: GameColumns, names: pl.Series, a: Ints, b
     result = (np.sign(points[0] - points[1]) + 1) / 2
     if said is not None:
         if (clash := (result != 0.5) & (np.abs(result - said) > 0)).any():
-            raise table.error(
-                int(clash.argmax()),
-                "the winner and the points disagree. Correct the row, or give --lower-is-better if fewer points win.",
+            cause = "the winner and the points disagree. Correct the row, or choose what counts."
+            ways = {"The points count.": {"ignore": [*sorted(table.hidden), found.winner]}} if found.winner else {}
+            ways |= (
+                {
+                    "The winner counts.": {
+                        "ignore": [*sorted(table.hidden), *(found.points or ())],
+                        "score_a": None,
+                        "score_b": None,
+                        "winner": found.winner,
+                    }
+                }
+                if found.points and found.winner
+                else {}
+            )
+            raise DoubtError(
+                table.error(int(clash.argmax()), cause, kind="clash").note,
+                {"Fewer points win.": {"lower_is_better": True}} | ways,
             )
         # Level points with a winner are a shoot-out.
         result = np.where(np.isnan(said), result, said)
@@ -78,16 +108,18 @@ def _scorelines(table: Table, column: str, swapped: bool) -> Floats | None:
     return np.asarray(points[encoded.codes[0]].T[:: -1 if swapped else 1])
 
 
-def _verdicts(table: Table, found: GameColumns, column: str, names: pl.Series, a: Ints, b: Ints) -> Floats:
+def _verdicts(
+    table: Table, found: GameColumns, column: str, coded: dict[str, float] | None, names: pl.Series, a: Ints, b: Ints
+) -> Floats:
     """Results from cells that hold a side's name, a side's column, or a word for a draw."""
     encoded = encode(table.values(column), case_sensitive=True)
     (codes,) = encoded.codes
-    meanings = _meanings(found)
+    meanings = _meanings(found) if coded is None else _meanings(found) | coded
     typed = [_word(cell) for cell in encoded.names]
     meant = np.array([*(meanings.get(w, meanings.get(_letters(w), -1.0)) for w in typed), np.nan])
     team = np.append(locate(encoded.names, names), MISSING)
     by_word = meant[codes]
-    if (team == MISSING).all():
+    if coded is not None or (team == MISSING).all():
         result = by_word
     else:
         named = team[codes]
@@ -101,23 +133,39 @@ def _verdicts(table: Table, found: GameColumns, column: str, names: pl.Series, a
         raise table.error(
             row,
             f"{encoded.names[int(codes[row])][:60]!r} in column {column!r} is neither side ({names[int(a[row])]!r} or "
-            f"{names[int(b[row])]!r}), nor {found.a!r}, {found.b!r}, 'tie' or 'draw'.",
+            f"{names[int(b[row])]!r}), nor {found.a!r}, {found.b!r}, 'tie' or 'draw'. ",
+            Setting("outcomes"),
+            " gives the codes for a win of each side and for a draw.",
         )
     return np.asarray(result)
 
 
 def _meanings(found: GameColumns) -> dict[str, float]:
-    meanings = dict.fromkeys(_UNPLAYED, np.nan) | dict.fromkeys(_DRAWS, 0.5)
+    meanings = dict.fromkeys(_UNPLAYED, np.nan) | dict.fromkeys(DRAWS, 0.5)
     if found.result:
         verdicts = _RESULTS | {"1-0": 1.0, "0-1": 0.0}
         meanings |= {word: 1 - value if found.swapped else value for word, value in verdicts.items()}
         if found.host:
             meanings |= {"h": (1 + found.host) / 2, "a": (1 - found.host) / 2}
-    of_a, of_b = set(columns.words(found.a)), set(columns.words(found.b))
-    for side, own, value in ((found.a, of_a - of_b, 1.0), (found.b, of_b - of_a, 0.0)):
-        meanings |= dict.fromkeys([columns.plain(side), *filter(str.isalpha, own)], value)
-    del meanings[""]  # Or any cell without a letter would pass for a blank.
+    return meanings | side_words(found.a, found.b)
+
+
+def side_words(a: str, b: str, digits: bool = False) -> dict[str, float]:
+    """The words that stand for a win of a (1) or of b (0): their headers, and what tells those apart."""
+    meanings = {}
+    of_a, of_b = set(columns.words(a)), set(columns.words(b))
+    for side, own, value in ((a, of_a - of_b, 1.0), (b, of_b - of_a, 0.0)):
+        own |= {_SPELLED_OUT[word] for word in own & _SPELLED_OUT.keys()}
+        meanings |= dict.fromkeys([columns.plain(side), *(word for word in own if digits or word.isalpha())], value)
+    meanings.pop("", None)  # Or any cell without a letter would pass for a blank.
     return meanings
+
+
+def _coded(outcomes: Any) -> dict[str, float]:
+    codes = [_word(str(code)) for code in (outcomes.split(",") if isinstance(outcomes, str) else outcomes)]
+    if len(codes) < 2:
+        raise RevaError(Setting("outcomes"), " takes the codes for a win of a, a win of b and any draws, as in 1,2,0.")
+    return dict.fromkeys(codes[2:], 0.5) | {codes[0]: 1.0, codes[1]: 0.0}
 
 
 def _letters(word: str) -> str:
@@ -126,4 +174,4 @@ def _letters(word: str) -> str:
 
 
 def _word(cell: str) -> str:
-    return cells.simplified(cell).replace("\u2044", "/")
+    return cells.simplified(cell).replace("\u2044", "/").removesuffix(".0")

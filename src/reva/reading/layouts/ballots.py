@@ -1,0 +1,125 @@
+"""A row a ballot: a column for each choice, or all the choices in one cell, best first."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import combinations, pairwise
+
+import numpy as np
+import polars as pl
+
+from reva.arrays import Floats
+from reva.core.lists import Lists
+from reva.core.wording import quoted
+from reva.reading.columns import mentions, named_for, words
+from reva.reading.evidence import Column, Evidence
+from reva.reading.layouts.entries import Entries, lists_of, names_in, row_names
+from reva.reading.layouts.layout import Layout, Options, Proposal
+from reva.reading.layouts.weights import row_weights, weight_column
+from reva.reading.table import Table
+
+_ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
+_CHOICE_WORDS = "choice rank ranking place preference pref pick vote position favorite favourite"
+_SEPARATORS = (">", ";", "|", ",")
+
+
+def _place(header: str) -> tuple[str, int] | None:
+    """The question, and the place, that a header such as `Mayor [2nd choice]` stands for."""
+    parts = [f"{_ORDINALS.index(word) + 1}th" if word in _ORDINALS else word for word in words(header)]
+    numbers = [at for at, word in enumerate(parts) if word[0].isdigit()]
+    if not numbers or not (mentions(header, _CHOICE_WORDS) or (len(parts) == 1 and not parts[0].isdigit())):
+        return None
+    at = next((at for at in numbers if not parts[at].isdigit()), numbers[-1])
+    return " ".join(parts[:at] + parts[at + 1 :]), int(re.sub(r"\D", "", parts[at]) or 0)
+
+
+def propose(evidence: Evidence) -> Iterator[Proposal]:
+    def ballots(columns: list[Column], cost: float) -> Proposal:
+        return Proposal({"layout": "ballots", "rank": [column.name for column in columns]}, cost)
+
+    if said := evidence.said("rank"):
+        if len(said) > 1 or _separator(said[0].texts):
+            yield Proposal({"rank": evidence.given["rank"]}, 0)
+        return
+    questions: dict[str, dict[int, Column]] = {}
+    for column in evidence.columns[:500]:
+        if place := _place(column.name):
+            questions.setdefault(re.sub(_CHOICE_WORDS.replace(" ", "|"), "", place[0]).strip(), {})[place[1]] = column
+    for choices in questions.values():
+        ordered = [choices[place] for place in sorted(choices)]
+        if len(ordered) > 1 and (not ordered[0].is_numeric or (_are_choices(ordered) and not evidence.named("item"))):
+            yield ballots(ordered, 0.25 if ordered[0].is_numeric else -1)
+    texts = [c for c in evidence.columns[:100] if not c.is_numeric and not c.is_moment and not c.grades]
+    shared = [c for c in texts if any(c.overlap(other) >= 0.5 for other in texts[:8] if other is not c)]
+    if not questions and len(shared) > 2 and _are_choices(shared):
+        yield ballots(shared, 1 if evidence.table.header is None else 2.25)
+    for column in texts:
+        if column.distinct > 1 and _is_ordered(column.texts):
+            yield ballots([column], 0.5 if mentions(column.name, f"{_CHOICE_WORDS} order ballot preferences") else 2.25)
+
+
+def _are_choices(columns: list[Column]) -> bool:
+    """No row repeats a name, and the columns draw on the same few."""
+    codes = np.sort([column.codes for column in columns], axis=0)
+    repeating = ((np.diff(codes, axis=0) == 0) & (codes[1:] >= 0)).any(0)
+    return bool(
+        repeating.mean() <= 0.1 and all(a.overlap(b) > 0 for a, b in pairwise(columns[:3])) and columns[0].repeats
+    )
+
+
+def _separator(cells: pl.Series) -> str | None:
+    return next((mark for mark in _SEPARATORS if 2 * cells.str.contains(mark, literal=True).sum() > len(cells)), None)
+
+
+def _is_ordered(cells: pl.Series) -> bool:
+    """Whether cells list the same few names in different orders. Ticked boxes always come in one."""
+    if (mark := _separator(cells)) is None:
+        return False
+    lists = [[name.strip() for name in cell.split(mark) if name.strip()][:20] for cell in cells[:100]]
+    ahead = {pair for names in lists for pair in combinations(names, 2)}
+    return 3 * sum((second, first) in ahead for first, second in ahead) > len(ahead)
+
+
+def ballot_weights(table: Table, options: Options) -> tuple[Floats | None, str]:
+    """How many ballots each row stands for, and that in words."""
+    counts = [
+        name
+        for name in named_for("count", table.visible) + named_for("weight", table.visible)
+        if table.is_numeric(name)
+    ]
+    column = weight_column(table, options.get("weight", next(iter(counts), None)))[0]
+    if column is None:
+        return None, ""
+    return row_weights(table, column, np.arange(len(table))), f", each counted {column!r} times"
+
+
+def build(table: Table, options: Options) -> Lists:
+    choices, every = table.several(options["rank"]), np.arange(len(table))
+    if len(choices) == 1:
+        cells = table.text(choices[0])
+        parts = cells.fill_null("").str.split(_separator(cells.drop_nulls().unique()) or ",")
+        lengths = parts.list.len().to_numpy().astype(np.int64)
+        columns, rows = [parts.explode()], np.repeat(every, lengths)
+        ranks = np.arange(len(rows)) - np.repeat(np.cumsum(lengths) - lengths, lengths)
+    else:
+        columns, rows = [table.values(name) for name in choices], np.tile(every, len(choices))
+        ranks = np.repeat(np.arange(len(choices)), len(table))
+    names, (weight, counted) = names_in(columns, options), ballot_weights(table, options)
+    layout, item = f"one list a row, from {quoted(choices)}{counted}", np.concatenate(names.codes)
+    entries = Entries(
+        names.names,
+        row_names(table),
+        item,
+        rows,
+        ranks.astype(float),
+        layout,
+        names.notes,
+        weight,
+        row=rows,
+        unlisted="last",
+    )
+    return lists_of(entries, table)
+
+
+LAYOUT = Layout("ballots", "rank judge weight", propose, build)

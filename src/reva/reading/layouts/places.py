@@ -1,0 +1,108 @@
+"""A row a place: the list (a judge, a poll, a race), an item and its rank."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations
+
+import numpy as np
+
+from reva.core.lists import Lists
+from reva.core.names import MISSING, encode
+from reva.core.wording import counted
+from reva.reading.columns import hints_at, tier_of
+from reva.reading.evidence import Column, Evidence, names, repeated_share
+from reva.reading.layouts.entries import PLACE, Entries, lists_of, ranks_in
+from reva.reading.layouts.layout import Layout, Options, Proposal
+from reva.reading.layouts.weights import row_weights, weight_column
+from reva.reading.table import Table
+
+
+def propose(evidence: Evidence) -> Iterator[Proposal]:
+    given = evidence.given
+    said = {role: given[role] for role in ("judge", "item", "rank") if role in given}
+    usable = [c for c in evidence.columns[:100] if c.is_numeric or c.share(PLACE) > 0.5]
+    ranks = evidence.said("rank") or evidence.named("rank", usable)[:1]
+    hinted = [] if ranks else [column for column in usable if hints_at("rank", column.name)]
+    if len(ranks := ranks or hinted) != 1:
+        return
+    if len(said) == 3:
+        yield Proposal(said, 0)
+        return
+    rank, judges = ranks[0], [column for column, cost in evidence.namers("judge", ranks) if cost <= 0.5][:1]
+    is_scored = (
+        any(tier_of("score", column.name) in (0, 1, 2) for column in evidence.named("score")) and "rank" not in given
+    )
+    items = (
+        [(evidence.said("item"), 0.0)]
+        if "item" in given
+        else [([c], cost) for c, cost in evidence.namers("item", [rank, *judges])]
+    )
+    for item, cost in items:
+        if judge := evidence.said("judge") or judges:
+            is_split = repeated_share([*judge, *item]) <= 0.3 or evidence.separating([*judge, *item], ranks)
+            cost += (1.5 if is_scored else -0.75) + 2 * (not is_split)
+        elif judge := _lists(evidence, rank, item):
+            cost += 0.25 if is_scored else -0.75
+        else:
+            continue
+        yield Proposal(
+            {"judge": names(judge), "item": names(item), "rank": rank.name} | said, cost + 0.5 * bool(hinted)
+        )
+
+
+def _lists(evidence: Evidence, rank: Column, item: list[Column]) -> list[Column]:
+    """The columns within which neither items nor, but for ties, places repeat, and places start from the top."""
+    free = [
+        c for c in (*evidence.labels, *(c for c in evidence.columns[:100] if c.is_moment)) if c not in (rank, *item)
+    ]
+    free = sorted(
+        (c for c in dict.fromkeys(free) if c.repeats and c.distinct > 1), key=lambda c: tier_of("round", c.name) is None
+    )[:10]
+    firsts = int((rank.values == 1).sum()) or int((rank.codes == rank.filled[0]).sum())
+    for key in [*([column] for column in free), *map(list, combinations(free, 2))]:
+        lists = (1 - repeated_share(key)) * evidence.size
+        if (
+            repeated_share([*key, *item]) <= 0.02
+            and repeated_share([*key, rank]) <= 0.4
+            and lists <= 1.5 * firsts + 4 * (evidence.size > 100)
+        ):
+            return key
+    return []
+
+
+def build(table: Table, options: Options) -> Lists:
+    evidence, rank = Evidence(table, options), table.several(options["rank"])[0]
+    # A judge who ranks in each of several categories makes one list for each.
+    key = [*evidence.said("judge"), *evidence.said("item")]
+    tasks = evidence.said("cluster") or evidence.separating(key, [evidence[rank]])
+    table, judge = table.named_by([column.name for column in (*evidence.said("judge"), *tasks)])
+    table, item = table.named_by(options["item"])
+    table = table.without(table.repeats_header(item, rank), "that repeated the header")
+    judges, items = (encode(table.values(c), case_sensitive="case_sensitive" in options) for c in (judge, item))
+    ranks, unplaced = ranks_in(table, [rank])
+    weighted, unweighted = weight_column(table, options.get("weight"))
+    notes = (*judges.notes, *items.notes, *unplaced, *unweighted)
+    unusable = np.isnan(ranks) | (judges.codes[0] == MISSING) | (items.codes[0] == MISSING)
+    if unusable.any():
+        said = f"Skipped {counted(int(unusable.sum()), 'row')} with a blank rank or a missing name"
+        notes += (table.note("rows-left-out", unusable, f"{said} ({table.where(unusable)})."),)
+    layout, weight = f"lists from {judge!r}, items from {item!r}, ranks from {rank!r} (lower is better)", None
+    if weighted and not unusable.all():
+        used, weight = np.flatnonzero(~unusable), np.zeros(len(judges.names))
+        of_rows, owner = row_weights(table, weighted, used)[used], judges.codes[0][used]
+        weight[owner] = of_rows
+        if not (differs := weight[owner] != of_rows).any():
+            layout += f", each list counted {weighted!r} times"
+        elif "weight" in options:
+            raise table.error(int(used[differs.argmax()]), f"{weighted!r} must be the same in every row of one list.")
+        else:
+            weight = None
+    rows = np.arange(len(table))
+    return lists_of(
+        Entries(items.names, judges.names, items.codes[0], judges.codes[0], ranks, layout, notes, weight, row=rows),
+        table,
+    )
+
+
+LAYOUT = Layout("places", "judge item rank cluster weight", propose, build)

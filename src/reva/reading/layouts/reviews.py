@@ -1,0 +1,148 @@
+"""A row a review: an item, perhaps its judge, and a score or several criteria."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from reva.core.errors import RevaError
+from reva.core.names import MISSING, encode, locate
+from reva.core.notes import Setting
+from reva.core.wording import counted, listed, quoted
+from reva.reading.criteria import criterion_weights, grade_values
+from reva.reading.evidence import Column, Evidence, names, repeated_share
+from reva.reading.layouts import rubric, score_rows
+from reva.reading.layouts.layout import Layout, Options, Proposal
+from reva.reading.layouts.marks import MarkedScores, Marks, Sheet, clusters, scores_of
+from reva.reading.layouts.review_columns import item_choices, judge_choices, value_choices
+from reva.reading.table import Table
+
+
+def propose(evidence: Evidence) -> Iterator[Proposal]:
+    given = evidence.given
+    if {"rank", "item", "rating", "count"} <= evidence.table.headings.keys() and "item" not in given:
+        said = "this is a finished ranking, with no judges. `reva compare` takes two or more of those."
+        raise evidence.table.error(None, said, kind="no-layout")
+    criterion = _criterion(evidence.table, given)
+    if criterion is None and len(evidence.said("score")) > 1:
+        return
+    rubric_rows = [] if criterion is None else [evidence[criterion]]
+    for item, as_item in item_choices(evidence, rubric_rows):
+        for judge, as_judge in judge_choices(evidence, item, rubric_rows):
+            key = [*item, *judge, *rubric_rows]
+            for values, as_values in value_choices(evidence, item, judge, criterion):
+                yield as_item & as_judge & as_values & _fit(evidence, key if judge else [], values)
+
+
+def _fit(evidence: Evidence, key: list[Column], values: list[Column]) -> Proposal:
+    """A judge scores an item once, or once for each prompt."""
+    if not key or evidence.said("cluster") or repeated_share(key) <= 0.2:
+        return Proposal({}, 0)
+    return Proposal({}, 0.25 if evidence.separating(key, values) else 1)
+
+
+def build(table: Table, options: Options) -> MarkedScores:
+    weights, grades = (
+        criterion_weights(options.get("criteria")),
+        grade_values(options.get("grades"), "lower_is_better" in options),
+    )
+    criterion = _criterion(table, options)
+    if "score" in options and weights and criterion is None:
+        raise RevaError("Give either ", Setting("score"), " or ", Setting("criteria"), ", not both.", kind="bad-option")
+    if criterion is not None and "score" in options and not table.matching(options["score"]):
+        weights, values = weights or {options["score"]: 1.0}, [table.require("score")]
+    elif "score" in options or criterion is not None:
+        values = [table.require("score", *table.several(options.get("score"))[:1])]
+    else:
+        values = [table.column(name) for name in weights]
+
+    evidence = Evidence(table, options)
+    key = [*evidence.said("item"), *evidence.said("judge"), *([evidence[criterion]] if criterion else [])]
+    if len(set(key)) < len(key):
+        raise table.error(None, "one column cannot hold both the judges and the items.", kind="bad-option")
+    tasks = evidence.said("cluster") or _tasks(evidence, key, [evidence[name] for name in values])
+    parts = [] if len(values) > 1 or criterion else _parts_of(evidence, evidence[values[0]])
+
+    table, item = table.named_by(options["item"])
+    table, judge = (table, None) if options.get("anonymous") else table.named_by(options["judge"])
+    named = [name for name in (judge, item) if name is not None]
+    table = score_rows.without_headers(table, named, values[:1])
+    if "as_written" not in options:
+        table = score_rows.with_blocks_filled(score_rows.without_totals(table, judge, item, values[0]), named)
+        table = score_rows.without_formula_zeros(table, values[0], parts)
+
+    marks, table = _marks(
+        table, judge, item, values, parts, [] if criterion else list(weights.values()), grades, options
+    )
+    described = f"{'' if judge is None else f'judge: {judge!r}; '}item: {item!r}; score: {quoted(values, 12)}"
+    if tasks:
+        marks = replace(marks, cluster=marks.of_rows(clusters(table, names(tasks))))
+        described += f"; once for each {quoted([task.name for task in tasks])}"
+    if criterion is not None and len(marks.score):
+        marks, table, weights = rubric.from_rows(marks, table, criterion, weights, options)
+        described += f"; criteria: {listed(weights, 8)}"
+    if any(getattr(note, "kind", "") == "rescaled" for note in table.notes):
+        described += ", stretched to one scale"
+    if len(set(weights.values())) > 1:
+        described += f", weighted {listed([f'{weight:g}' for weight in weights.values()], 8)}"
+    return scores_of(marks, Sheet(table, described, (*named, *values, *filter(None, [criterion]))), options)
+
+
+def _marks(
+    table: Table,
+    judge: str | None,
+    item: str,
+    values: list[str],
+    parts: list[str],
+    weights: list[float],
+    grades: dict[str, float],
+    options: Options,
+) -> tuple[Marks, Table]:
+    is_exact = "case_sensitive" in options
+    items = encode(table.values(item), case_sensitive=is_exact)
+    judges = None if judge is None else encode(table.values(judge), case_sensitive=is_exact)
+    table = table.noting(*(judges.notes if judges else ()), *items.notes)
+    columns = {name: table.marks(name, grades) for name in values}
+    if len(values) > 1:
+        score, notes = rubric.combined(table, columns, weights, np.arange(len(table)), options)
+        table, behind = table.noting(*notes), pl.DataFrame(columns, nan_to_null=True)
+    else:
+        as_numbers = (table.frame[name].cast(pl.Float64, strict=False) for name in parts)
+        score, behind = columns[values[0]], pl.DataFrame(list(as_numbers)) if parts else None
+    panel, who = (judges.names, judges.codes[0]) if judges else (pl.Series(dtype=pl.String), None)
+    marks = Marks(panel, items.names, who, items.codes[0], score, parts=behind)
+    if not (blank := np.isnan(score)).any():
+        return marks, table
+    said = f"Left out {counted(int(blank.sum()), 'row')} with no score ({table.where(blank)}): a blank is not a 0."
+    return marks.take(~blank), table.noting(table.note("blank", blank, said))
+
+
+def _criterion(table: Table, options: Options) -> str | None:
+    """The column that says which criterion a row is, unless the user's criteria are columns and not its values."""
+    named = [name for role in ("judge", "item", "cluster") for name in table.several(options.get(role))]
+    found = table.find("criterion", options.get("criterion"), besides=named)
+    wanted = list(criterion_weights(options.get("criteria")))
+    if found and "criterion" not in options and wanted and all(map(table.matching, wanted)):
+        return found if (locate(pl.Series(wanted), table.text(found).drop_nulls().unique()) != MISSING).all() else None
+    return found
+
+
+def _tasks(evidence: Evidence, key: Sequence[Column], values: Sequence[Column]) -> list[Column]:
+    if evidence.given.get("anonymous") or evidence.given.get("repeats") == "last":
+        return []
+    found = evidence.separating(key, values)
+    # A sample of a large table may hold no repeat.
+    unseen = evidence.size < len(evidence.table) and not found
+    return [c for c in evidence.named("cluster")[:1] if c not in key and not c.follows(key[0])] if unseen else found
+
+
+def _parts_of(evidence: Evidence, score: Column) -> list[str]:
+    """The marks that a score sums up: two or more other columns on small scales."""
+    parts = [c.name for c in evidence.measures if c is not score and c.is_numeric and c.top <= max(score.top, 10)]
+    return parts if 1 < len(parts) <= 50 else []
+
+
+LAYOUT = Layout("reviews", "judge item score criteria criterion cluster weight title anonymous", propose, build)
