@@ -68,7 +68,10 @@ def convert(data: Data, takes: tuple[type, ...], unlisted: str = "unseen") -> tu
     if isinstance(data, Games) or kind is Scores:
         if unlisted == "last":
             raise RevaError("unlisted applies only where lists are ranked, or scores by a method for lists or games.")
-        return (GameTotals(data) if isinstance(data, Games) and kind is HeadToHead else data), ()
+        if not isinstance(data, Games) or kind is not HeadToHead:
+            return data, ()
+        unused = Note("covariates-unused", "This method takes no account of the covariates. bradley-terry does.")
+        return GameTotals(data), (unused,) if data.covariates else ()
 
     notes: list[str] = []
     if isinstance(data, Scores):

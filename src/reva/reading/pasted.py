@@ -14,7 +14,8 @@ from reva.core.notes import Note
 from reva.core.wording import counted
 
 _FEWEST_SCORELINES = 5  # So many different dated games do not all repeat, point for point, by chance.
-_FEWEST_GAMES = 20  # Without such evidence it takes this many, and a third of the file: double-headers are often swept.
+_FEWEST_GAMES = 20  # Without such evidence it takes this many, and more where the file is full of swept double-headers:
+_BY_CHANCE = 1e-4  # so many that a run of them would be this rare.
 
 
 def count_once(games: Games) -> None:
@@ -59,7 +60,8 @@ def pasted_again(games: Games) -> Ints:
         run = by_day[bounds[start] : bounds[end]]
         scorelines = np.unique([values[first[run]] for values in points], axis=1).shape[1] if points else 0
         is_exact = dates is not None and scorelines >= _FEWEST_SCORELINES
-        if is_exact or len(run) >= max(_FEWEST_GAMES, len(first) / 3):
+        repeating = (np.count_nonzero(counts > 1) - len(run) + 1) / (len(first) - len(run) + 2)
+        if is_exact or (len(run) >= _FEWEST_GAMES and len(first) * repeating ** len(run) < _BY_CHANCE):
             shared = np.gcd.reduce(copies[start:end])
             kept[run] //= shared if shared > 1 else np.repeat(copies[start:end], np.diff(bounds[start : end + 1]))
     return np.flatnonzero(_turns(kind, counts) >= kept[kind])
