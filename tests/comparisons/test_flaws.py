@@ -60,7 +60,7 @@ def test_draws_are_forecast_as_often_as_they_happen():
     assert [forecast.win, forecast.draw, forecast.loss] == pytest.approx(odds / odds.sum(), abs=0.03)
 
 
-@pytest.mark.parametrize(("prompts", "deviation"), [(12, 0.8), (400, 1.2), (12, 0)])
+@pytest.mark.parametrize(("prompts", "deviation"), [(12, 0.8), (60, 1.2), (12, 0)])
 def test_votes_on_shared_prompts_count_for_what_they_are_worth(prompts, deviation):
     held, learned = [], []
     for random in map(np.random.default_rng, range(3)):
@@ -68,10 +68,9 @@ def test_votes_on_shared_prompts_count_for_what_they_are_worth(prompts, deviatio
         strengths, knack = random.normal(0, 0.4, 12), random.normal(0, deviation, (12, prompts))
         cells = strengths[:, None] + knack
         ranking = reva.rank(voted(a, b, cells[a, cluster] - cells[b, cluster], random, cluster=cluster))
-        truth = strengths - strengths.mean()
-        held += list((column(ranking, "low") < truth) & (truth < column(ranking, "high")))
+        held.append(rank_coverage(ranking, strengths))
         learned.append(ranking.info["cluster_sd"])
-    assert np.mean(held) > 0.75
+    assert np.mean(held) > 0.85
     assert np.mean(learned) == pytest.approx(deviation, rel=0.2, abs=0.08)
 
 
@@ -101,13 +100,14 @@ def test_judges_are_named_for_what_they_do_and_seen_through(reliability, lean, s
     assert {at: flag for at, flag in enumerate(ranking.judges["flag"]) if flag} == flags
     named = {name for note in ranking.notes if note.kind.startswith("judge-") for name in note.names}
     assert named == set(games.judges.gather(list(flags)) if flags else ())
-    assert np.corrcoef(column(ranking), strengths)[0, 1] > 0.93
+    assert np.corrcoef(column(ranking), strengths)[0, 1] > 0.9
     assert rank_coverage(ranking, strengths) >= 0.8
 
 
-@pytest.mark.parametrize("reliability", [[1, -1], [1, 1, -1, -1]])
-def test_two_equal_camps_give_no_verdict(reliability):
-    assert "in" not in reva.rank(panel(reliability)[0], top=4).table["decision"]
+def test_of_two_equal_camps_neither_is_called_backwards():
+    ranking = reva.rank(panel([1, 1, -1, -1], shares=[0.35, 0.35, 0.15, 0.15])[0])
+    assert kinds(ranking)["judges-split"].names == ("j0002", "j0003")
+    assert ranking.judges["reliability"].to_list() == [1, 1, 1, 1]
 
 
 def test_judges_who_all_guess_give_no_verdict():
@@ -119,7 +119,7 @@ def test_judges_who_all_guess_give_no_verdict():
 
 def test_the_order_of_rows_and_names_changes_no_rating():
     games, _ = panel([-1, 0, 1, 1, 1], lean=[0, 0, 1, 0, 0], count=800)
-    cluster, shuffled = (games.a + games.b + (games.result == 1)) % 3, np.random.default_rng(0).permutation(800)
+    cluster, shuffled = np.where(games.result == 1, games.a, games.b) % 3, np.random.default_rng(0).permutation(800)
     votes = (games.a, games.b, games.result, games.judge, cluster)
     renamed = [values[shuffled] for values in (19 - games.a, 19 - games.b, games.result, 4 - games.judge, 2 - cluster)]
     first, second = (

@@ -46,7 +46,7 @@ def test_with_every_extra_off_it_is_the_textbook_fit():
     assert column(reva.rank(games, prior=0.5, **OFF)) == pytest.approx(choix.opt_pairwise(8, halves, 0.5), abs=1e-5)
 
 
-@pytest.mark.parametrize("dense", [600, 0])
+@pytest.mark.parametrize("dense", [600, 5])
 def test_ties_and_clusters_are_at_the_mode_of_the_stated_model(monkeypatch, dense):
     random = np.random.default_rng(2)
     (a, b), cluster, knack = pairs(4, 300, random), random.integers(3, size=300), random.normal(0, 1.5, (4, 3))
@@ -70,7 +70,7 @@ def test_ties_and_clusters_are_at_the_mode_of_the_stated_model(monkeypatch, dens
     assert [*column(ours), ours.info["advantage"]] == pytest.approx([*mode[:4], mode[16]], abs=1e-4)
     assert ours.info["tie_odds"] == pytest.approx(np.exp(mode[17]), rel=1e-4)
     errors = (column(ours, "high") - column(ours)) / 1.645
-    assert errors == pytest.approx(np.sqrt(np.diag(centring @ covariance @ centring)), rel=0.01 if dense else 0.15)
+    assert errors == pytest.approx(np.sqrt(np.diag(centring @ covariance @ centring)), rel=0.01)
 
 
 def orders(size, count, seed, levels=None):

@@ -6,7 +6,7 @@ import reva
 from reva.core.scores import Scores
 
 
-def marked(noise, size=150, judges=6):
+def marked(noise, size=500, judges=6):
     random = np.random.default_rng(0)
     judge, item = np.indices((judges, size)).reshape(2, -1)
     score = random.normal(size=size)[item] + random.normal(size=judges)[judge] + random.normal(0, noise, len(item))

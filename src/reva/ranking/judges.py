@@ -15,7 +15,8 @@ from reva.core.scores import Scores
 def judge_table(data: object, columns: Mapping[str, Any]) -> pl.DataFrame:
     """A method's own columns where it has them, else a plain comparison with the other judges of the same items."""
     if isinstance(data, Games) and data.judge is not None:
-        return pl.DataFrame({"judge": data.judges, "count": np.bincount(data.judge), **columns}).fill_nan(None)
+        votes = np.bincount(data.judge, minlength=len(data.judges))
+        return pl.DataFrame({"judge": data.judges, "count": votes, **columns}).fill_nan(None)
     if not isinstance(data, Scores) or data.anonymous:
         return pl.DataFrame(schema={"judge": pl.String, "count": pl.Int64, "leniency": pl.Float64, "noise": pl.Float64})
     counts = data.judge_counts()

@@ -34,7 +34,7 @@ class Judges:
 
     def __init__(self, votes: Votes, nodes: Nodes) -> None:
         assert votes.judge is not None
-        self._votes, self._judge, self._count = votes, votes.judge, int(votes.judge.max()) + 1
+        self._votes, self._judge, self._count = votes, votes.judge, max(int(votes.judge.max()) + 1, votes.judges)
         self.chances: Floats = np.tile(_RELIABILITY_PRIOR, (self._count, 1))
         self.reliability: Floats = np.ones(self._count)
         self.lean: Floats = np.zeros(self._count)

@@ -29,6 +29,7 @@ class Votes:
     covariates: Floats | None = None
     judge: Ints | None = None
     cluster: Ints | None = None
+    judges: int = 0  # How many there are, if the last have yet to vote.
 
     @cached_property
     def games(self) -> Floats:

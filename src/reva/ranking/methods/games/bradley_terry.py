@@ -77,6 +77,7 @@ def bradley_terry(
         side=_side(data) if advantage else None,
         covariates=np.array(list(data.covariates.values()), float) if covariates and data.covariates else None,
         judge=data.judge if judges else None,
+        judges=len(data.judges),
         cluster=data.cluster if clusters else None,
     )
     return _rate_votes(data, votes, prior, ties, divisions)
