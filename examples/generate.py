@@ -136,6 +136,29 @@ def essays(rng: np.random.Generator) -> dict[str, pl.DataFrame]:
     return {"essays": pl.DataFrame(names | {"mark": marks})}
 
 
+def essay_pairs(rng: np.random.Generator) -> dict[str, pl.DataFrame]:
+    """Eight teachers each choose the better of two essays 50 times. One takes the buttons the wrong way round."""
+    quality, teacher, a = rng.normal(0, 1.5, 30), np.repeat(np.arange(8), 50), np.arange(400) % 30
+    b = (a + rng.integers(1, 30, 400)) % 30
+    won = (quality[a] - quality[b] > rng.logistic(size=400)) != (teacher == 5)
+    sides = {"chosen": np.where(won, a, b), "not_chosen": np.where(won, b, a)}
+    names = {column: [f"essay-{e + 1:02}" for e in essay] for column, essay in sides.items()}
+    return {"essay-pairs": pl.DataFrame({"judge": [f"teacher-{t + 1}" for t in teacher], **names})}
+
+
+def model_votes(rng: np.random.Generator) -> dict[str, pl.DataFrame]:
+    """Six models answer 25 prompts, and every two answers are judged both ways round, with a taste for length."""
+    models = np.array(["alder", "birch", "cedar", "hazel", "maple", "rowan"])
+    quality = np.array([[0.9], [0.5], [0.2], [0], [-0.5], [-1.1]]) + rng.normal(0, 0.7, (6, 25))
+    words = np.round(np.array([[200], [220], [420], [210], [260], [190]]) * rng.lognormal(0, 0.4, (6, 25))).astype(int)
+    prompt, a, b = np.array([(p, *pair) for p in range(25) for pair in permutations(range(6), 2)]).T
+    appeal = quality + words / 200
+    lead = appeal[a, prompt] - appeal[b, prompt] + 0.5 + rng.logistic(size=len(a))
+    votes = {"prompt": [f"q{p + 1:02}" for p in prompt], "model_a": models[a], "model_b": models[b]}
+    votes |= {"winner": np.array(["model_b", "tie", "model_a"])[np.digitize(lead, [-0.4, 0.4])]}
+    return {"model-votes": pl.DataFrame(votes | {"words_a": words[a, prompt], "words_b": words[b, prompt]})}
+
+
 def search_runs(rng: np.random.Generator) -> dict[str, str]:
     """Two search engines' top ten of 30 documents, for three topics, in TREC's format."""
     relevance, runs = rng.normal(size=(3, 30)), {}
@@ -151,7 +174,7 @@ def search_runs(rng: np.random.Generator) -> dict[str, str]:
 
 if __name__ == "__main__":
     folder = Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parent
-    for example in (conference, grants, essays, hackathon, league, seasons, doubles):
+    for example in (conference, grants, essays, essay_pairs, model_votes, hackathon, league, seasons, doubles):
         for name, table in example(np.random.default_rng(0)).items():
             table.write_csv(folder / f"{name}.csv")
     for name, run in search_runs(np.random.default_rng(0)).items():
