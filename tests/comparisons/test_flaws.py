@@ -201,3 +201,10 @@ def test_pairing_by_results_makes_neither_divisions_nor_reliability_out_of_noise
 def test_other_methods_say_that_they_ignore_covariates():
     frame = pl.DataFrame({"a": ["x", "y"], "b": ["y", "x"], "winner": ["x", "x"], "len_a": [3, 4], "len_b": [1, 2]})
     assert "covariates-unused" in kinds(reva.rank(reva.Games(frame, covariates=["len"]), "colley"))
+
+
+def test_the_page_names_the_backwards_judge_and_speaks_of_items(tmp_path):
+    reva.rank(panel([-1, 1, 1], count=300)[0]).write(tmp_path / "page.html")
+    page = (tmp_path / "page.html").read_text("utf-8")
+    assert '<td class="text">backwards</td>' in page
+    assert "team" not in page

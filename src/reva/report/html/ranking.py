@@ -52,6 +52,7 @@ def view(ranking: Ranking, brief: bool) -> dict[str, Any]:
         "matrix": None if has_ratings or len(groups) > 1 or table.height < 2 else picture(ranking.plot("matrix")),
         "over_time": picture(ranking.plot("history")) if ranking.has_history else None,
         "moves": _moves(table, ranking) if "risen" in table else None,
+        "voters": _voters(ranking.judges, ranking.within) if "agreement" in ranking.judges else None,
         "judges": _judges(ranking.judges, ranking.within) if has_judges else None,
     }
 
@@ -134,6 +135,21 @@ def _moves(table: pl.DataFrame, ranking: Ranking) -> dict[str, Any]:
         "gained": int((moved["crossed"] > 0).sum()),
         "lost": int((moved["crossed"] < 0).sum()),
         "rows": shown.head(min(max(crossed, _MOST_MOVES), 2 * _MOST_MOVES)).to_dicts(),
+    }
+
+
+def _voters(judges: pl.DataFrame, within: str | None) -> dict[str, Any]:
+    """The judges of comparisons: those with a flag first, then the least reliable."""
+    shown = judges.sort(pl.col("flag").is_null(), "reliability", maintain_order=True).head(_MOST_JUDGES)
+    cells = {
+        name: formatted(shown[name], 2) for name in (within, "count", "reliability", "lean") if name and name in shown
+    }
+    cells["agreement"] = ["" if share is None else f"{share:.0%}" for share in shown["agreement"]]
+    return {
+        "headings": ["votes" if name == "count" else name for name in cells],
+        "rows": list(zip(shown["judge"], shown["flag"], zip(*cells.values(), strict=True), strict=True)),
+        "folds": folds(shown.height),
+        "left_out": judges.height - shown.height,
     }
 
 
