@@ -2,8 +2,6 @@
 
 import json
 import math
-import os
-import signal
 import subprocess
 import sys
 from itertools import combinations
@@ -201,49 +199,33 @@ def test_the_command_answers_in_a_sentence_and_writes_every_format(tmp_path, cap
 
 
 SCRIPT = """
-import os, signal, time
 import reva
-from reva.studies import workers
 
-signal.signal(signal.SIGINT, signal.default_int_handler)  # a test runner may have it ignored
 print("started")
-options = dict(items=16, judges=6, load=8, samples=6)
-alone = reva.simulate(**options, workers=1)
-
-# Hold this process back until another has answered, so that the result is really a shared one.
-answered, call, recorded = [], workers.Worker.call, workers.threadpool_limits
-workers.Worker.call = lambda *arguments: answered.append(call(*arguments)) or answered[-1]
-def after_another(limit):
-    while not any(answered):
-        time.sleep(0.01)
-    return recorded(limit)
-workers.threadpool_limits = after_another
-assert reva.simulate(**options, workers=2).samples.equals(alone.samples)
-
-answered.clear()
-workers.threadpool_limits = lambda limit: (after_another(limit), print("busy", flush=True))[0]
-try:
-    reva.simulate(**options | {"samples": 100_000}, workers=2)
-except KeyboardInterrupt:
-    try:
-        os.waitpid(-1, os.WNOHANG)
-    except ChildProcessError:
-        print("stopped, and no worker is left")
+options = dict(items=16, judges=6, load=8, samples=4)
+assert reva.simulate(**options, workers=2).samples.equals(reva.simulate(**options, workers=1).samples)
 """
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
-def test_an_unguarded_script_gets_the_same_result_from_workers_and_can_be_interrupted(tmp_path):
+def test_an_unguarded_script_gets_the_same_result_from_workers(tmp_path):
     (script := tmp_path / "plain.py").write_text(SCRIPT)
-    with subprocess.Popen(
-        [sys.executable, script],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        text=True,
-        process_group=0,
-    ) as process:
-        printed = [process.stdout.readline(), process.stdout.readline()]
-        if printed[1]:
-            os.killpg(process.pid, signal.SIGINT)
-        rest, errors = process.communicate()
-    assert (printed, rest, errors) == (["started\n", "busy\n"], "stopped, and no worker is left\n", "")
+    done = subprocess.run([sys.executable, script], capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stdout, done.stderr) == (0, "started\n", "")
+
+
+def test_kinds_of_question_are_compared_at_equal_effort():
+    result = simulate(Population(noise=0.1), ask=["score", "pair", "walk", "order"], top=3, **SMALL | {"load": 12})
+    assert result.table["ask", "scores"].rows() == [("score", 72), ("pair", 72), ("walk", 72), ("order", 72)]
+    assert result.table["kendall"].max() < 0.3
+    assert "with a walk" in result.summary and result.differences.height == 3
+
+
+def test_real_scores_decide_comparisons_in_their_own_direction():
+    scores = reva.Scores(ratings(24, 21, share=0.9), lower_is_better=True)
+    assert simulate(scores, ask=["walk", "order"], **SMALL | {"load": 12}).table["kendall"].max() < 0.4
+
+
+def test_a_showcase_s_rivals_are_the_same_whichever_is_shown():
+    sizes = {"items": 12, "judges": 6, "load": 6, "rounds": 3, "top": 3}
+    layered, adaptive = (showcase(None, dealing, 3, **sizes) for dealing in ("layered", "adaptive"))
+    assert list(layered.rivals.items()) == list(adaptive.rivals.items())

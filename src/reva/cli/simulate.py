@@ -30,7 +30,10 @@ def command(
         str | None, typer.Argument(metavar="[FILE]", help="Many real scores to draw from. Else judges are generated.")
     ] = None,
     experiment: Annotated[
-        str, typer.Option("--experiment", "-e", help="event, sample-size, aggregation, evaluation or assignment.")
+        str,
+        typer.Option(
+            "--experiment", "-e", help="event, questions, sample-size, aggregation, evaluation or assignment."
+        ),
     ] = "event",
     items: Annotated[int | None, _flag(PANEL, "How many entries.", "N")] = None,
     judges: Annotated[int | None, _flag(PANEL, "How many judges.", "N")] = None,
@@ -43,6 +46,9 @@ def command(
     ] = None,
     methods: Annotated[
         list[str] | None, _flag(PANEL, "Methods to compare; the first is the baseline.", "NAMES", "--method", "-m")
+    ] = None,
+    ask: Annotated[
+        list[str] | None, _flag(PANEL, "Compare kinds of question: any of score, pair, walk and order.", "KINDS")
     ] = None,
     bias: Annotated[float | None, _flag(JUDGES, "Spread of leniency, where quality's is 1. Usually 0.7.", "SD")] = None,
     noise: Annotated[float | None, _flag(JUDGES, "Spread of one score's error. Usually 1.", "SD")] = None,
@@ -78,6 +84,7 @@ def command(
         rounds=rounds,
         dealings=_names(dealings),
         methods=_names(methods),
+        ask=_names(ask),
         truth=truth,
         samples=samples,
         seed=seed,

@@ -32,7 +32,7 @@ def kinds(simulation: Simulation) -> dict[str, Callable[[Simulation], Figure]]:
 def draw(simulation: Simulation, measure: str) -> Figure:
     table, unit = simulation.table, 1 if measure == "found" else 100
     rows = table.select(
-        arm=pl.concat_str([name for name in ("dealing", "method") if name in table], separator=", "),
+        arm=pl.concat_str([name for name in ("ask", "dealing", "method") if name in table], separator=", "),
         effort=table.columns[0],
         mean=unit * pl.col(measure),
         reach=unit * Z90 * pl.col(f"{measure}_se"),

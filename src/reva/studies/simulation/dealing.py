@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 import numpy as np
+import polars as pl
 
 from reva.arrays import Flags, Ints
 from reva.assignment import STRATEGIES, assign
@@ -33,11 +34,10 @@ def in_shifts(judges: int, load: int, rounds: int) -> list[Ints]:
 
 def play(pool: Pool, dealing: str, rounds: list[Ints], top: int | None, seed: int) -> Iterator[Reviews]:
     """All reviews so far, after each round of loads."""
-    given = _given(pool)
     if dealing == "blocks":
-        yield _blocks(pool, int(np.sum(rounds, axis=0).max()), given)
+        yield _blocks(pool, int(np.sum(rounds, axis=0).max()), _given(pool))
         return
-    conflicts = () if given is None else pool.frame(Reviews(*np.nonzero(~given)))
+    conflicts = gaps(pool)
     reviews = Reviews(np.zeros(0, np.int64), np.zeros(0, np.int64))
     for loads in rounds:
         plan = assign(
@@ -52,6 +52,12 @@ def play(pool: Pool, dealing: str, rounds: list[Ints], top: int | None, seed: in
         )
         reviews += pool.reviews(plan.table)
         yield reviews
+
+
+def gaps(pool: Pool) -> pl.DataFrame | None:
+    """The pairs of judge and item that a file has no score for, which so cannot be dealt."""
+    given = _given(pool)
+    return None if given is None else pool.frame(Reviews(*np.nonzero(~given)))
 
 
 def _given(pool: Pool) -> Flags | None:

@@ -39,6 +39,7 @@ class Pool:
     """`score` gives what a judge says of an item, the same whenever asked, or NaN if a file does not have it.
 
     `labels` are the items' and the judges' names in a file. Methods see only numbers, which cannot hint at the truth.
+    `opinion` is the score before it is rounded to a scale, where that is known. It decides comparisons.
     """
 
     truth: Floats
@@ -47,6 +48,7 @@ class Pool:
     has_gaps: bool = False
     lower_is_better: bool = False
     labels: tuple[pl.Series, pl.Series] | None = None
+    opinion: Callable[[Ints, Ints], Floats] | None = None
 
     @property
     def size(self) -> int:

@@ -59,12 +59,14 @@ class Population:
         quality, leniency = rng.standard_normal(items), self.bias * rng.standard_normal(judges)
         key = rng.integers(2**63, dtype=np.uint64)
 
-        def score(item: Ints, judge: Ints) -> Floats:
+        def opinion(item: Ints, judge: Ints) -> Floats:
             noise = _normal(key + 2 * (item.astype(np.int64) * judges + judge).astype(np.uint64))
-            seen = self._on_scale(quality[item] + leniency[judge] + self.noise * noise)
-            return seen if self.scale is None else seen.round().clip(*self.scale)
+            return self._on_scale(quality[item] + leniency[judge] + self.noise * noise)
 
-        return Pool(self._on_scale(quality), judges, score)
+        def score(item: Ints, judge: Ints) -> Floats:
+            return opinion(item, judge) if self.scale is None else opinion(item, judge).round().clip(*self.scale)
+
+        return Pool(self._on_scale(quality), judges, score, opinion=opinion)
 
     def chosen(self, rng: np.random.Generator, items: int, judges: int, most: int, least: int) -> tuple[Pool, Reviews]:
         pool, first = self.pool(rng, items, judges), rng.integers(judges, size=items)

@@ -10,13 +10,13 @@ import polars as pl
 
 from reva.core.result import Result
 
-_ARM = ("load", "reviews", "dealing", "method")
+_ARM = ("load", "reviews", "ask", "dealing", "method")
 _DIGITS = {"found": 2, "kendall": 3, "weighted_kendall": 3}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Simulation(Result):
-    """`summary` is the finding in words. `table` has a row an arm, with mean errors and their standard errors (`_se`).
+    """`summary` is the finding in words. `table` has each arm's mean errors and their standard errors (`_se`).
 
     `kendall` is the share of pairs in the wrong order, `weighted_kendall` counts each by its true gap, and `found` is
     how many of the true top made the shortlist. `differences` sets each arm against the first, sample by sample, which
@@ -41,7 +41,7 @@ class Simulation(Result):
         changes = table.select(arm).join(self.differences, on=arm, how="left", maintain_order="left")
         columns: dict[str, Any] = {name: table[name] for name in arm}
         columns[arm[0]] = [f"{effort:g}" for effort in table[arm[0]]]
-        columns["scores"] = table["scores"].round().cast(pl.Int64)
+        columns["looks" if "ask" in table else "scores"] = table["scores"].round().cast(pl.Int64)
         for measure in (name for name in _DIGITS if name in table):
             columns[measure.replace("_", " ")] = _with_errors(table, measure, "")
             if measure == main and self.differences.height:
@@ -52,7 +52,7 @@ class Simulation(Result):
     def legend(self) -> str:
         means = f"Means of {self.info['samples']:,} samples ± standard errors."
         change = f" change is from the first row with the same {self.table.columns[0]}."
-        return f"{means} kendall is the share of pairs in the wrong order.{change * bool(self.differences.height)}"
+        return f"{means} kendall is the share of pairs in the wrong order.{change if self.differences.height else ''}"
 
 
 def averaged(samples: pl.DataFrame) -> pl.DataFrame:

@@ -11,10 +11,10 @@ from reva.assignment import STRATEGIES
 from reva.core.scores import Scores
 from reva.ranking.rank import rank
 from reva.studies.measures import ranks
-from reva.studies.simulation.design import design_of, source_of
 from reva.studies.simulation.pool import Reviews
 from reva.studies.simulation.population import Population
 from reva.studies.simulation.sample import Panel, panels
+from reva.studies.simulation.scenario import scenario_of, source_of
 
 METHODS = ("reva", "mean", "calibrated")
 
@@ -54,10 +54,11 @@ class Showcase:
 def showcase(population: Population | Scores | None, dealing: str | None, seed: int, **sizes: Any) -> Showcase:
     """Without a `dealing`, one thin panel as in the experiment `evaluation`; with one, an event in rounds."""
     source = source_of(population, "others")
-    dealings = dealing and [dealing, *(other for other in STRATEGIES if other != dealing)]
-    experiment = {None: "evaluation", "layered": "assignment"}.get(dealing, "event")
-    design = design_of(experiment, source, sizes | {"dealings": dealings})
-    shown, *others = panels(source, design, seed, 0, stepwise=True)
+    # Every dealing is played in the same event, so that the rivals do not depend on which one is shown.
+    asked = sizes | {"dealings": STRATEGIES if dealing else None}
+    scenario = scenario_of("event" if dealing else "evaluation", source, asked)
+    played = list(panels(source, scenario, seed, 0, stepwise=True))
+    shown = next(panel for panel in played if panel.arm.get("dealing") == dealing)
     pool = shown.pool
     best_first = np.argsort(pool.true_places, kind="stable")
     number = np.argsort(best_first)
@@ -66,7 +67,7 @@ def showcase(population: Population | Scores | None, dealing: str | None, seed: 
         places = pool.places(rank(pool.scores(reviews), method, seed=panel.seed))
         order = np.argsort(places, kind="stable")  # the pool's order is random, so ties do not borrow from the truth
         return Verdict(
-            method, number[order].tolist(), ranks(places)[0][order].tolist(), pool.errors(places, design.top)
+            method, number[order].tolist(), ranks(places)[0][order].tolist(), pool.errors(places, scenario.top)
         )
 
     steps, done = [], 0
@@ -75,8 +76,8 @@ def showcase(population: Population | Scores | None, dealing: str | None, seed: 
         added = list(zip(number[item].tolist(), judge.tolist(), pool.score(item, judge).tolist(), strict=True))
         steps.append(Step(added, [verdict(shown, reviews, method) for method in METHODS]))
         done = len(reviews)
-    rivals = {p.arm["dealing"]: verdict(p, p.rounds[-1], "calibrated").errors for p in (shown, *others) if dealing}
+    rivals = {p.arm["dealing"]: verdict(p, p.rounds[-1], "calibrated").errors for p in played if dealing}
     items, judges = pool.labels or (pool.items, pool.judges)
     truth, true_ranks = pool.truth[best_first].tolist(), ranks(pool.true_places)[0][best_first].tolist()
     names = items.gather(best_first).to_list()
-    return Showcase(source.summary, names, judges.to_list(), truth, true_ranks, design.top, steps, rivals)
+    return Showcase(source.summary, names, judges.to_list(), truth, true_ranks, scenario.top, steps, rivals)

@@ -8,6 +8,7 @@ from numbers import Real
 from typing import Any
 
 from reva.arrays import Ints
+from reva.core.answers import ASKS, checked_ask
 from reva.core.errors import RevaError, whole_number
 from reva.core.scores import Scores
 from reva.core.wording import counted, listed, suggestion
@@ -18,11 +19,13 @@ from reva.studies.simulation.pool import Source
 from reva.studies.simulation.population import Population
 
 MOST_MEMBERS, MOST_REVIEWS, MOST_ROUNDS = 100_000, 2_000_000, 50
+MOST_LIVE = 50_000
 
 
 @dataclass(frozen=True)
-class Design:
-    """With `dealings`, judges are dealt each `load` in `rounds`. Without, scores are thinned to `reviews` an item.
+class Scenario:
+    """With `dealings`, judges are dealt each `load` in `rounds`. With `asks`, they are dealt one task at a time.
+    Otherwise, scores are thinned to `reviews` an item.
 
     A setting that is None or empty does not apply. The first dealing and the first method are the baseline.
     """
@@ -36,11 +39,12 @@ class Design:
     dealings: tuple[str, ...] = ()
     rounds: int | None = None
     top: int | None = None
+    asks: tuple[str, ...] = ()
 
     @property
     def effort(self) -> str:
         """The name of the setting that says how much is reviewed."""
-        return "load" if self.dealings else "reviews"
+        return "load" if self.load else "reviews"
 
     def loads(self, load: int) -> list[Ints]:
         """Each judge's load, round by round."""
@@ -52,13 +56,16 @@ class Design:
 
 _THREE = ("mean", "reva", "calibrated")
 EXPERIMENTS = {
-    design.experiment: design
-    for design in (
-        Design("event", 120, 25, ("mean", "calibrated"), load=(15,), dealings=("random", "adaptive"), rounds=4, top=10),
-        Design("sample-size", 50, None, _THREE, reviews=(1, 2, 3, 5, 10, 20)),
-        Design("aggregation", 10, 10, ("mean", "kemeny", "reva", "calibrated"), reviews=(2.5,)),
-        Design("evaluation", 30, 10, _THREE, reviews=(3,)),
-        Design(
+    scenario.experiment: scenario
+    for scenario in (
+        Scenario(
+            "event", 120, 25, ("mean", "calibrated"), load=(15,), dealings=("random", "adaptive"), rounds=4, top=10
+        ),
+        Scenario("questions", 120, 25, (), load=(16,), top=10, asks=ASKS),
+        Scenario("sample-size", 50, None, _THREE, reviews=(1, 2, 3, 5, 10, 20)),
+        Scenario("aggregation", 10, 10, ("mean", "kemeny", "reva", "calibrated"), reviews=(2.5,)),
+        Scenario("evaluation", 30, 10, _THREE, reviews=(3,)),
+        Scenario(
             "assignment", 50, 50, _THREE, load=(10,), dealings=("random", "blocks", "layered", "adaptive"), rounds=3
         ),
     )
@@ -80,43 +87,44 @@ def source_of(population: Population | Scores | None, truth: str) -> Source:
     return population or Population()
 
 
-def design_of(experiment: str, source: Source, asked: Mapping[str, Any]) -> Design:
+def scenario_of(experiment: str, source: Source, asked: Mapping[str, Any]) -> Scenario:
     """The experiment's usual settings, shrunk to what a file can supply, and then whatever was `asked`."""
+    experiment = "questions" if experiment == "event" and asked.get("asks") is not None else experiment
     usual = EXPERIMENTS[_one_of("experiment", experiment, EXPERIMENTS)]
     given = {name: _checked(name, value) for name, value in asked.items() if value is not None}
     for name in given:
         if name != "top" and not getattr(usual, name):
-            takers = [other for other, design in EXPERIMENTS.items() if getattr(design, name)]
+            takers = [other for other, scenario in EXPERIMENTS.items() if getattr(scenario, name)]
             raise RevaError(f"{name} does not apply to the experiment {usual.experiment}, only to {listed(takers)}.")
-    design = replace(usual, **given)
+    scenario = replace(usual, **given)
     if isinstance(source, Archive):
-        design = _within(source, design, given)
+        scenario = _within(source, scenario, given)
     smaller: dict[str, Any] = {
-        "top": design.top and min(design.top, max(design.items // 4, 1)),
-        "load": tuple(min(load, design.items) for load in design.load),
-        "reviews": tuple(min(each, design.judges or each) for each in design.reviews),
+        "top": scenario.top and min(scenario.top, max(scenario.items // 4, 1)),
+        "load": tuple(min(load, scenario.items) for load in scenario.load),
+        "reviews": tuple(min(each, scenario.judges or each) for each in scenario.reviews),
     }
-    design = replace(design, **(smaller | given))
-    _check_sizes(design)
-    return design
+    scenario = replace(scenario, **(smaller | given))
+    _check_sizes(scenario)
+    return scenario
 
 
-def _within(archive: Archive, design: Design, given: Mapping[str, Any]) -> Design:
-    items = given.get("items", min(design.items, len(archive.items)))
+def _within(archive: Archive, scenario: Scenario, given: Mapping[str, Any]) -> Scenario:
+    items = given.get("items", min(scenario.items, len(archive.items)))
     if not 2 <= items <= len(archive.items):
         raise RevaError(f"The scores cover {counted(len(archive.items), 'item')}, too few for this panel.")
-    if design.judges is None:
-        reviews = tuple(each for each in design.reviews if each <= max(archive.most_reviews(items), 1))
-        return replace(design, items=items, reviews=reviews)
+    if scenario.judges is None:
+        reviews = tuple(each for each in scenario.reviews if each <= max(archive.most_reviews(items), 1))
+        return replace(scenario, items=items, reviews=reviews)
     most = archive.most_judges(items)
-    judges = given.get("judges", max(min(design.judges, most), 1))
+    judges = given.get("judges", max(min(scenario.judges, most), 1))
     if judges > most:
-        kept = f", and {archive.witnesses(items)} must stay off the panel to tell the truth" * archive.held_out
+        kept = f", and {archive.witnesses(items)} must stay off the panel to tell the truth" if archive.held_out else ""
         raise RevaError(
             f"The scores have {counted(len(archive.judges), 'judge')}{kept}, so a panel cannot have {judges:,}. "
             f"{GENERATE_INSTEAD}"
         )
-    return replace(design, items=items, judges=judges)
+    return replace(scenario, items=items, judges=judges)
 
 
 def _checked(name: str, value: Any) -> Any:
@@ -129,6 +137,8 @@ def _checked(name: str, value: Any) -> Any:
         return tuple(dict.fromkeys(find_method(method).name for method in values))
     if name == "dealings":
         return tuple(dict.fromkeys(_one_of("dealing", dealing, DEALINGS) for dealing in values))
+    if name == "asks":
+        return tuple(dict.fromkeys(map(checked_ask, values)))
     if name == "load":
         return tuple(sorted({whole_number(name, load, least=1) for load in values}))
     if not all(isinstance(each, Real) and 1 <= float(each) <= MOST_REVIEWS for each in values):
@@ -142,22 +152,24 @@ def _one_of(noun: str, name: object, known: Iterable[str]) -> str:
     return str(name)
 
 
-def _check_sizes(design: Design) -> None:
-    items, judges = design.items, design.judges or 0
-    reviews = judges * max(design.load) if design.load else items * max(design.reviews)
-    if max(items, judges) > MOST_MEMBERS or reviews > MOST_REVIEWS or (design.rounds or 0) > MOST_ROUNDS:
+def _check_sizes(scenario: Scenario) -> None:
+    items, judges = scenario.items, scenario.judges or 0
+    reviews = judges * max(scenario.load) if scenario.load else items * max(scenario.reviews)
+    if max(items, judges) > MOST_MEMBERS or reviews > MOST_REVIEWS or (scenario.rounds or 0) > MOST_ROUNDS:
         raise RevaError(
             f"A simulated panel may have {MOST_MEMBERS:,} items, as many judges, {MOST_REVIEWS:,} reviews "
             f"and {MOST_ROUNDS} rounds at most."
         )
-    if design.top is not None and design.top >= items:
-        raise RevaError(f"The top {design.top:,} of {items:,} items takes them all. Choose a smaller top.")
-    if design.load and max(design.load) > items:
-        raise RevaError(f"A load of {max(design.load):,} is more than the {items:,} items; nobody sees one twice.")
-    if design.load and judges * min(design.load) < items:
+    if scenario.asks and reviews > MOST_LIVE:
+        raise RevaError(f"Questions are asked one at a time, so judges times load may be at most {MOST_LIVE:,}.")
+    if scenario.top is not None and scenario.top >= items:
+        raise RevaError(f"The top {scenario.top:,} of {items:,} items takes them all. Choose a smaller top.")
+    if scenario.load and max(scenario.load) > items:
+        raise RevaError(f"A load of {max(scenario.load):,} is more than the {items:,} items; nobody sees one twice.")
+    if scenario.load and judges * min(scenario.load) < items:
         raise RevaError(
-            f"{counted(judges, 'judge')} with a load of {min(design.load):,} cannot see all {items:,} items even once. "
-            f"That takes a load of {-(-items // judges):,}, or {-(-items // min(design.load)):,} judges."
+            f"{counted(judges, 'judge')} with a load of {min(scenario.load):,} cannot see all {items:,} items. "
+            f"That takes a load of {-(-items // judges):,}, or {-(-items // min(scenario.load)):,} judges."
         )
-    if design.reviews and judges and max(design.reviews) > judges:
-        raise RevaError(f"{counted(judges, 'judge')} cannot give an item {max(design.reviews):g} reviews.")
+    if scenario.reviews and judges and max(scenario.reviews) > judges:
+        raise RevaError(f"{counted(judges, 'judge')} cannot give an item {max(scenario.reviews):g} reviews.")
