@@ -26,6 +26,7 @@ from score_panels import (
     read_matrix,
     rooms,
     second_round_begun,
+    tracks_with_a_chair,
 )
 
 import reva
@@ -55,12 +56,17 @@ def generated_designs() -> Iterator[tuple[str, Draw, bool]]:
         "very uneven leniency": at_random(leniency=1.5),
         "heavy-tailed noise": at_random(tails=3),
         "one judge in ten scores at random": at_random(quality=2, careless=0.1),
+        "one judge in ten scores backwards": at_random(quality=2, backwards=0.1),
         "little noise": at_random(quality=5, leniency=2),
         "mostly noise": at_random(quality=0.4),
         "2 reviews": at_random(reviews=2),
         "1 review": at_random(reviews=1),
         "1 review, and a second of one item in ten": lambda rng: generated(rng, second_round_begun(rng, 100, 30, 10)),
         "1 review, batches of unequal strength": partial(generated, cells=in_rooms(96, step=1, seats=1), sorting=1),
+        "1 review, sorted tracks linked by a chair": partial(generated, cells=tracks_with_a_chair(60), sorting=9),
+        "600 items, 1 review and 60 second ones, very uneven leniency": lambda rng: generated(
+            rng, second_round_begun(rng, 600, 60, 60), leniency=1.5
+        ),
         "12 items, 6 judges": at_random(12, 6),
         "600 items, 150 judges": at_random(600, 150),
         "closed rooms filled at random": partial(generated, cells=in_rooms(96)),

@@ -58,6 +58,12 @@ def mixed(matrix: np.ndarray, rng: np.random.Generator, load: int) -> Panel:
     return _thinned(pool, truth, dealt)
 
 
+def crowd(matrix: np.ndarray, rng: np.random.Generator, judges: int = 60) -> Panel:
+    """Every one of `judges` scores every item."""
+    pool, truth = _halves(matrix, rng, 100)
+    return _thinned(pool, truth, np.broadcast_to(np.arange(pool.shape[1]) < judges, pool.shape))
+
+
 def rooms(matrix: np.ndarray, rng: np.random.Generator, sorting: float = 1) -> Panel:
     """Closed rooms of twelve items and three judges, filled by quality plus as much luck, or by luck alone."""
     pool, truth = _halves(matrix, rng, min(96, matrix.shape[1] // 6 * 12))
@@ -96,6 +102,12 @@ def in_rooms(items: int, size: int = 12, step: int = 3, seats: int = 3) -> Cells
     return item, item // size * step + np.tile(np.arange(seats), items)
 
 
+def tracks_with_a_chair(items: int, size: int = 12) -> Cells:
+    """Each run of `size` items has a judge of its own, and one more judge scores the first item of each."""
+    item, judge = in_rooms(items, size, step=1, seats=1)
+    return np.r_[item, item[::size]], np.r_[judge, np.full(len(item[::size]), judge.max() + 1)]
+
+
 def by_popularity(rng: np.random.Generator, items: int, judges: int, scores: int) -> Cells:
     """Both sides follow a power law, and every item has at least one score."""
     item, judge = ((size * rng.random(scores) ** 4).astype(int) for size in (items, judges))
@@ -112,15 +124,17 @@ def generated(
     habits: float = 0.25,
     tails: float = 1e6,
     careless: float = 0,
+    backwards: float = 0,
     sorting: float = 0,
 ) -> Panel:
-    """Noise is about 1. `habits` spreads the judges' scales and noise; a `careless` share of them score at random."""
+    """Noise is about 1. `habits` spreads judges' scales and noise; some shares of them score at random or backwards."""
     item, judge = cells
     items, judges = item.max() + 1, judge.max() + 1
     truth = rng.normal(0, quality, items)
     truth = truth[np.argsort(sorting * truth + rng.normal(0, quality, items))]
     scale, noise = rng.lognormal(0, habits, (2, judges))
-    astray = rng.random(judges) < careless
-    scale[astray], noise[astray] = 0, np.hypot(quality, 1)
+    draw = rng.random(judges)
+    scale[draw < careless], noise[draw < careless] = 0, np.hypot(quality, 1)
+    scale[draw > 1 - backwards] *= -1
     signal = rng.normal(0, leniency, judges)[judge] + scale[judge] * truth[item]
     return Panel(item, judge, 5 + signal + noise[judge] * rng.standard_t(tails, len(item)), truth)

@@ -20,7 +20,7 @@ from reva.models.scores.system import Moments, Parameters
 _OWN_AND_NOISE = 0.4, 1.5
 _LENIENCY = 0.25, 0.5  # over the noise variance
 _BATCH_IF_MIXED, _BATCH_IN_ROOMS, _BATCH_DEVIATION = 0.02, 2.5, 1.0  # over the items' own variance
-_TAIL = 4  # those two are Student's t with these degrees of freedom, and so give way to clear evidence
+_TAIL = 2  # those two are Student's t with these degrees of freedom, and so give way to clear evidence
 _ENOUGH_SHARED = 100  # scores of shared items that halve the tie below, however small a part of all they are
 _POPULARITY = 0.15  # where people choose: the rise in quality with the log of the count, give or take as much
 _LEAST, _MOST = 1e-8, 1e4
@@ -37,7 +37,7 @@ class Variances:
         self._learned = np.array([True, extras.leniency, extras.batches, noise is None])
         # Where judges share no items, batch and leniency fit alike. Tying batch / own to leniency / noise then shrinks
         # the gaps between judges just as much as the gaps within them, which is the order of the plain mean.
-        alone = (1 - panel.overlap) / (1 + panel.overlap * panel.size / _ENOUGH_SHARED)
+        alone = (1 - panel.overlap**2) / (1 + panel.overlap * panel.size / _ENOUGH_SHARED)
         shared = 1 - alone
         batch = _BATCH_IF_MIXED + panel.in_rooms * (_BATCH_IN_ROOMS - _BATCH_IF_MIXED)
         self._contrasts = np.array([[1, 0, 0, 0], [0, 1, 0, -1], [-1, -alone, 1, alone], [0, 0, 0, 1]])
