@@ -1,10 +1,11 @@
 """Measure how well `calibrated` recovers a true order, beside the plain mean.
 
-    python benchmarks/accuracy.py [--repeats N] [SCORES.csv...]
+    python benchmarks/accuracy.py [--repeats N] [--history] [SCORES.csv...]
 
 Each file (judge,item,score) is thinned to small panels, and judges who are not on the panel give the truth. With no
 file, the panels are generated. Error is the share of pairs in the wrong order. Coverage is how often the 90% rank
 range holds the true rank; it is shown only where the truth is firm (an item usually has 100 scores or more).
+`--history` ranks two fifths of each panel's items, first alone and then with the rest as earlier scores.
 """
 
 from __future__ import annotations
@@ -90,11 +91,36 @@ def trial(panel: Panel) -> tuple[float, float, float]:
     return mean, ours, covered.mean()
 
 
+def history_trial(panel: Panel, rng: np.random.Generator) -> list[float]:
+    is_today = rng.random(len(panel.truth)) < 0.4
+    today, earlier = (reva.Scores(panel.frame().filter(chosen[panel.item])) for chosen in (is_today, ~is_today))
+    alone, taught = (
+        reva.rank(today, history=history).table.sort(pl.col("item").str.slice(1).cast(int))
+        for history in (None, earlier)
+    )
+    return [
+        wrong_pairs(x.to_numpy(), panel.truth[is_today]) for x in (alone["mean"], alone["rating"], taught["rating"])
+    ]
+
+
+def measure_history(paths: list[Path], repeats: int) -> None:
+    print("| Panel | Ratio alone | With history |\n|---|--:|--:|")
+    for name, draw, _ in real_designs(paths):
+        if name.endswith("load 25"):
+            runs = [history_trial(draw(rng), rng) for rng in map(np.random.default_rng, range(repeats))]
+            mean, alone, taught = np.mean(runs, axis=0)
+            print(f"| {name} | {alone / mean:.3f} | {taught / mean:.3f} |", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("paths", type=Path, nargs="*")
     parser.add_argument("--repeats", type=int, default=300)
+    parser.add_argument("--history", action="store_true")
     arguments = parser.parse_args()
+    if arguments.history:
+        measure_history(arguments.paths, arguments.repeats)
+        return
     print("| Panel | Mean's error | Calibrated | Ratio | s.e. | Coverage |\n|---|--:|--:|--:|--:|--:|")
     ratios = []
     for name, draw, firm in real_designs(arguments.paths) if arguments.paths else generated_designs():

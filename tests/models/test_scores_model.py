@@ -81,7 +81,7 @@ def test_both_solvers_match_the_model_written_out(trifling, monkeypatch):
     assert exact.with_total == pytest.approx(of_quality.sum(1))
     assert solvers[0].covariance(system) == pytest.approx(of_quality)
     assert system.quality(exact.effects)[0] == pytest.approx(expected + to_quality @ mean)
-    assert iterated.effects == pytest.approx(exact.effects, abs=1e-3)
+    assert iterated.effects == pytest.approx(exact.effects, abs=5e-3)
 
 
 @pytest.mark.parametrize(("items", "judges", "reviews"), [(400, 120, 3), (300, 8, 4), (30, 150, 40)])
@@ -271,3 +271,32 @@ def test_with_its_extras_off_it_is_the_mixed_model_of_statsmodels(seed):
     assert ours.leniency == pytest.approx(effects[30:], abs=1e-3)
     assert ours.leniency_sd == pytest.approx(np.sqrt(covariance.diagonal()[30:]), rel=1e-3)
     assert ours.quality_sd == pytest.approx(np.sqrt(np.diag(centring @ covariance[:30, :30] @ centring)), rel=1e-3)
+
+
+@pytest.mark.parametrize("cells", [dealt(np.random.default_rng(0), 36, 9), rooms(3)], ids=["mixed", "rooms"])
+def test_the_variances_maximise_the_objective_in_the_manual(cells, monkeypatch):
+    from scipy.optimize import minimize
+
+    monkeypatch.setattr("reva.models.scores.fit._TOLERANCE", 1e-4)
+    (item, judge), rng = cells, np.random.default_rng(1)
+    score = scored(rng, item, judge)[1] + item // 12
+    score = (score - score.mean()) / score.std()
+    of_item, of_judge = np.eye(36)[item], np.eye(9)[judge]
+    of_batch = of_item @ of_item.T @ of_judge / np.sqrt(3)
+    shapes = np.array([z @ z.T for z in (of_item, of_judge, of_batch, np.eye(len(item)))])
+    batch_median = 0.02 + Panel(item, judge, score, None, 36, 9).in_rooms * 2.48
+
+    def loss(logs):
+        own, leniency, batch, noise = logs
+        covariance = np.tensordot(np.exp(logs), shapes, 1)
+        inverse = np.linalg.inv(covariance)
+        residual = score - inverse.sum(0) @ score / inverse.sum()
+        deviance = np.linalg.slogdet(covariance)[1] + np.log(inverse.sum()) + residual @ inverse @ residual
+        normal = (np.array([own, noise]) - np.log(0.4)) / 1.5
+        heavy = np.array([(leniency - noise - np.log(0.25)) / 0.5, batch - own - np.log(batch_median)])
+        return deviance / 2 + normal @ normal / 2 + np.log1p(heavy**2 / 2).sum()
+
+    found = fit(item, judge, score, extras=Extras(habits=False))
+    batch = found.prior_batch_sd**2
+    ours = np.log([found.prior_quality_sd**2 - batch, found.prior_leniency_sd**2, batch, found.prior_noise**2])
+    assert loss(ours) < minimize(loss, np.full(4, -1.0)).fun + 0.01

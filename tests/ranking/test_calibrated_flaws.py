@@ -117,6 +117,15 @@ def test_a_weight_given_to_a_judge_holds():
         assert hers / theirs == pytest.approx(weight / 3, rel=0.15)
 
 
+def test_a_great_weight_does_not_make_its_judge_infallible():
+    rng = np.random.default_rng(0)
+    item, judge = np.indices((300, 4)).reshape(2, -1)
+    truth, bias = rng.normal(0, 1.5, (2, 300))
+    score = truth[item] + (judge > 0) * bias[item] + rng.normal(0, 0.4, len(item))
+    ranking = reva.rank(built(item, judge, score, weight=np.where(judge == 0, 1000, 1.0)))
+    assert np.mean((column(ranking, "low") < truth) & (truth < column(ranking, "high"))) > 0.85
+
+
 def test_confidences_do_not_hide_a_backwards_judge():
     item, judge, score, _ = panel(items=200, judges=8)
     sure = np.random.default_rng(0).integers(1, 6, len(item)).astype(float)

@@ -20,7 +20,7 @@ from reva.models.scores.uncertainty import from_estimates, in_units, joint_error
 from reva.models.scores.variances import Variances
 from reva.progress import task
 
-_TOLERANCE = 0.03  # a round's change in the ratings and their errors, in units of those errors
+_TOLERANCE = 0.05  # a round's change in the ratings and their errors, in units of those errors
 _TEXTBOOK_TOLERANCE = 1e-4
 _NEGLIGIBLE = 1e-5  # a variance that no one would tell from zero, where the scores have variance 1
 _FULL_STEPS = 12

@@ -13,7 +13,7 @@ from reva.models.scores.panel import Panel, reciprocal
 from reva.models.scores.system import Moments, System
 from reva.numerics.conjugate_gradients import conjugate_gradients
 
-_TOLERANCE = 1e-3  # of the residual, in posterior deviations
+_TOLERANCE = 5e-3  # of the residual, in posterior deviations
 _MOST_STEPS = 2000
 
 

@@ -8,11 +8,12 @@ import numpy as np
 
 from reva.arrays import Floats
 from reva.models.posterior import Posterior
-from reva.models.scores.panel import reciprocal
+from reva.models.scores.panel import Panel, reciprocal
 from reva.models.scores.solver import Solver
 from reva.models.scores.system import Moments, Parameters, System
 
 MOST_DENSE = 300  # items
+_MOST_PRECISE = 10  # times the median judge: a greater weight gives a judge more say, and the ratings no more certainty
 _MOST_LEVELS = 30  # groups: among more, an item's rivals are nearly all in other groups, and err independently of it
 
 
@@ -23,13 +24,23 @@ def from_estimates(system: System, parameters: Parameters, moments: Moments, rat
     variances of the logarithms of own / noise and of batch / leniency.
     """
     panel, habits, own = system.panel, parameters.habits, system.quality(moments.effects)[1]
-    by_judge = [system.gain**2 * habits.scale_variance, system.gain * system.scale * habits.noise_variance]
+    of_noise = habits.noise_variance + _overweight(panel)
+    by_judge = [system.gain**2 * habits.scale_variance, system.gain * system.scale * of_noise]
     scales, noises, leniency, batch = (panel.weights @ np.array([*by_judge, *moments.effects]).T).T
     leniency, batch = leniency * panel.share, batch * panel.batch_share
     # Where the two explain one gap between them, their ratio says how it is divided.
     divided = (batch * leniency).clip(0) * reciprocal(batch + leniency)
     from_ratios = (own / (system.item_precision * system.own)) ** 2 * ratios[0] + divided**2 * ratios[1]
     return np.asarray(from_ratios + (own**2 * scales + noises) / system.item_precision**2)
+
+
+def _overweight(panel: Panel) -> Floats | float:
+    """By what share each judge's scores are noisier than the weight that the user gave her says."""
+    if not panel.is_weighted.any():
+        return 0.0
+    weight = panel.judge_weight * reciprocal(panel.judge_count)
+    typical = np.quantile(weight[weight > 0], 0.5, method="lower")
+    return np.asarray(panel.is_weighted * (weight / typical / _MOST_PRECISE - 1).clip(0))
 
 
 def joint_errors(system: System, solver: Solver, mean: Floats, extra: Floats) -> Posterior:

@@ -41,11 +41,18 @@ def reasons(scores: Scores, fit: PanelFit, ratings: Floats, means: Floats, self_
     form = f"+,.{max(digits, 0)}f" if abs(digits) < 7 else "+.3g"
     amounts = [format(amount, form) for amount in scores.shown(grains * grain).tolist()]
     openings = [f"Rated {amount[1:]} {'above' if amount[0] == '+' else 'below'} its mean" for amount in amounts]
-    sentences = np.where(grains == 0, "Rated at its mean", np.array(openings, object))[grains.searchsorted(change)]
-    joint, bracketed = np.full(len(change), ": ", object), np.array([f" ({amount})" for amount in amounts], object)
+    parts = [
+        pl.Series(openings)
+        .scatter(np.flatnonzero(grains == 0), "Rated at its mean")
+        .gather(grains.searchsorted(change))
+    ]
+    said = np.zeros(len(change), dtype=bool)
     for step, if_better, if_worse in clauses:
-        if len(said := np.flatnonzero(step)):
-            words = np.where(grains > 0, if_better + bracketed, if_worse + bracketed)
-            sentences[said] += joint[said] + words[grains.searchsorted(step[said])]
-            joint[said] = "; "
-    return pl.Series("why", (sentences + ".").tolist(), pl.String)
+        if step.any():
+            words = [
+                f"{if_better if n > 0 else if_worse} ({text})" for n, text in zip(grains.tolist(), amounts, strict=True)
+            ]
+            phrases = pl.Series(["", *(joint + phrase for joint in (": ", "; ") for phrase in words)])
+            parts.append(phrases.gather((step != 0) * (1 + said * len(words) + grains.searchsorted(step))))
+            said |= step != 0
+    return pl.select(why=pl.concat_str(*parts, pl.lit(".")))["why"]
