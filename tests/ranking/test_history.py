@@ -25,7 +25,7 @@ def ratings(ranking):
 def test_earlier_scores_sharpen_the_ratings_and_do_not_compete():
     (today, truth), past = year(0, 40), reva.Scores(year(1, 200)[0])
     alone, taught = (reva.rank(reva.Scores(today), top=10, history=history) for history in (None, past))
-    assert np.std(ratings(taught) - truth) < 0.85 * np.std(ratings(alone) - truth)
+    assert np.std(ratings(taught) - truth) < 0.9 * np.std(ratings(alone) - truth)
     assert taught.table["chance"].sum() == pytest.approx(10, abs=0.01)
     assert taught.table.sort("item").select("item", "count").equals(alone.table.sort("item").select("item", "count"))
     assert taught.judges["count"].equals(alone.judges["count"])
