@@ -5,16 +5,14 @@ from __future__ import annotations
 import numpy as np
 import polars as pl
 
-from reva.arrays import Flags, Floats, Ints
+from reva.arrays import Flags, Floats
 from reva.core.errors import RevaError
 from reva.core.games import Games
 from reva.core.lists import Lists
 from reva.core.notes import Note
-from reva.core.wording import counted
 
 _SEASONS = 548  # Days: 18 months.
 _STRAY_GAP, _MOST_STRAYS, _FEWEST_DAYS = 300, 2, 10
-_FEWEST_PASTED = 10  # Different games.
 
 
 def as_dates(days: Floats) -> pl.Series:
@@ -59,31 +57,3 @@ def _doubtful(dates: Floats) -> Flags:
         is_break = gaps > max(_STRAY_GAP, 2 * gaps[~is_early & ~is_late].max())
         first, last = days[1:][is_break & is_early].max(initial=first), days[:-1][is_break & is_late].min(initial=last)
     return np.asarray(~((dates >= first) & (dates < last + 1)))
-
-
-def pasted_copies(games: Games, days: Floats) -> tuple[Flags, list[str]]:
-    """The second copies of a run of days on which every game is there twice, with the same result.
-
-    A rematch that ends alike is no such run, nor are games that different judges may have seen.
-    """
-    is_copy = np.zeros(len(games), dtype=bool)
-    if games.judge is not None or games.cluster is not None:
-        return is_copy, []
-    outcome = [games.result] if games.points_a is None or games.points_b is None else [games.points_a, games.points_b]
-    frame = pl.DataFrame([days, *games.sides.reshape(len(games), -1).T, *outcome], orient="col")
-    _, first, kind, copies = np.unique(frame.hash_rows().to_numpy(), True, True, True)
-    calendar, day = np.unique(days[first], return_inverse=True)
-    is_doubled = np.bincount(day, copies % 2, len(calendar)) == 0
-    run: Ints = np.cumsum(~is_doubled)[day]
-    is_pasted = is_doubled[day] & (np.bincount(run, is_doubled[day])[run] >= _FEWEST_PASTED)
-    if not len(found := np.flatnonzero(is_pasted[kind])):
-        return is_copy, []
-    turn = pl.DataFrame({"kind": kind[found]}).select(pl.int_range(pl.len()).over("kind")).to_series().to_numpy()
-    found = found[2 * turn >= copies[kind[found]]]
-    is_copy[found] = True
-    start, end = spelled(days[found].min()), spelled(days[found].max())
-    text = (
-        f"{counted(len(found), 'game')} from {start} to {end} are there twice, day after day, as if pasted again. "
-        f"The copies were left out ({games.where(found)}). If both were played, give each one row with a weight of 2."
-    )
-    return is_copy, [Note("pasted-twice", text, rows=games.rows(found))]

@@ -43,7 +43,7 @@ class Provenance:
 
     def numbers(self, column: str) -> Floats:
         """A further column's figure for every record, NaN where blank."""
-        return self.statistic(f"{column}:{column}")[0]
+        raise self._no_column(column)
 
     def dates(self) -> Floats | None:
         """Every record's date in days since 1970, NaN where blank."""

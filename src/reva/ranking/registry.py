@@ -67,7 +67,7 @@ class Method:
                 f"{self.name} cannot rate the players within a side. Use ",
                 Setting("method", "dynamic"),
                 ", which needs no dates, or rate each line-up as one team with ",
-                Setting("layout", "pairs"),
+                Setting("whole_sides", True),
                 ".",
                 kind="players",
             )

@@ -12,8 +12,10 @@ from reva.arrays import Ints
 from reva.core.names import name_keys
 from reva.core.wording import quoted
 from reva.reading import columns
+from reva.reading.evidence import Evidence
 from reva.reading.formats.tables import read_table
-from reva.reading.layouts.game_columns import _host
+from reva.reading.layouts.game_columns import host_of
+from reva.reading.layouts.players import joined, sides_in
 from reva.reading.table import Table
 
 
@@ -27,21 +29,26 @@ def read_fixtures(source: Any, day_first: bool | None = None) -> pl.DataFrame:
     host = named.get("home") if len(columns.named_for("a", set(table.columns) - {named.get("home", "")})) else None
     a, b = table.find("a", besides=[host]), table.find("b")
     date, neutral = table.find("date"), table.find("neutral")
-    if a is None or b is None:
-        if len(others := [column for column in table.columns if column not in (date, neutral, host)]) != 2:
-            cause = (
-                f"found no two columns of sides among {quoted(table.columns, 15)}. Call them a and b, or home and away."
-            )
-            raise table.error(None, cause, kind="no-column")
-        a, b = others
-    first, second = table.text(a), table.text(b)
-    home = np.full(len(table), _host(a) or -_host(b) or int(neutral is not None), dtype=np.int8)
+    sides = [[a], [b]] if a and b else _unnamed_sides(table, [date, neutral, host])
+    (a, *_), (b, *_) = sides
+    first, second = (joined(table, side) for side in sides)
+    home = np.full(len(table), host_of(a) or -host_of(b) or int(neutral is not None), dtype=np.int8)
     if host is not None:
         home = _named_hosts(table, host, first, second)
     if neutral is not None:
         home[table.flags(neutral)] = 0
     dated = {} if date is None else {"day": table.dates(date, day_first)}
     return pl.DataFrame({"a": first, "b": second, "home": home, **dated})
+
+
+def _unnamed_sides(table: Table, taken: list[str | None]) -> list[list[str]]:
+    """Columns of players, or else the only two that are left."""
+    for (a, b), _, _ in sorted(sides_in(Evidence(table, {})), key=lambda found: found[2])[:1]:
+        return [[column.name for column in side] for side in (a, b)]
+    if len(others := [[column] for column in table.columns if column not in taken]) == 2:
+        return others
+    cause = f"found no two columns of sides among {quoted(table.columns, 15)}. Call them a and b, or home and away."
+    raise table.error(None, cause, kind="no-column")
 
 
 def _named_hosts(table: Table, column: str, first: pl.Series, second: pl.Series) -> Ints:

@@ -18,6 +18,7 @@ LAYOUTS = {
     "slots": "scores",
     "pairs": "games",
     "winners": "games",
+    "players": "games",
     "team-rows": "games",
     "cross-table": "games",
     "places": "lists",
@@ -28,6 +29,7 @@ LAYOUTS = {
 }
 FILE, ROWS, SCORES, GAMES = "Reading a file", "Rows, columns and cells", "Scores and lists", "Games"
 _SCORES, _GAMES, _LISTS, _JUDGED = ("scores",), ("games",), ("lists",), ("scores", "lists")
+_DATED = ("games", "lists")
 
 Type = Literal["column", "columns", "text", "texts", "choice", "number", "file", "switch", "yes-no"]
 
@@ -151,10 +153,11 @@ _DECLARED = (
     Option("outcomes", "text", GAMES, "The codes for a win of a, of b and a draw: 1,2,0.", _GAMES, metavar="CODES"),
     Option("game", "columns", GAMES, "What a game's two rows share, where each side has a row.", _GAMES),
     Option("covariates", "columns", GAMES, "What else may sway a result: length, for length_a and length_b.", _GAMES),
-    Option("date", "column", GAMES, "When it was played.", _GAMES),
+    Option("whole_sides", "switch", GAMES, "Rate each side as one team, even if it is made of players.", _GAMES),
+    Option("date", "column", GAMES, "When it was played.", _DATED),
     Option("neutral", "column", GAMES, "Whether neither side was at home.", _GAMES),
-    Option("day_first", "yes-no", GAMES, "01/02/2024 is in February.", _GAMES, opposite="month-first"),
-    Option("date_format", "text", GAMES, "How dates are written, such as %y-%m-%d.", _GAMES, metavar="FORMAT"),
+    Option("day_first", "yes-no", GAMES, "01/02/2024 is in February.", _DATED, opposite="month-first"),
+    Option("date_format", "text", GAMES, "How dates are written, such as %y-%m-%d.", _DATED, metavar="FORMAT"),
     Option("teams", "file", GAMES, "The names for games in Massey's format.", _GAMES, metavar="FILE"),
     Option("since", "text", GAMES, "Leave out earlier games.", _GAMES, metavar="DATE"),
     Option(

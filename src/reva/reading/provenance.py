@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from reva.arrays import Ints
+from reva.arrays import Floats, Ints
 from reva.core.errors import RevaError
 from reva.core.notes import Part
 from reva.core.provenance import Provenance
@@ -24,6 +24,9 @@ class TableProvenance(Provenance):
 
     def error(self, position: int | None, *parts: Part) -> RevaError:
         return self.table.error(position, *parts)
+
+    def numbers(self, column: str) -> Floats:
+        return self.table.numbers(self.table.column(column))
 
     def partition(self, column: str, positions: Ints) -> dict[str, Ints]:
         column = self.table.column(column)

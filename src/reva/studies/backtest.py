@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from reva.arrays import Flags, Floats, Ints
-from reva.core.calendar import as_dates, pasted_copies, playing_days, spelled
+from reva.core.calendar import as_dates, playing_days, spelled
 from reva.core.convert import Data
 from reva.core.errors import RevaError, whole_number
 from reva.core.games import Day, Games
@@ -115,9 +115,8 @@ def _dated(data: object) -> tuple[Games, Floats, list[str]]:
     if days is None:
         cause = "a backtest needs each game's date, and there is no date column. Give "
         raise games.provenance.error(None, cause, Setting("date"), ".")
-    is_copy, on_copies = pasted_copies(games, days)
-    counts: Flags = ~is_copy & ((games.weight > 0) | games.is_faded)
-    return games if counts.all() else games.take(counts), days[counts], notes + on_copies
+    counts: Flags = (games.weight > 0) | games.is_faded
+    return games if counts.all() else games.take(counts), days[counts], notes
 
 
 def _start(games: Games, days: Floats, since: Day | None) -> float:

@@ -93,7 +93,7 @@ def game_columns(table: Table, a: str, b: str, options: Mapping[str, Any]) -> Ga
         )
         raise table.error(None, cause, *ways, ".", kind="no-column")
     neutral = table.find("neutral", options.get("neutral"), besides=(a, b))
-    host = _host(a) or -_host(b) or (0 if a_won or not neutral else -1 if swapped else 1)
+    host = host_of(a) or -host_of(b) or (0 if a_won or not neutral else -1 if swapped else 1)
     return GameColumns(a, b, a_won, swapped, host, points, winner, result, neutral)
 
 
@@ -109,7 +109,7 @@ def usual_points(table: Table, a: str, b: str, a_won: bool = False) -> tuple[str
 
 def is_away_first(table: Table, home: str, away: str, result: str) -> bool:
     """Whether a score such as 2-1 follows the visitors' column, and so could be either way round."""
-    if _host(home) <= 0 or away not in table.columns or table.columns.index(away) > table.columns.index(home):
+    if host_of(home) <= 0 or away not in table.columns or table.columns.index(away) > table.columns.index(home):
         return False
     return bool(table.head(100).text(table.column(result)).str.contains(r"^\d+\s*[-:\u2013]\s*\d").any())
 
@@ -123,7 +123,7 @@ def _is_swapped(a: str, b: str) -> bool:
     return bool(columns.named_for("b", [a]) or columns.named_for("a", [b]))
 
 
-def _host(side: str) -> int:
+def host_of(side: str) -> int:
     name = columns.plain(side)
     return any(word in name for word in _HOSTS) - any(word in name for word in _GUESTS)
 

@@ -18,6 +18,7 @@ from reva.reading import cells
 from reva.reading.columns import mentions, named_for
 from reva.reading.layouts.game_columns import game_columns
 from reva.reading.layouts.layout import Options
+from reva.reading.layouts.lineups import split_names
 from reva.reading.layouts.marks import clusters
 from reva.reading.layouts.outcomes import read_outcomes
 from reva.reading.layouts.weights import row_weights, weight_column
@@ -68,7 +69,7 @@ def games_of(table: Table, options: Options) -> Games:
     )
     if "as_written" not in options:
         count_once(games)
-    return games
+    return games if "whole_sides" in options else split_names(games, options)
 
 
 def _gap(rows: GameRows, name: str) -> Floats:

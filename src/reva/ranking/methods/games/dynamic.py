@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from reva.arrays import Floats
-from reva.core.calendar import as_dates, pasted_copies, playing_days, spelled
+from reva.core.calendar import as_dates, playing_days, spelled
 from reva.core.errors import RevaError
 from reva.core.games import Games
 from reva.core.lists import Lists
@@ -57,15 +57,11 @@ def dynamic(data: Games | Lists, *, as_of: datetime.date | None = None) -> Ratin
         return Ratings(np.zeros(data.size), posterior=Posterior.independent(np.zeros(data.size), np.ones(data.size)))
     games = data if isinstance(data, Games) else races_as_games(data)
     days, notes = playing_days(games)
-    weight = games.weight / games.weight_unit
-    if days is not None:
-        is_copy, on_copies = pasted_copies(games, days)
-        weight, notes = weight * ~is_copy, notes + on_copies
-    elif as_of is not None:
+    if days is None and as_of is not None:
         raise RevaError(
             _AS_OF, " needs dates, and there is no date column. Give ", Setting("date"), ".", kind="no-dates"
         )
-    line = Timeline(games, np.zeros(len(games)) if days is None else days, weight)
+    line = Timeline(games, np.zeros(len(games)) if days is None else days, games.weight / games.weight_unit)
     day = line.days[-1] if as_of is None else games.day(as_of)
     if not (last := int(np.searchsorted(line.days, day, "right"))):
         raise RevaError(f"There are no games by {as_of}: the first is on {spelled(line.days[0])}.", kind="no-games")
