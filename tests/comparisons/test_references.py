@@ -12,7 +12,9 @@ from vote_samples import column, names, pairs, voted
 import reva
 from reva.core.games import Games
 from reva.core.lists import Lists
+from reva.models.comparisons.bradley_terry import fit_votes
 from reva.models.comparisons.plackett_luce import fit_orders
+from reva.models.comparisons.votes import Votes
 from reva.numerics import laplacian
 
 OFF = dict.fromkeys(["advantage", "ties", "judges", "clusters", "divisions", "covariates"], False)
@@ -134,3 +136,12 @@ def test_any_finite_votes_give_a_finite_fit(rows):
     games = Games(names("i", 5), a, (a + step) % 5, 1.0 * result, weight=1.0 * weight, ordered=True, **more)
     ranking = reva.rank(games, top=1)
     assert np.isfinite(ranking.table.select("rating", "low", "high", "chance").to_numpy()).all()
+
+
+def test_pooling_like_votes_changes_nothing():
+    random = np.random.default_rng(5)
+    (a, b), side = pairs(6, 2000, random), random.integers(-1, 2, 2000)
+    result = voted(a, b, (a - b + side) / 3, random, 0.5).result
+    pooled, apart = (fit_votes(Votes(6, a, b, result, weight, side)) for weight in (None, np.ones(2000)))
+    assert len(Votes(6, a, b, result, None, side).pooled().a) <= 270
+    assert [*pooled.strengths, pooled.advantage] == pytest.approx([*apart.strengths, apart.advantage])

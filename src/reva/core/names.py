@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import secrets
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +13,7 @@ from reva.core.notes import Note, Setting
 from reva.core.wording import counted, listed
 
 MISSING = -1
+_SAMPLE, _SLOTS, _BLOCK = 1 << 13, 1 << 17, 1 << 15
 EMAIL = r"^[^\s@,;<>\"#][^\s@,;<>\"]*@[^\s@,;<>\"]+$"
 # A spreadsheet would run these. A leading apostrophe stops that, and reva's reader takes it off again.
 FORMULA = r"('*[=+\-@\t\r\n])"
@@ -74,11 +76,11 @@ def encode(*columns: pl.Series, case_sensitive: bool = False) -> Encoded:
     group = keys.gather(order).rle_id().to_numpy()
     code_of = np.full(len(spellings) + 1, MISSING, dtype=np.int32)
     code_of[order] = group
-    codes = tuple(code_of[column] for column in raw)
+    codes = tuple(code_of.take(own) if isinstance(at, slice) else code_of.take(own).take(at) for own, at in raw)
     if not len(order) or group[-1] + 1 == len(order):
         return Encoded(shown.gather(order).alias("name"), codes, ())
 
-    uses = np.sum([np.bincount(column, minlength=len(code_of)) for column in raw], axis=0)
+    uses = np.sum([np.bincount(own[at], minlength=len(code_of)) for own, at in raw], axis=0)
     variants = (
         pl.DataFrame({"code": group, "name": shown.gather(order), "as": spellings.gather(order), "uses": uses[order]})
         .sort("code", "uses", "as", descending=[False, True, False])
@@ -99,22 +101,50 @@ def encode(*columns: pl.Series, case_sensitive: bool = False) -> Encoded:
 def drop_unused(names: pl.Series, *codes: Ints) -> tuple[pl.Series, tuple[Ints, ...]]:
     """Renumber after rows were dropped, so that every name occurs."""
     used = np.zeros(len(names), dtype=bool)
-    for column in codes:
-        used[column] = True
-    if used.all():
-        return names, codes
+    for part in (slice(_BLOCK), slice(_BLOCK, None)):  # The first rows often hold every name.
+        for column in codes:
+            used[column[part]] = True
+        if used.all():
+            return names, codes
     renumbered = (np.cumsum(used) - 1).astype(np.int32)
     return names.filter(used), tuple(renumbered[column] for column in codes)
 
 
-def _distinct(columns: tuple[pl.Series, ...]) -> tuple[pl.Series, list[Ints]]:
-    """The different spellings, and each cell's position among them; a null gets the position after the last."""
+def _distinct(columns: tuple[pl.Series, ...]) -> tuple[pl.Series, list[tuple[Ints, Ints | slice]]]:
+    """The different spellings, and for each column some `codes` and an `at`: codes[at] are its cells' positions.
+
+    A null gets the position after the last.
+    """
     if len(columns) == 1 and (columns[0].dtype.is_integer() or columns[0].dtype in (pl.Categorical, pl.Enum)):
         values = columns[0].unique().drop_nulls()
         positions = pl.int_range(len(values), dtype=pl.Int32, eager=True)
         found = pl.first().to_physical().replace_strict(values.to_physical(), positions, default=len(values))
-        return as_text(values), [columns[0].to_frame().lazy().select(found).collect().to_series().to_numpy()]
-    categories = pl.Categories.random()
-    casts = [as_text(column).cast(pl.Categorical(categories)) for column in columns]
+        return as_text(values), [
+            (columns[0].to_frame().lazy().select(found).collect().to_series().to_numpy(), slice(None))
+        ]
+    categories, texts = pl.Categories.random(), [_shortened(as_text(column)) for column in columns]
+    casts = [text.cast(pl.Categorical(categories)) for text, _ in texts]
     spellings = categories.to_series().fill_null("")
-    return spellings, [cast.to_physical().fill_null(len(spellings)).to_numpy() for cast in casts]
+    codes = [cast.to_physical().fill_null(len(spellings)).to_numpy() for cast in casts]
+    return spellings, [(own, at) for own, (_, at) in zip(codes, texts, strict=True)]
+
+
+def _shortened(text: pl.Series) -> tuple[pl.Series, Ints | slice]:
+    """Fewer cells, and where to find each cell among them.
+
+    A long column of few names is matched by hash with a sample of itself, in a third of the time that a cast takes.
+    """
+    if len(text) < 20 * _SAMPLE or len(common := text.gather_every(len(text) // _SAMPLE).unique()) > _SAMPLE // 2:
+        return text, slice(None)
+    seed = secrets.randbits(63)  # No file can then be made to hold two names with one hash.
+    marks, hashes = common.hash(seed).to_numpy(), text.hash(seed).to_numpy()
+    slots, at = np.zeros(_SLOTS, dtype=np.intp), np.empty(len(text), dtype=np.int32)
+    slots[marks.view(np.int64) & (_SLOTS - 1)] = np.arange(len(common))
+    for start in range(0, len(text), _BLOCK):
+        block = hashes[start : start + _BLOCK]
+        guess = slots.take(block.view(np.int64) & (_SLOTS - 1))
+        guess[marks.take(guess) != block] = MISSING
+        at[start : start + _BLOCK] = guess
+    rare = np.flatnonzero(at == MISSING)
+    at[rare] = len(common) + np.arange(len(rare))
+    return pl.concat([common, text.gather(rare)]), at

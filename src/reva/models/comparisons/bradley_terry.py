@@ -29,7 +29,7 @@ def fit_votes(
 
     Without `ties`, a draw is half a win and half a loss. With `divisions`, groups that seldom meet may differ in level.
     """
-    return VoteFit(votes, ridge, start, ties, divisions)
+    return VoteFit(votes.pooled(), ridge, start, ties, divisions)
 
 
 class VoteFit:

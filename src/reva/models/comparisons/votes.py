@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -30,6 +31,21 @@ class Votes:
     judge: Ints | None = None
     cluster: Ints | None = None
     judges: int = 0  # How many there are, if the last have yet to vote.
+
+    def pooled(self) -> Votes:
+        """The same votes with those that are alike as one, where there are many and nothing else tells them apart."""
+        shape = (self.size, self.size, 3, 3)
+        apart = (self.weight, self.covariates, self.judge, self.cluster)
+        if any(values is not None for values in apart) or math.prod(shape) > min(len(self.a), 2**31 - 1):
+            return self
+        keys = self.a.astype(np.int32) * np.int32(9 * self.size)
+        keys += 9 * self.b.astype(np.int32, copy=False)
+        keys += 3 * (self.result > 0).view(np.int8) + 3 * (self.result == 1).view(np.int8)
+        if self.side is not None:
+            keys += self.side + 1
+        counts = np.bincount(keys)
+        a, b, halves, side = np.unravel_index(used := np.flatnonzero(counts), shape)
+        return Votes(self.size, a, b, halves / 2, counts[used].astype(float), None if self.side is None else side - 1)
 
     @cached_property
     def games(self) -> Floats:
@@ -88,7 +104,7 @@ class Schedule:
         won = np.abs(votes.result - self._turned)
         won = won if votes.weight is None else won * votes.weight
         side = None if votes.side is None else votes.side * sign
-        if reliability is None and votes.covariates is None and 4 * edges < len(won):
+        if reliability is None and votes.covariates is None and 3 * edges < len(won):
             slot = 3 * self._edge + (1 if side is None else side + 1)
             games, won = np.bincount(slot, votes.weight, 3 * edges), np.bincount(slot, won, 3 * edges)
             used = np.flatnonzero(games)
