@@ -34,8 +34,8 @@ def decided(given: Call, **rules: Any) -> reva.Decision:
     return reva.decide(given[0], entries=given[1], seed="race", **rules)
 
 
-def race(job: str, budget: float = 2, **rules: Any) -> Race:
-    return Race(f"10,000 entries, {job}", call, partial(decided, **rules), budget=budget)
+def race(job: str, **rules: Any) -> Race:
+    return Race(f"10,000 entries, {job}", call, partial(decided, **rules), budget=2)
 
 
 RACES = [

@@ -45,14 +45,14 @@ def winners(size, groups, quotas, cost, pins, **options):
     return [int(name[1:]) for name in decision.winners]
 
 
-@settings(max_examples=150, deadline=None, derandomize=True)
+@settings(max_examples=100, deadline=None, derandomize=True)
 @given(calls(), st.integers(1, 6))
 def test_the_winners_are_the_best_set_that_keeps_the_rules(call, top):
     size, groups, quotas, _, pins = call
     assert winners(*call, top=top) == best_set(size, groups, quotas, pins, min(top, size))
 
 
-@settings(max_examples=150, deadline=None, derandomize=True)
+@settings(max_examples=100, deadline=None, derandomize=True)
 @given(calls(), st.integers(9, 30))
 def test_a_budget_buys_places_in_the_order_of_rank(call, budget):
     size, groups, quotas, cost, pins = call

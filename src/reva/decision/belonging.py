@@ -15,7 +15,7 @@ _DRAWS = 4000  # A chance then has a standard error of at most 0.008.
 
 def drawn_outcomes(limits: Limits, posterior: Posterior, otherwise: Flags) -> Flags:
     """The winners under each of many draws of the true ratings. `otherwise` is an outcome that keeps the rules."""
-    draws = posterior.draws(how_many(len(limits), _DRAWS if len(limits.group) < 2 else TICKETS))
+    draws = posterior.draws(how_many(limits, _DRAWS if len(limits.group) < 2 else TICKETS))
     outcomes = select(limits, np.argsort(-draws, axis=1))
     is_valid = limits.are_kept(outcomes)
     return outcomes[is_valid] if is_valid.any() else otherwise[None]

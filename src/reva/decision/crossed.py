@@ -13,7 +13,7 @@ from reva.decision.cells import Cells
 from reva.decision.limits import Limits, by_entry
 
 _MOST_SOLVED = 24  # Orders that go to the integer program in one pass. A lottery does without any others that need it.
-_GUESSES = 4
+_GUESSES, _STRETCH = 4, 256
 
 
 def select(limits: Limits, orders: Ints) -> Flags:
@@ -61,22 +61,29 @@ def _best(limits: Limits, orders: Ints, places: Ints) -> Flags:
 
 def _walk(limits: Limits, orders: Ints, places: Ints) -> Flags:
     """Take each entry unless its group is full, or some column's minimums need all the places that are left."""
-    offset = np.arange(len(orders)) * len(limits.least)
-    room, need = np.tile(limits.most, len(orders)), np.tile(limits.least, len(orders))
-    spare = places - np.bincount(limits.column, limits.least).astype(np.int64)[:, None]
-    left, along = places.copy(), np.zeros(orders.shape[::-1], dtype=bool)
-    for step, entry in enumerate(np.ascontiguousarray(orders.T)):
-        if not left.any():
-            break
-        groups = limits.group.take(entry, axis=1) + offset
-        is_extra = need.take(groups) <= 0
-        along[step] = taken = ((room.take(groups) > 0) & (spare >= is_extra)).all(0) & (left > 0)
-        filled = groups[:, taken]
-        room[filled] -= 1
-        need[filled] -= 1
-        spare -= is_extra & taken
-        left -= taken
-    return by_entry(orders, along.T)
+    size, firsts = len(limits.least), np.flatnonzero(np.diff(limits.column, prepend=-1))
+    counts, along = np.zeros((len(orders), size), dtype=np.int64), np.zeros(orders.shape, dtype=bool)
+
+    def spare(rows: Ints, held: Ints) -> Ints:
+        return np.asarray(places[rows, None] - np.add.reduceat(np.maximum(held, limits.least), firsts, axis=1))
+
+    def advance(rows: Ints, start: int, stop: int) -> None:
+        """Take a whole stretch at once, and halve it for the orders in which a limit is reached on the way."""
+        held = counts[rows]
+        is_open = (held < limits.most) & ((held < limits.least) | (spare(rows, held) > 0)[:, limits.column])
+        groups = limits.group.take(orders[rows, start:stop], axis=1) + size * np.arange(len(rows))[:, None]
+        taken = is_open.take(groups).all(0)
+        held += np.bincount(groups[:, taken].ravel(), minlength=held.size).reshape(held.shape)
+        fits = (held <= limits.most).all(1) & (spare(rows, held) >= 0).all(1)
+        counts[rows[fits]], along[rows[fits], start:stop] = held[fits], taken[fits]
+        if stop - start > 1 and not fits.all():
+            advance(rows[~fits], start, (start + stop) // 2)
+            advance(rows[~fits], (start + stop) // 2, stop)
+
+    for start in range(0, len(limits), _STRETCH):
+        if len(rows := np.flatnonzero(counts.sum(1) < places * len(firsts))):
+            advance(rows, start, min(start + _STRETCH, len(limits)))
+    return by_entry(orders, along)
 
 
 def _solved(cells: Cells, order: Ints, places: int) -> Flags:

@@ -10,7 +10,7 @@ from __future__ import annotations
 import hashlib
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import NormalDist
 
@@ -21,7 +21,7 @@ from reva.decision.limits import Limits
 from reva.decision.selection import select
 
 TICKETS = 1000
-_FEWEST_TICKETS, _MOST_CELLS = 200, 2_000_000  # Tickets times entries: a long list has fewer tickets, to stay quick.
+_FEWEST_TICKETS, _MOST_CELLS = 200, 4_000_000  # Tickets times entries: a long list has fewer tickets, to stay quick.
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,8 +71,8 @@ def lot(*parts: str) -> str:
     return hashlib.sha256("|".join(parts).encode()).hexdigest()
 
 
-def how_many(entries: int, most: int = TICKETS) -> int:
-    return min(max(_MOST_CELLS // max(entries, 1), _FEWEST_TICKETS), most)
+def how_many(limits: Limits, most: int = TICKETS) -> int:
+    return min(max(_MOST_CELLS // max(len(limits), limits.group.size, 1), _FEWEST_TICKETS), most)
 
 
 def pools(limits: Limits, *merit: Floats | Ints) -> Ints:
@@ -97,7 +97,7 @@ def among_equals(limits: Limits, place: Floats | Ints, otherwise: Flags) -> Lott
     winners = np.add.reduceat(outcomes[0, order], starts, dtype=np.int64)
     is_parted = (winners > 0) & (winners < sizes) & (pool[order[starts]] != pool[order[starts + sizes - 1]])
     if is_parted.any():
-        count, cycle = how_many(len(order)), math.lcm(*sizes[is_parted].tolist())
+        count, cycle = how_many(limits), math.lcm(*sizes[is_parted].tolist())
         orders = np.tile(order.astype(np.int32), (-(-count // cycle) * cycle if cycle <= count else count, 1))
         for start, size in zip(starts[sizes > 1].tolist(), sizes[sizes > 1].tolist(), strict=True):
             orders[:, start : start + size] = order[start + _rotations(start, size, len(orders))]
@@ -114,11 +114,12 @@ def _rotations(start: int, size: int, count: int) -> Ints:
     return shuffles[ticket // size, (np.arange(size) + ticket * max(size, count) // count) % size]
 
 
-def tied_at_the_line(limits: Limits, chosen: Flags, rank: Ints, mean: Floats, sd: Floats, level: float) -> Floats:
+def tied_at_the_line(limits: Limits, rank: Ints, mean: Floats, sd: Floats, level: float) -> Floats:
     """Places in which all whose interval holds their line are tied at it (after Heyard and others, 2022).
 
     Entries come in the order of rank. A group that its quota holds down or lifts up has a line of its own.
     """
+    chosen = in_order(replace(limits, fill=False), rank)
     is_full, counts = limits.in_full_group(chosen), limits.counts(chosen[None])[0]
     next_up = np.flatnonzero(~chosen & ~is_full)[:1]
     cut = int(next_up[0]) if len(next_up) else len(chosen)

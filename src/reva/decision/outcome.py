@@ -37,7 +37,7 @@ def lottery_by_rank(terms: Terms, contest: Contest, chosen: Flags) -> Lottery:
     place: Any = terms.ranking.table["rank"].to_numpy()[contest.free]
     if terms.rules.lottery == "equal" and len(place):
         mean, sd = (terms.estimates[name].to_numpy()[contest.free] for name in ("mean", "sd"))
-        place = tied_at_the_line(contest.limits, chosen, place, mean, sd, terms.rules.level)
+        place = tied_at_the_line(contest.limits, place, mean, sd, terms.rules.level)
     return among_equals(contest.limits, place, chosen)
 
 
