@@ -28,7 +28,9 @@ class Reviews:
         self.marks: dict[str, Floats] = {
             column.name: column.cast(pl.Float64).to_numpy() for column in scores.criteria if column.dtype.is_numeric()
         }
-        self.marks[f"{OVERALL} score" if OVERALL in self.marks else OVERALL] = scores.shown(scores.score)
+        overall = scores.shown(scores.score)
+        if not any(np.allclose(values, overall) for values in self.marks.values()):
+            self.marks[f"{OVERALL} score" if OVERALL in self.marks else OVERALL] = overall
         self._order = np.lexsort((-scores.score, scores.item))
         self._starts = np.r_[0, np.cumsum(scores.counts())]
 
@@ -51,9 +53,9 @@ class Reviews:
         own, widest = self.of(row), (0.0, "")
         if len(own) == 1:
             return "It has only one review."
-        for name, values in list(self.marks.items())[:-1] or self.marks.items():
+        for name, values in self.marks.items():
             if len(given := values[own][~np.isnan(values[own])]) > 1 and (spread := np.ptp(given)):
-                subject = f" on {name}" if len(self.marks) > 1 else ""
+                subject = "" if name == OVERALL else f" on {name}"
                 said = f"Its reviews run from {given.min():.3g} to {given.max():.3g}{subject}: which is right?"
                 widest = max(widest, (spread / (np.nanmax(values) - np.nanmin(values)), said))
         return widest[1] if widest[0] >= 1 / 3 else ""
