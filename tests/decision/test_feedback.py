@@ -138,8 +138,10 @@ def test_any_ranking_gives_a_page_and_a_plot_in_which_names_stay_text(name):
 
 
 def test_the_rankings_report_does_not_settle_a_tie_by_name():
-    text = Parsed(page(reva.rank(ranked([3, 2, 2, 1]).data, "mean", top=2))).text
-    assert "2 tie for 1 place" in text and "take the" not in text
+    ranking = reva.rank(ranked([3, 2, 2, 1]).data, "mean", top=2)
+    assert "take the" not in Parsed(page(ranking)).text
+    for text in (Parsed(page(ranking)).text.partition("The ranking ")[2], ranking.text()):
+        assert re.search("p00.*2 tie for 1 place.*p01.*p02.*cut: top 2.*p03", text, re.DOTALL)
 
 
 def test_a_report_from_the_command_names_no_flag(tmp_path):

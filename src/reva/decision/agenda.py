@@ -24,13 +24,14 @@ def agenda(decision: Decision) -> pl.DataFrame:
     if rules.is_grading:
         outcome, side = np.ones(table.height), table["grade"].rank("dense").to_numpy()
     else:
-        outcome = table["selected"].cast(pl.Float64).fill_null(table["probability"]).to_numpy()
+        outcome = table["probability"].to_numpy()
         side = outcome >= 0.5
     distance = np.full(table.height, np.inf)
     for rows in tracks(decision.ranking, decision.terms.attributes, rules).values():
         rows = rows[~is_settled[rows]]
         rival[rows], distance[rows] = _nearest_across(rows, side[rows])
     if "chance" not in table:
+        distance[outcome % 1 > 0] = 0
         order = np.argsort(distance, kind="stable")[: np.isfinite(distance).sum()]
     else:
         wrong = outcome * (1 - chance) + (1 - outcome) * chance
@@ -63,8 +64,9 @@ def _question(decision: Decision, row: int, rival: int, reviews: Reviews | None)
         ask = "Is there a reason to pin it or rule it out, rather than leave it to the draw?"
     elif table["selected"][row] is None:
         ask = "Is it stronger or weaker than those that it ties with?"
-    elif rival < 0:
-        ask = "Does it deserve this outcome?"
+    elif table["probability"][row] % 1:
+        ask = "Was there any reason not to leave it to the draw?"
     else:
-        ask = f"Is it really {'stronger' if rival > row else 'weaker'} than {table['item'][rival]}?"
+        ask = f"Does it deserve {'its' if table['selected'][row] else 'a'} place"
+        ask += f" more than {table['item'][rival]} does?" if rival >= 0 else "?"
     return ask if reviews is None else f"{ask} {reviews.sticking_point(row)}".strip()

@@ -54,7 +54,7 @@ class Grading:
         if self.anchors:
             known = set(np.concatenate(self.anchors).tolist())
             return [
-                "Its grade was given" if at in known else f"Rated nearest to the anchors for {self.names[grade]}"
+                "Given as an anchor" if at in known else f"Rated nearest to the anchors for {self.names[grade]}"
                 for at, grade in enumerate(self.grade)
             ]
         spans = [f"Ranked within places {start + 1:,} to {end:,}" for start, end in pairwise([0, *self.ends])]

@@ -155,7 +155,7 @@ class Rules:
     )  # fmt: skip
     cost: str | None = _rule("column", "Cost", "The column that holds what each entry costs.", "amount", _text)
     fill: bool = _rule(
-        "switch", "Use what is left", "Give the money that is left to lower entries that fit in it.", "yes",
+        "switch", "Fill with what is left", "Give the money that is left to lower entries that fit in it.", "yes",
         Option("fill", bool, False, "").check, False,
     )  # fmt: skip
     quotas: dict[str, dict[str, Bounds]] = _rule(

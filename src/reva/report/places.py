@@ -10,6 +10,7 @@ import polars as pl
 from reva.arrays import Floats
 from reva.core.games import Games
 from reva.core.scores import Scores
+from reva.core.wording import counted
 
 if TYPE_CHECKING:
     from reva.ranking.result import Ranking
@@ -57,7 +58,25 @@ def verdicts(table: pl.DataFrame, top: int | None) -> list[str]:
     """The decision where there is one, else the side of the cut, else `plain`."""
     if "decision" in table:
         return table["decision"].to_list()
-    return ["plain" if top is None or at < top else "out" for at in range(table.height)]
+    start, stop = tie_at_cut(table, top or table.height)
+    return ["plain" if at < start else "borderline" if at < stop else "out" for at in range(table.height)]
+
+
+def tie_at_cut(table: pl.DataFrame, top: int) -> tuple[int, int]:
+    """The rows that a tie across the cut spans, or an empty span at the cut."""
+    rank = table["rank"]
+    if top >= table.height or rank[top - 1] != rank[top]:
+        return top, top
+    return int((rank < rank[top]).sum()), int((rank <= rank[top]).sum())
+
+
+def cuts(table: pl.DataFrame, top: int | None) -> dict[int, str]:
+    """The lines to draw, by the row that each stands before. A tie is fenced off whole, and never cut by name."""
+    if top is None or top >= table.height:
+        return {}
+    start, stop = tie_at_cut(table, top)
+    tie = {start: f"{stop - start:,} tie for {counted(top - start, 'place')}"} if start < stop else {}
+    return tie | {stop: f"cut: top {top:,}"}
 
 
 def cut_rating(table: pl.DataFrame, top: int | None) -> float | None:

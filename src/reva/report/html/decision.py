@@ -24,6 +24,7 @@ def view(decision: Decision, brief: bool) -> dict[str, Any]:
         return shared | {"everyone": _listing(decision, table, BRIEF_ROWS)}
     whole = None if rules.is_grading else decision.groups.filter(pl.col("column").is_null())
     return shared | {
+        "says_more": rules.is_grading or rules.cost or not decision.is_drawn,
         "lists": _lists(decision),
         "everyone": _listing(decision, table),
         "draws": draws(decision),

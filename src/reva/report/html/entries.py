@@ -59,7 +59,8 @@ def entries(ranking: Ranking, groups: dict[str, pl.DataFrame], most_rows: int) -
             break
         cut = places.cut_rating(group, ranking.top)
         line = axis.at([cut])[0] if axis and cut is not None and axis.holds(cut) else None
-        shown.append({"name": name, "rows": own, "folds": folds(len(own), ranking.top), "line": line})
+        cuts = places.cuts(group, ranking.top)
+        shown.append({"name": name, "rows": own, "folds": folds(len(own), ranking.top), "line": line, "cuts": cuts})
         start += group.height
     counts = {Scores: "reviews", Games: "games"}.get(type(ranking.data), "lists")
     return {

@@ -72,10 +72,8 @@ def _tally(table: pl.DataFrame) -> dict[str, int] | None:
 def _outcome(name: str, rows: pl.DataFrame, top: int | None) -> dict[str, Any]:
     """Who is on the shortlist, or without a cut who leads; and who is in a tie that crosses the cut."""
     rows = rows.with_row_index("at")
-    last = rows["rank"][min(top or 3, rows.height) - 1]
-    leaders = rows.filter(pl.col("rank") <= last)
-    is_tied = pl.col("rank") == (last if top and leaders.height > top else 0)
-    sure, tied = leaders.filter(~is_tied), leaders.filter(is_tied)
+    start, stop = places.tie_at_cut(rows, top or 3)
+    sure, tied = (rows[:start], rows[start:stop]) if top else (rows[:stop], rows.clear())
     return {
         "name": name,
         "size": rows.height,

@@ -96,8 +96,9 @@ def _named_rows(panel: Axes, ranking: Ranking, table: pl.DataFrame, most: int, l
         panel,
         [f"{name} · {places.ordinal(rank)}" for name, rank in zip(row_names(rows, letters), rows["rank"], strict=True)],
     )
-    if top is not None:
-        panel.axhline(top - start - 0.5, color=style.INK, linewidth=1, linestyle="--")
+    for row in places.cuts(table, top):
+        if start <= row <= start + rows.height:
+            panel.axhline(row - start - 0.5, color=style.INK, linewidth=1, linestyle="--")
     part = f"rows {start + 1:,} to {start + rows.height:,} of {table.height:,}" if rows.height < table.height else ""
     heading = "\n".join(filter(None, [style.short(label, 36), part]))
     panel.set_title(heading, loc="left", **style.lettering([heading]))

@@ -8,6 +8,7 @@ from reva.core.names import as_text
 from reva.core.wording import percent
 from reva.ranking.result import Ranking
 from reva.ranking.table import attribute_columns
+from reva.report.places import cuts
 from reva.report.terminal import GAP, aligned, decimals_for, formatted, printable, rest_line, widest
 
 _SHORTEST_TITLE = 16
@@ -53,8 +54,9 @@ def _block(table: pl.DataFrame, top: int | None, most_rows: int | None, width: i
     shown = table if most_rows is None else table.head(most_rows)
     columns = fitted(ranking_columns(shown.drop(attributes)), [shown[name] for name in attributes], width)
     lines = aligned(columns, {"item", "title", "decision", "disagree", "why", *map(printable, attributes)})
-    if top is not None and top < shown.height:
-        lines.insert(top + 2, f" cut: top {top:,} ".center(len(lines[1]), "-"))
+    for row, label in reversed(cuts(table, top).items()):
+        if row < shown.height:
+            lines.insert(row + 2, f" {label} ".center(len(lines[1]), "-"))
     return "\n".join([*lines, *rest_line(table.height - shown.height)])
 
 
