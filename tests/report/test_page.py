@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from report.results import MAKERS, ODD, made
 
 import reva
+from reva.core.notes import Note, in_words
 from reva.report.html import fragment, page, policy
 from reva.report.html.parts import folds
 
@@ -39,7 +40,8 @@ def test_a_page_is_whole_and_names_stay_text(name):
     ids = {f"#{value}" for attribute, value in parsed.attributes if attribute == "id"}
     assert {address for address in addresses if address.startswith("#")} <= ids
     assert not [attribute for attribute, _ in parsed.attributes if attribute == "style" or attribute.startswith("on")]
-    assert all(text.strip("\x07") in parsed.text for text in (*result.order, *result.notes) if "\x07" not in text[:-1])
+    notes = [Note("", note).worded(in_words) for note in result.notes]
+    assert all(text.strip("\x07") in parsed.text for text in (*result.order, *notes) if "\x07" not in text[:-1])
     assert not re.search(r"\b(nan|None\b(?! [a-z]))", parsed.text)
     brief = Parsed(fragment(result))
     assert "script" not in brief.tags and result.order[0].strip("\x07") in brief.text

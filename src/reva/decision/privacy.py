@@ -16,7 +16,7 @@ from reva.core.names import locate
 from reva.core.scores import Scores
 from reva.ranking.result import Ranking
 from reva.ranking.table import attribute_columns
-from reva.reading.columns import JUDGE_WORDS, hinting_at
+from reva.reading.columns import JUDGE_WORDS, words
 
 if TYPE_CHECKING:
     from reva.decision.result import Decision
@@ -90,7 +90,7 @@ class _Hidden:
             for column in attributes
             if column.name != "title"
             and (
-                hinting_at("judge", [column.name])
+                any(word.removesuffix("s") in JUDGE_WORDS.split() for word in words(column.name))
                 or stands_for_judges(column, self.ranking)
                 or (column.dtype == pl.String and self.names_one(column.drop_nulls().unique()).any())
             )
