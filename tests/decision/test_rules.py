@@ -185,6 +185,11 @@ def test_a_doubtful_list_is_refused(entries, said):
         reva.decide(ranked([2, 1]), entries=entries, budget=10, cost="sum")
 
 
+def test_a_group_that_slips_past_its_quota_by_a_misspelling_is_named():
+    decision = reva.decide(ranked([3, 2, 1], f=["Life", "Life.", "Law"]), top=2, quotas="f:life=0-1")
+    assert [note.kind for note in decision.notes] == ["alike-groups"] and "'Life.'" in decision.notes[0]
+
+
 def test_typed_options_mean_what_python_values_do():
     typed = {"budget": "Life, marine=1,200,000,Arts=$0.5m", "quotas": "f:A=5-12,B=3-\nsite:*=-2", "level": "80%"}
     quotas = {"f": {"A": (5, 12), "B": (3, None)}, "site": (0, 2)}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
@@ -23,6 +24,7 @@ from reva.decision.wording import entries, money
 from reva.ranking.table import with_attributes
 
 _FROM_THE_RANKING = ("rating", "low", "high")
+_ALIKE = 0.87  # One letter more in a name of four, or one wrong in a name of eight.
 
 
 def laid_out(terms: Terms) -> Iterator[tuple[Contest, Flags]]:
@@ -134,3 +136,10 @@ def _notes(terms: Terms, contest: Contest, lottery: Lottery, chosen: Flags | Non
         if group.name is None and len(blank := items.gather(contest.free[limits.group[limits.column[at]] == at])):
             cause = f"{group.column!r} is blank for {listed(blank)}, so they count towards none of its quotas."
             yield contest.note("no-group", cause, names=blank)
+    for column, named in rules.quotas.items():
+        own = {group.name.casefold(): group.name for group in contest.groups if group.column == column and group.name}
+        unbound = own.keys() - map(str.casefold, named)
+        for name in named:
+            for alike in difflib.get_close_matches(name.casefold(), unbound, cutoff=_ALIKE):
+                cause = f"The quota for {column} {name!r} does not cover {own[alike]!r}. Is that a misspelling?"
+                yield contest.note("alike-groups", cause)

@@ -30,7 +30,8 @@ def item_facts(data: Data) -> pl.DataFrame:
 def with_attributes(table: pl.DataFrame, attributes: pl.DataFrame) -> pl.DataFrame:
     """The table, and after it every attribute but the title, which stands beside the name."""
     taken = _RESERVED.union(table.columns)
-    others = (column for column in attributes if column.name != "title")
+    title = attributes.get_column("title", default=pl.Series())
+    others = (column for column in attributes if not column.equals(title))  # nor the column that it was read from
     return table.with_columns(c.alias(_RENAMED.format(c.name)) if c.name in taken else c for c in others)
 
 

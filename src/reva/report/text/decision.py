@@ -17,7 +17,8 @@ def headline(decision: Decision) -> str:
     groups = decision.groups
     if decision.rules.is_grading:
         counts = groups.group_by("grade", maintain_order=True).agg(pl.col("entries").sum())
-        return f"Graded {entries(int(counts['entries'].sum()))}: {listed([f'{count:,} at {grade}' for grade, count in counts.rows()], 30)}."
+        each = [f"{count:,} at {grade}" for grade, count in counts.rows()]
+        return f"Graded {entries(int(counts['entries'].sum()))}: {listed(each, 30)}."
     whole = groups.filter(pl.col("column").is_null()).select(pl.selectors.numeric().sum()).row(0, named=True)
     text = f"Selected {whole['selected']:,} of {entries(whole['entries'])}"
     if decision.rules.cost:
