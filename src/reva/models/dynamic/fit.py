@@ -91,7 +91,7 @@ class DynamicFit:
             return np.log(np.maximum(np.where(result == 0.5, draw, win), 1e-300))
 
         centre, sd = np.log([LOGISTIC_VARIANCE**0.5, 0.3]), np.array([0.1, 2.0])
-        return link(maximise(likelihoods, relevance(line, self.last)[games], centre, sd, centre, _LINK_STEPS)[0])
+        return link(maximise(likelihoods, relevance(line, self.last)[games], centre, sd, centre, _LINK_STEPS).point)
 
     def outliers(self) -> Ints:
         """The games whose margins are too wild to have counted, by their places in the Games."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from reva.arrays import Floats
 from reva.models.dynamic.filtering import LIKELIHOOD, Smoothed, first_state, run
-from reva.models.dynamic.scoring import maximise
+from reva.models.dynamic.scoring import Mode, maximise
 from reva.models.dynamic.settings import NO_CHANGE, NO_TRAITS, PRIORS, Settings
 from reva.models.dynamic.timeline import Timeline
 
@@ -88,9 +88,11 @@ class _Search:
         """The likeliest settings, and their log posterior. With many games, the early ones bring them close first."""
         games, start, steps = self._line.day_games, self._centre, _MOST_STEPS
         if games[last] > 2 * _ENOUGH and (early := int(np.searchsorted(games, _ENOUGH))) < last:
-            start, steps = self._mode(early, start, steps)[0], _FINAL_STEPS
-        point, merit = self._mode(last, start, steps)
-        return self._settings(point), merit
+            start, steps = self._mode(early, start, steps).point, _FINAL_STEPS
+        mode = self._mode(last, start, steps)
+        # These two set the intervals. Where few games leave them in doubt, their mean squares exceed their modes'.
+        is_scale = np.isin(list(self._free), ["noise", "spread"])
+        return self._settings(mode.point + mode.variance * is_scale), mode.log_posterior
 
     def likelihoods(self, settings: Settings, last: int, from_all: bool = False) -> Floats:
         """Each game's, given the earlier days or `from_all` the other games."""
@@ -99,7 +101,7 @@ class _Search:
         state = first_state(self._line, settings, self._unit)
         return np.asarray(run(self._line, settings, state, 0, last)[LIKELIHOOD])
 
-    def _mode(self, last: int, start: Floats, steps: int) -> tuple[Floats, float]:
+    def _mode(self, last: int, start: Floats, steps: int) -> Mode:
         likelihoods = partial(self.likelihoods, last=last, from_all=is_one_day(self._line, last))
         weight = relevance(self._line, last)
         return maximise(lambda point: likelihoods(self._settings(point)), weight, self._centre, self._sd, start, steps)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,10 +13,16 @@ _NUDGE = 1e-4
 _SETTLED = 0.05  # A gain in log posterior that no forecast would show.
 
 
+class Mode(NamedTuple):
+    point: Floats
+    variance: Floats
+    log_posterior: float
+
+
 def maximise(
     likelihoods: Callable[[Floats], Floats], weight: Floats, centre: Floats, sd: Floats, start: Floats, steps: int
-) -> tuple[Floats, float]:
-    """The mode under independent normal priors, and the log posterior there. `likelihoods` gives each game's log."""
+) -> Mode:
+    """The mode under independent normal priors. `likelihoods` gives each game's log."""
 
     def merit(point: Floats, logs: Floats) -> float:
         return float(weight @ logs - np.sum(((point - centre) / sd) ** 2) / 2)
@@ -25,7 +32,8 @@ def maximise(
         scores = np.empty((len(point), len(here)))
         for row, nudge in zip(scores, _NUDGE * np.eye(len(point)), strict=True):
             row[:] = (likelihoods(point + nudge) - here) * (root / _NUDGE)
-        step = np.linalg.solve(scores @ scores.T + np.diag(sd**-2), scores @ root - (point - centre) / sd**2)
+        covariance = np.linalg.inv(scores @ scores.T + np.diag(sd**-2))
+        step = covariance @ (scores @ root - (point - centre) / sd**2)
         step /= max(np.abs(step).max(), 1)  # No setting moves by more than a factor of e at once.
         before = merit(point, here)
         for tried in point + np.outer(0.5 ** np.arange(6), step):
@@ -34,4 +42,4 @@ def maximise(
                 break
         if merit(point, here) - before < _SETTLED:
             break
-    return point, merit(point, here)
+    return Mode(point, covariance.diagonal(), merit(point, here))

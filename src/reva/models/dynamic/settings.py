@@ -65,9 +65,9 @@ class Prior(NamedTuple):
 
 # Wide enough for a few hundred games to overrule: from a league of equals to one with a century of minnows.
 PRIORS = {
-    "noise": Prior(1.3, 1.5, True, True),
+    "noise": Prior(1.0, 0.4, True, True),
     "draw_width": Prior(0.3, 1.5, True, False),
-    "spread": Prior(0.6, 1.0, True, True),
+    "spread": Prior(0.6, 0.7, True, True),
     "drift": Prior(0.2, 1.5, True, True),
     "novice_drift": Prior(1.0, 1.5, True, False),
     "reversion": Prior(0.05, 2.0, True, False),
