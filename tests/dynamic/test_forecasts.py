@@ -40,6 +40,12 @@ def test_a_frame_gives_what_single_games_do_and_a_blank_for_a_stranger(ranking):
     assert ranking.predict(table.select("a", "b", "home")).equals(table)
 
 
+def test_fixtures_dates_are_read_as_the_results_were():
+    games = reva.Games(FRAME.with_columns(pl.col("date").dt.strftime("%d/%m/%Y")))
+    table = reva.rank(games, "elo").predict({"date": ["01/02/2022"], "a": ["t00"], "b": ["t01"]})
+    assert table["date"][0] == datetime.date(2022, 2, 1)
+
+
 def test_a_distant_game_is_less_certain():
     ranking = reva.rank(GAMES)
     best, worst = ranking.order[0], ranking.order[-1]

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from reva.arrays import Flags, Floats, Ints
+from reva.core.errors import RevaError
 from reva.core.games import Games
 from reva.core.head_to_head import HeadToHead
 from reva.numerics.graph import distinct_pairs
@@ -16,6 +17,8 @@ class GameTotals(HeadToHead):
     origin: Games
 
     def __init__(self, games: Games) -> None:
+        if games.players is not None:
+            raise RevaError("Players who share sides have no record one against one.", kind="players")
         self.origin, self.items = games, games.items
         self.first, self.second, pair = distinct_pairs(games.a, games.b, games.size)
         if not games.weight.all():  # A pair whose games all weigh nothing has not met.

@@ -5,6 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 
 import numpy as np
+import polars as pl
 
 from reva.arrays import Floats, Ints
 from reva.core.errors import RevaError
@@ -54,6 +55,10 @@ class Provenance:
         with suppress(ValueError):
             return float((np.datetime64(typed) - np.datetime64(0, "D")) / np.timedelta64(1, "D"))
         return np.nan
+
+    def dates_alike(self, cells: pl.Series) -> Floats | None:
+        """Another table's dates, if they can be read as the source's are, which may show that the day comes first."""
+        return None
 
     def _no_column(self, name: str) -> RevaError:
         return RevaError(f"These data came from no table, so there is no column {name!r}.", kind="no-column")

@@ -96,7 +96,7 @@ class Ranking(Result):
         if b is not None:
             named = one_fixture(self.data, a, b, home, date)
         elif home is None and date is None:  # Reading guesses, and so it is found by name, as the report is.
-            named = import_module("reva.reading.fixtures").read_fixtures(a)
+            named = import_module("reva.reading.fixtures").read_fixtures(a, self.data.provenance)
         else:
             raise RevaError("Name two sides, or give fixtures with their own columns for home and date.")
         table, notes = forecast_table(self.predictor, self.data, named)

@@ -10,6 +10,7 @@ import polars as pl
 
 from reva.arrays import Ints
 from reva.core.names import name_keys
+from reva.core.provenance import Provenance
 from reva.core.wording import quoted
 from reva.reading import columns
 from reva.reading.evidence import Evidence
@@ -19,7 +20,7 @@ from reva.reading.layouts.players import joined, sides_in
 from reva.reading.table import Table
 
 
-def read_fixtures(source: Any, day_first: bool | None = None) -> pl.DataFrame:
+def read_fixtures(source: Any, results: Provenance) -> pl.DataFrame:
     """A row a fixture: `a` and `b` as text, `home` as in Games and, where there are dates, `day`."""
     table = read_table(source) if isinstance(source, str | os.PathLike) else Table.of(source)
     table.check_widths()
@@ -37,8 +38,11 @@ def read_fixtures(source: Any, day_first: bool | None = None) -> pl.DataFrame:
         home = _named_hosts(table, host, first, second)
     if neutral is not None:
         home[table.flags(neutral)] = 0
-    dated = {} if date is None else {"day": table.dates(date, day_first)}
-    return pl.DataFrame({"a": first, "b": second, "home": home, **dated})
+    fixtures = pl.DataFrame({"a": first, "b": second, "home": home})
+    if date is None:
+        return fixtures
+    days = results.dates_alike(table.text(date)) if table.frame[date].dtype == pl.String else None
+    return fixtures.with_columns(day=table.dates(date) if days is None else days)
 
 
 def _unnamed_sides(table: Table, taken: list[str | None]) -> list[list[str]]:

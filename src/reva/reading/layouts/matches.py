@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
@@ -136,6 +137,13 @@ class GameRows:
     def day(self, typed: str) -> float:
         return float(Table(pl.DataFrame({"date": [typed]})).dates("date", self._options.get("day_first"))[0])
 
+    def dates_alike(self, cells: pl.Series) -> Floats:
+        own = (
+            pl.Series(dtype=pl.String) if self.date is None else self.table.text(self.date).gather(self.usable).unique()
+        )
+        both = Table(pl.DataFrame({"date": pl.concat([cells, own])}))
+        return both.dates("date", self._options.get("day_first"), self._options.get("date_format"))[: len(cells)]
+
     @property
     def layout(self) -> str:
         found, options = self.found, self._options
@@ -231,3 +239,8 @@ class _GameProvenance(TableProvenance):
             return self._rows.day(typed)
         except RevaError:
             return np.nan
+
+    def dates_alike(self, cells: pl.Series) -> Floats | None:
+        with suppress(RevaError):
+            return self._rows.dates_alike(cells)
+        return None
