@@ -19,6 +19,8 @@ from reva.reading.layouts.weights import row_weights, weight_column
 from reva.reading.provenance import TableProvenance
 from reva.reading.table import Table
 
+_SETS = ("list listid set setid batch batchid group category",)
+
 
 def propose(evidence: Evidence) -> Iterator[Proposal]:
     given = evidence.given
@@ -73,12 +75,23 @@ def _lists(evidence: Evidence, rank: Column, item: list[Column]) -> list[Column]
     return []
 
 
+def _is_set(column: Column) -> bool:
+    return any(tier_of(role, column.name) is not None for role in ("cluster", "round", _SETS))
+
+
 def build(table: Table, options: Options) -> Lists:
     evidence, rank = Evidence(table, options), table.several(options["rank"])[0]
     # A judge who ranks in each of several categories makes one list for each.
     key = [*evidence.said("judge"), *evidence.said("item")]
-    tasks = evidence.said("cluster") or evidence.separating(key, [evidence[rank]])
-    table, judge = table.named_by([column.name for column in (*evidence.said("judge"), *tasks)])
+    places = [*evidence.said("judge"), evidence[rank]]
+    named = [c for c in evidence.columns[:100] if _is_set(c) and c not in key]
+    sets = [c for c in named if repeated_share([*places, c]) < repeated_share(places) / 2][:1]
+    tasks = evidence.said("cluster") or evidence.separating([*key, *sets], [evidence[rank]]) + sets
+    table, judge = table.named_by(options["judge"])
+    if tasks:
+        table, task = table.named_by(names(tasks))
+        lists = (table.text(judge) + " #" + table.text(task).fill_null("")).alias(judge := f"{judge} + {task}")
+        table = table.adding(lists)
     table, item = table.named_by(options["item"])
     table = table.without(table.repeats_header(item, rank), "that repeated the header")
     judges, items = (encode(table.values(c), case_sensitive="case_sensitive" in options) for c in (judge, item))
