@@ -9,7 +9,9 @@ from functools import cache, lru_cache
 
 Tiers = tuple[str, ...]
 
-JUDGE_WORDS = "judge reviewer rater evaluator referee assessor juror grader annotator panelist panellist examiner"
+JUDGE_WORDS = (
+    "judge reviewer rater evaluator referee assessor juror grader annotator panelist panellist examiner adjudicator"
+)
 ITEM_WORDS = "item paper submission entry project proposal application abstract poster movie film product candidate"
 VOTER_WORDS = "user voter worker critic expert member customer marker observer listener taster scorer coder labeler"
 RIVAL_WORDS = (
@@ -141,6 +143,7 @@ def words(header: str) -> tuple[str, ...]:
     return tuple(re.findall(r"\d+(?:st|nd|rd|th)\b|\d+|[^\W\d_]+", re.sub(r"(?<=\S)\s*\(.*\)\s*$", "", text)))
 
 
+@lru_cache(maxsize=1 << 16)
 def plain(header: str) -> str:
     """`Paper #`, `paper_id` and `PaperID` are all `paperid`."""
     return "".join(words(header))

@@ -29,7 +29,7 @@ _NO_NUMBER = (
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Table:
     """Columns and their origin. A file's cells are all text; `rows` are their row numbers there.
 

@@ -13,10 +13,11 @@ from reva.arrays import Floats
 from reva.core.lists import Lists
 from reva.core.wording import quoted
 from reva.reading.columns import mentions, named_for, words
-from reva.reading.evidence import Column, Evidence
+from reva.reading.evidence import Evidence
 from reva.reading.layouts.entries import Entries, lists_of, names_in, row_names
 from reva.reading.layouts.layout import Layout, Options, Proposal
 from reva.reading.layouts.weights import row_weights, weight_column
+from reva.reading.sample import Column
 from reva.reading.table import Table
 
 _ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
@@ -52,8 +53,8 @@ def propose(evidence: Evidence) -> Iterator[Proposal]:
             yield ballots(ordered, 0.25 if ordered[0].is_numeric else -1)
     texts = [c for c in evidence.columns[:100] if not c.is_numeric and not c.is_moment and not c.grades]
     shared = [c for c in texts if any(c.overlap(other) >= 0.5 for other in texts[:8] if other is not c)]
-    if not questions and len(shared) > 2 and _are_choices(shared):
-        yield ballots(shared, 1 if evidence.table.header is None else 2.25)
+    if not questions and len(shared) > 1 + (evidence.table.header is not None) and _are_choices(shared):
+        yield ballots(shared, 1 if evidence.table.header is None and len(shared) > 2 else 2.25)
     for column in texts:
         if column.distinct > 1 and _is_ordered(column.texts):
             yield ballots([column], 0.5 if mentions(column.name, f"{_CHOICE_WORDS} order ballot preferences") else 2.25)

@@ -13,7 +13,7 @@ from reva.arrays import Floats, Ints
 from reva.core.errors import RevaError
 from reva.core.lists import Lists
 from reva.core.names import MISSING, Encoded, encode
-from reva.core.notes import Note
+from reva.core.notes import Note, Setting
 from reva.core.provenance import Provenance
 from reva.core.wording import counted, quoted
 from reva.reading.layouts.layout import Options
@@ -117,6 +117,13 @@ def _without_repeats(entries: Entries, kept: Ints, table: Table | None) -> tuple
     name, judge = entries.items[int(entries.item[dropped[0]])], entries.judges[int(entries.judge[dropped[0]])]
     if table is None or entries.row is None:
         raise RevaError(f"{name!r} is in {judge} twice. Give each item one place in a list.", kind="repeats")
+    if is_by_row and len(dropped) > max(3, 0.3 * len(kept)):
+        cause = (
+            f"{len(dropped):,} of {len(kept):,} rows repeat an item in their list, as {judge!r} does {name!r}. Give "
+        )
+        raise table.error(
+            None, cause, Setting("judge"), " all the columns that tell one list from the next.", kind="repeats"
+        )
     said = (
         f"Where a list holds an item twice, as {judge!r} does {name!r}, the {'last' if is_by_row else 'higher place'} "
         f"counts: {counted(len(dropped), 'repeat')} left out ({table.where(entries.row[dropped])})."

@@ -14,12 +14,13 @@ from reva.core.notes import Note, Setting
 from reva.core.wording import listed, quoted
 from reva.reading.columns import words
 from reva.reading.criteria import criterion_weights, grade_values
-from reva.reading.evidence import Column, Evidence, on_one_scale
+from reva.reading.evidence import Evidence
 from reva.reading.layouts import rubric, score_rows
 from reva.reading.layouts.grid_sides import cells_of, headings, rank_evidence, sides
 from reva.reading.layouts.layout import Layout, Options, Proposal
 from reva.reading.layouts.marks import MarkedScores, Marks, Sheet, clusters, scores_of
 from reva.reading.layouts.review_columns import directions
+from reva.reading.sample import Column, on_one_scale
 from reva.reading.table import Table
 
 _SLOT = re.compile(r"(score|rating|review|mark|grade|rev|r|reviewer|referee|)\d\d?(score|rating)?")
@@ -33,7 +34,7 @@ def propose(evidence: Evidence) -> Iterator[Proposal]:
     if not on_one_scale(values):
         # One column on another scale is asked about when the grid is read. Several make it a table of facts.
         is_scored = bool(evidence.named("score")) or not on_one_scale(sorted(values, key=lambda c: c.top)[:-1])
-        base &= Proposal({}, 2.5 if is_scored or len(values) < 3 else 0.5)
+        base &= Proposal({}, 3 if is_scored or len(values) < 3 else 0.5)
     for role, side, as_side in sides(evidence, values):
         if "lower_is_better" not in given:
             as_side &= Proposal({}, rank_evidence(values, across=role == "judge"))

@@ -10,8 +10,9 @@ import numpy as np
 import polars as pl
 
 from reva.reading.columns import ITEM_WORDS, JUDGE_WORDS, RIVAL_WORDS, VOTER_WORDS, mentions, plain, tier_of
-from reva.reading.evidence import Column, Evidence, repeated_share
+from reva.reading.evidence import Evidence
 from reva.reading.layouts.layout import Proposal
+from reva.reading.sample import Column, repeated_share
 from reva.reading.table import ROW, Table
 
 _QUESTION = r"(?s)^(.*?) ?\[(.+)\]$"  # A form's grid repeats its question before each name.
@@ -86,13 +87,14 @@ def sides(evidence: Evidence, values: Sequence[Column]) -> Iterator[tuple[str, C
         is_against = is_against or (
             side is not None and mentions(side.name, JUDGE_WORDS) and mentions(side.name, ITEM_WORDS)
         )
+        is_for = is_for and not (named[role] and cost > 0 and len(found[role]) > 1 and found[role][1][1] == cost)
         if role == "judge" and not named[role] and (is_asked or side is None or side.repeats):
             side = None  # A timestamp names nobody.
         cost = 0.25 if is_for and not is_against else 3 if is_against and not is_for else 2 + 0.1 * (role == "judge")
         if side is not None:
             cost += _like_reviews(evidence, [side], other)
         elif not is_asked:
-            cost += 0.5 + 2 * any(named.values())
+            cost += 0.5 + 2 * (any(named.values()) or len(evidence.labels) > 2)
         yield role, side, Proposal({role: ROW if side is None else side.name}, cost)
 
 

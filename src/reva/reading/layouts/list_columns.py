@@ -11,9 +11,10 @@ from reva.core.lists import Lists
 from reva.core.names import MISSING
 from reva.core.wording import quoted
 from reva.reading.columns import is_remark
-from reva.reading.evidence import Column, Evidence
+from reva.reading.evidence import Evidence
 from reva.reading.layouts.entries import Entries, lists_of, names_in, ranks_in
 from reva.reading.layouts.layout import Layout, Options, Proposal
+from reva.reading.sample import Column
 from reva.reading.table import Table
 
 

@@ -8,11 +8,12 @@ from itertools import pairwise
 import numpy as np
 
 from reva.reading.columns import mentions, plain, tier_of, words
-from reva.reading.evidence import Column, Evidence
+from reva.reading.evidence import Evidence
 from reva.reading.layouts.game_columns import usual_points
 from reva.reading.layouts.layout import Proposal
 from reva.reading.layouts.outcomes import DRAWS, side_words
 from reva.reading.layouts.twins import twins
+from reva.reading.sample import Column
 
 OUTCOME_WORDS = "winner win wins won selected selection choice chosen prefer preferred preference better best victor"
 _VERDICT_WORDS = f"{OUTCOME_WORDS} label outcome result verdict vote decision answer response judgment judgement"

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from reva.reading.columns import JUDGE_WORDS, mentions, tier_of
-from reva.reading.evidence import Column, Evidence, names
+from reva.reading.evidence import Evidence
 from reva.reading.layouts.game_columns import faces_opponent, is_away_first
 from reva.reading.layouts.layout import Layout, Proposal
 from reva.reading.layouts.matches import SHARED_ROLES, games_of
 from reva.reading.layouts.outcome_columns import OUTCOME_WORDS, outcome_choices
 from reva.reading.layouts.twins import twins
+from reva.reading.sample import Column, names
 
 _WHO = "id name team player model system condition item stimulus image video candidate side fighter method algorithm"
 
@@ -59,7 +60,9 @@ def _sides(evidence: Evidence) -> list[tuple[list[Column], list[Column], float]]
             and not _is_outcome(first)
             and not _is_outcome(second)
         ):
-            found.setdefault((first, second), 2.5 if found else 0.5)
+            is_apart = (first.codes != second.codes).mean() > 0.9 and first.overlap(second) >= 0.5
+            if is_apart and first.distinct > 2:
+                found.setdefault((first, second), 2.5 if found else 0.5)
     if a or b:  # The user named one side, which may be the file's second.
         own = (a or b)[0]
         others = [(pair[pair[0] is own], cost) for pair, cost in found.items() if own in pair]

@@ -12,11 +12,12 @@ from reva.core.lists import Lists
 from reva.core.names import MISSING, encode
 from reva.core.wording import counted
 from reva.reading.columns import hints_at, tier_of
-from reva.reading.evidence import Column, Evidence, names, repeated_share
+from reva.reading.evidence import Evidence
 from reva.reading.layouts.entries import PLACE, Entries, lists_of, ranks_in
 from reva.reading.layouts.layout import Layout, Options, Proposal
 from reva.reading.layouts.weights import row_weights, weight_column
 from reva.reading.provenance import TableProvenance
+from reva.reading.sample import Column, names, repeated_share
 from reva.reading.table import Table
 
 _SETS = ("list listid set setid batch batchid group category",)
@@ -45,7 +46,7 @@ def propose(evidence: Evidence) -> Iterator[Proposal]:
     for item, cost in items:
         if judge := evidence.said("judge") or judges:
             is_split = repeated_share([*judge, *item]) <= 0.3 or evidence.separating([*judge, *item], ranks)
-            cost += (1.5 if is_scored else -0.75) + 2 * (not is_split)
+            cost += (1.5 if is_scored else -0.75) + 3.5 * (not is_split)
         elif judge := _lists(evidence, rank, item):
             cost += 0.25 if is_scored else -0.75
         else:
@@ -64,15 +65,16 @@ def _lists(evidence: Evidence, rank: Column, item: list[Column]) -> list[Column]
         (c for c in dict.fromkeys(free) if c.repeats and c.distinct > 1), key=lambda c: tier_of("round", c.name) is None
     )[:10]
     firsts = int((rank.values == 1).sum()) or int((rank.codes == rank.filled[0]).sum())
-    for key in [*([column] for column in free), *map(list, combinations(free, 2))]:
+    keys = [list(key) for size in (1, 2, 3) for key in combinations(free if size < 3 else free[:6], size)]
+    ties = {}
+    for at, key in enumerate(keys):
         lists = (1 - repeated_share(key)) * evidence.size
-        if (
-            repeated_share([*key, *item]) <= 0.02
-            and repeated_share([*key, rank]) <= 0.4
-            and lists <= 1.5 * firsts + 4 * (evidence.size > 100)
-        ):
-            return key
-    return []
+        if repeated_share([*key, *item]) <= 0.02 and lists <= 1.5 * firsts + 4 * (evidence.size > 100):
+            ties[at] = repeated_share([*key, rank])
+            if ties[at] <= 0.1:
+                break
+    best = min(ties, key=ties.__getitem__, default=None)
+    return [] if best is None or ties[best] > 0.4 else keys[best]
 
 
 def _is_set(column: Column) -> bool:

@@ -15,13 +15,14 @@ from reva.core.notes import Setting
 from reva.core.sides import JOINER
 from reva.core.wording import quoted
 from reva.reading.columns import JUDGE_WORDS, mentions, words
-from reva.reading.evidence import Column, Evidence, names
+from reva.reading.evidence import Evidence
 from reva.reading.layouts import pairs, winners
 from reva.reading.layouts.layout import Layout, Options, Proposal
 from reva.reading.layouts.lineups import MOST_PLAYERS, of_players
 from reva.reading.layouts.matches import games_of
 from reva.reading.layouts.outcome_columns import outcome_choices
 from reva.reading.layouts.twins import SIDES, WON_LOST, twins
+from reva.reading.sample import Column, names
 from reva.reading.table import Table
 
 Sides = tuple[list[Column], list[Column]]

@@ -12,11 +12,12 @@ from reva.core.names import MISSING, encode
 from reva.core.notes import Note
 from reva.core.wording import quoted
 from reva.reading.columns import JUDGE_WORDS, mentions
-from reva.reading.evidence import Column, Evidence
+from reva.reading.evidence import Evidence
 from reva.reading.layouts.ballots import ballot_weights
 from reva.reading.layouts.entries import PLACE, Entries, lists_of, ranks_in, row_names
 from reva.reading.layouts.grid_sides import cells_of, headings, rank_evidence, sides
 from reva.reading.layouts.layout import Layout, Options, Proposal
+from reva.reading.sample import Column
 from reva.reading.table import Table
 
 

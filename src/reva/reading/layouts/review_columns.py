@@ -9,8 +9,9 @@ import numpy as np
 
 from reva.reading.columns import hints_at, is_cost, mentions, plain, tier_of
 from reva.reading.doubts import criterion_tops
-from reva.reading.evidence import Column, Evidence, distinct_rows, on_one_scale, repeated_share
+from reva.reading.evidence import Evidence
 from reva.reading.layouts.layout import Proposal
+from reva.reading.sample import Column, distinct_rows, on_one_scale, repeated_share
 
 Choice = tuple[list[Column], Proposal]
 _SLOT = re.compile(r"(anon\w*|reviewer|review|referee|rev|r|)[ _#]*(\d\d?)")
@@ -24,10 +25,11 @@ def item_choices(evidence: Evidence, taken: list[Column]) -> Iterator[Choice]:
     judges = [column for column, cost in evidence.namers("judge", taken) if cost <= 0.5]
     tasks = [*evidence.named("cluster"), *evidence.named("round")]
     found = evidence.namers("item", [*taken, *judges[:1], *tasks]) or evidence.namers("item", [*taken, *judges[:1]])
-    if not found:  # Whole numbers under any other header may still be names.
-        found = [
-            (c, 2.0) for c in evidence.measures[:2] if c.is_whole and c.repeats and tier_of("score", c.name) is None
-        ]
+    if all(cost > 0.5 for _, cost in found):  # Whole numbers under any other header may still be names.
+        keys = [c for c in _numbered(evidence) if c not in taken]
+        partners = judges[:1] or keys
+        is_key = {c: 2 * c.repeats > evidence.size and any(_are_a_key(c, other) for other in partners) for c in keys}
+        found += [(column, 1.0 if is_key[column] else 2.0) for column in keys if is_key[column] or not found]
     for column, cost in found:
         if cost <= 0.5:
             column = _surest_name(evidence, column)
@@ -39,6 +41,17 @@ def item_choices(evidence: Evidence, taken: list[Column]) -> Iterator[Choice]:
     for column in [c for c in evidence.labels if found and tier_of("item", c.name) == 3 and c is not found[0][0]][:1]:
         if found[0][0].follows(column) and found[0][0].distinct < column.distinct and column.repeats:  # namesakes
             yield [column], Proposal({"item": column.name}, 1)
+
+
+def _are_a_key(first: Column, second: Column) -> bool:
+    return first is not second and not repeated_share([first, second])
+
+
+def _numbered(evidence: Evidence) -> list[Column]:
+    unnamed = [c for c in evidence.measures[:12] if c.is_whole and c.repeats and not hints_at("score", c.name)]
+    return sorted(unnamed if evidence.named("score") else unnamed[:-1] or unnamed, key=lambda column: -column.distinct)[
+        :3
+    ]
 
 
 def _surest_name(evidence: Evidence, named: Column) -> Column:
@@ -59,6 +72,8 @@ def judge_choices(evidence: Evidence, item: list[Column], taken: list[Column]) -
         yield said, Proposal({"judge": given["judge"]}, 0)
         return
     found = dict(evidence.namers("judge", [*item, *taken]))
+    if not found and item[0].is_numeric:
+        found = {c: 0.6 for c in _numbered(evidence)[:2] if _are_a_key(c, item[0])}
     for column, cost in found.items():
         if cost > 0 and column.follows(*item):  # It describes the item.
             found[column] += 2.5
@@ -129,6 +144,8 @@ def value_choices(
     like_grid = 2.0 * (not is_repeated and not is_judged and len(peers) > 1 and on_one_scale(peers))
 
     costs = dict.fromkeys(varying[:4], 3.0 if named else 0.5 if len(varying) == 1 else 2.5)
+    if not named and len(varying) > 1:  # What was measured tends to come last.
+        costs[varying[-1]] = 2.4
     if not costs and not named:  # A time, a mean or a count, where nothing else could be the score.
         spare = [c for c in usable if c.is_numeric and c not in evidence.labels and c.top < 9e8][:3]
         costs = dict.fromkeys(spare, 1.5)
@@ -145,6 +162,7 @@ def value_choices(
     if 1 < len(varying) <= 50 and criterion is None and table.header is not None:
         is_outranked = any(costs[column] <= 0.5 for column in named)
         cost = like_grid + (3 if is_outranked else 0.5 if _are_one_rubric(varying) else 2.25)
+        cost += 2 * (max(column.top for column in varying) > 100 and not on_one_scale(varying))
         for direction in directions(evidence, varying):
             criteria = Proposal({"criteria": [column.name for column in varying]}, cost) & direction
             yield varying, criteria

@@ -13,11 +13,12 @@ from reva.core.names import MISSING, encode, locate
 from reva.core.notes import Setting
 from reva.core.wording import counted, listed, quoted
 from reva.reading.criteria import criterion_weights, grade_values
-from reva.reading.evidence import Column, Evidence, names, repeated_share
+from reva.reading.evidence import Evidence
 from reva.reading.layouts import rubric, score_rows
 from reva.reading.layouts.layout import Layout, Options, Proposal
 from reva.reading.layouts.marks import MarkedScores, Marks, Sheet, clusters, scores_of
 from reva.reading.layouts.review_columns import item_choices, judge_choices, value_choices
+from reva.reading.sample import Column, names, repeated_share
 from reva.reading.table import Table
 
 
@@ -41,7 +42,7 @@ def _fit(evidence: Evidence, key: list[Column], values: list[Column]) -> Proposa
     """A judge scores an item once, or once for each prompt."""
     if not key or evidence.said("cluster") or repeated_share(key) <= 0.2:
         return Proposal({}, 0)
-    return Proposal({}, 0.25 if evidence.separating(key, values) else 1)
+    return Proposal({}, 0.25 if evidence.separating(key, values) else 1.5)
 
 
 def build(table: Table, options: Options) -> MarkedScores:

@@ -1,22 +1,23 @@
-"""A row an item, with numbered reviews side by side: `Reviewer 1, Score 1, Reviewer 2, Score 2`."""
+"""Reviews side by side: an item with `Reviewer 1, Score 1, Reviewer 2, Score 2`, or a judge with numbered items."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
 from reva.core.names import encode
 from reva.core.wording import quoted
-from reva.reading.columns import named_for, plain, words
+from reva.reading.columns import hints_at, named_for, plain, words
 from reva.reading.criteria import grade_values
 from reva.reading.evidence import Evidence
 from reva.reading.layouts import score_rows
 from reva.reading.layouts.layout import Layout, Options, Proposal
 from reva.reading.layouts.marks import MarkedScores, Marks, Sheet, scores_of
-from reva.reading.table import Table
+from reva.reading.table import ROW, Table
 
 _SLOT = re.compile(r"(\D*?)(\d+(?:st|nd|rd|th)?|\b(?:[a-f]|first|second|third|primary|secondary|tertiary)\b)(\D*)")
 _COPY = re.compile(r"(?: \(\d+\)|\.\d+)$")  # how we, and pandas, tell repeated headers apart
@@ -43,35 +44,51 @@ def numbered(headers: list[str], of_names: str, of_values: str) -> dict[str, str
     return {name: slots[of_values][slot] for slot, name in slots[of_names].items()}
 
 
+def _beside(evidence: Evidence) -> dict[str, str]:
+    """Three or more columns of names, each followed by its score: `first_name, first_score, second_name` and so on."""
+    return {
+        name.name: score.name
+        for name, score in pairwise(evidence.columns[:_MOST_COLUMNS])
+        if not name.is_numeric and score.is_numeric and hints_at("score", score.name)
+        if set(words(name.name)) & set(words(score.name))
+    }
+
+
 def propose(evidence: Evidence) -> Iterator[Proposal]:
     given, table = evidence.given, evidence.table
-    if "judge" in given or "score" in given:
-        judges = table.several(given.get("judge"))
-        if len(judges) < 2 or len(scores := table.several(given.get("score"))) != len(judges):
-            return
-        found, reviews = dict(zip(judges, scores, strict=True)), {role: given[role] for role in ("judge", "score")}
-    elif found := numbered(table.visible, "judge", "score"):
-        reviews = {"judge": list(found), "score": list(found.values())}
-    else:
-        return
-    items = evidence.namers("item", [evidence[name] for name in (*found, *found.values())])
-    for item, cost in [(given["item"], 0.0)] if "item" in given else [(c.name, cost) for c, cost in items]:
-        yield Proposal({"item": item, **reviews}, cost - 1.5)
+    for role, other in (("judge", "item"), ("item", "judge")):
+        if role in given or "score" in given:
+            names = table.several(given.get(role))
+            if len(names) < 2 or len(scores := table.several(given.get("score"))) != len(names):
+                continue
+            found, slots = dict(zip(names, scores, strict=True)), {key: given[key] for key in (role, "score")}
+        else:
+            found = numbered(table.visible, role, "score")
+            if role == "item" and not numbered(table.visible, "judge", "score"):
+                found = found or _beside(evidence)
+            if len(found) < (3 if role == "item" else 2):  # Two items with their points are a game.
+                continue
+            slots = {role: list(found), "score": list(found.values())}
+        namers = evidence.namers(other, [evidence[name] for name in (*found, *found.values())])
+        choices = [(column.name, cost) for column, cost in namers if other == "item" or cost <= 0.5]
+        for name, cost in [(given[other], 0.0)] if other in given else choices or [(ROW, 0.5)]:
+            yield Proposal({other: name, **slots}, cost - 1.5)
 
 
 def build(table: Table, options: Options) -> MarkedScores:
-    judges, values = table.several(options["judge"]), table.several(options["score"])
-    table, item = table.named_by(options["item"])
-    table = score_rows.without_headers(table, [item], values)
-    table = table if "as_written" in options else score_rows.without_margins(table, item)
-    panel = encode(*map(table.values, judges), case_sensitive="case_sensitive" in options)
-    items = encode(table.values(item), case_sensitive="case_sensitive" in options)
+    values = table.several(options["score"])
+    role, other = ("judge", "item") if len(table.several(options["judge"])) == len(values) else ("item", "judge")
+    table, side = table.named_by(options[other])
+    table, names = score_rows.without_headers(table, [side], values), table.several(options[role])
+    table = table if "as_written" in options else score_rows.without_margins(table, side)
+    across = encode(*map(table.values, names), case_sensitive="case_sensitive" in options)
+    down = encode(table.values(side), case_sensitive="case_sensitive" in options)
     row, slot, score = table.grid(values, grade_values(options.get("grades"), "lower_is_better" in options))
-    marks = Marks(panel.names, items.names, np.stack(panel.codes)[slot, row], items.codes[0][row], score, row)
-    described = f"judge: {quoted(judges)}; item: {item!r}; score: {quoted(values, 12)}"
-    return scores_of(
-        marks, Sheet(table.noting(*panel.notes, *items.notes), described, (item, *judges, *values)), options
-    )
+    found = {role: (across.names, np.stack(across.codes)[slot, row]), other: (down.names, down.codes[0][row])}
+    marks = Marks(found["judge"][0], found["item"][0], found["judge"][1], found["item"][1], score, row)
+    described = f"{role}: {quoted(names)}; {other}: {side!r}; score: {quoted(values, 12)}"
+    sheet = Sheet(table.noting(*across.notes, *down.notes), described, (side, *names, *values), None, role == "judge")
+    return scores_of(marks, sheet, options)
 
 
 LAYOUT = Layout("slots", "judge item score weight title", propose, build)

@@ -12,9 +12,10 @@ from reva.core.games import Games
 from reva.core.names import MISSING, encode
 from reva.core.notes import Setting
 from reva.reading.columns import mentions, named_for
-from reva.reading.evidence import Evidence, repeated_share
+from reva.reading.evidence import Evidence
 from reva.reading.layouts.layout import Layout, Options, Proposal
 from reva.reading.layouts.matches import SHARED_ROLES, games_of
+from reva.reading.sample import repeated_share
 from reva.reading.table import Table
 
 _WINS = ("win won winner iswinner haswon",)
