@@ -8,10 +8,12 @@ from pathlib import Path
 from unittest import mock
 
 import pytest
-from web.support import DESKTOP, need, scratch_database, scratch_url
+from web.support import DESKTOP, PHONE, need, scratch_database, scratch_url
 from web.wire import Served
 
 from reva.web import start
+
+pytest.register_assert_rewrite("web.people")
 
 DATA = Path(tempfile.mkdtemp(prefix="reva-web-"))
 atexit.register(shutil.rmtree, DATA, ignore_errors=True)
@@ -112,3 +114,20 @@ def organiser_page(new_page, live_server):
     page.get_by_role("button", name="Sign in").click()
     page.wait_for_url("**/events/")
     return page
+
+
+@pytest.fixture
+def judge_page(new_page, live_server):
+    """`judge_page(judge)` is a phone that she has signed in on."""
+    from web.people import token_of
+
+    from reva.web.access import keys
+
+    def sign_in(judge, **options):
+        phone = new_page(PHONE, **options)
+        phone.goto(keys.link(live_server.url, token_of(judge)))
+        phone.get_by_role("button", name="Sign in").click()
+        phone.wait_for_url("**/judge/")
+        return phone
+
+    return sign_in

@@ -2,10 +2,14 @@
 
 import html
 import re
+import shlex
 
+import pytest
 from django.test import Client
 from web.wire import entry_on
 
+from reva.cli import main
+from reva.reading.formats.tables import read_table
 from reva.web.access import keys
 from reva.web.access.models import Key
 from reva.web.events import log, passes, roster
@@ -73,3 +77,17 @@ def score_url(response):
     """Where the score form on a judge's page posts to, or None if there is no entry on it."""
     found = entry_on(response.text)
     return found and found[0]
+
+
+def run_command(command, capsys):
+    with pytest.raises(SystemExit) as stopped:
+        main([*shlex.split(command)[1:], "--format", "csv"])
+    printed = capsys.readouterr()
+    assert stopped.value.code == 0, printed.err
+    return read_table(printed.out.encode()).frame
+
+
+def assert_same(table, board):
+    assert table["item"].to_list() == [row["item"] for row in board["rows"]]
+    for column in ("rank", "rating", "chance"):
+        assert table[column].cast(float).to_list() == pytest.approx([row[column] for row in board["rows"]], abs=1e-6)

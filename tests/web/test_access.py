@@ -125,7 +125,8 @@ def test_links_hold_128_bits_are_stored_hashed_and_need_a_post(organiser, client
 
 def test_printing_again_spoils_no_card_and_reissuing_ends_them_all(client):
     event = make_event(judges=1)
-    judge, (first, second) = event.judges.get(), (passes.on_sheet(event, passes.for_judges(event))[0][1] for _ in "12")
+    judge = event.judges.get()
+    first, second = (passes.on_sheet(event, passes.for_judges(event))[0][1] for _ in "12")
     assert client.post("/in/", {"token": first}).status_code == 302
     fresh = token_of(judge)
     assert client.get("/judge/").status_code == 403
@@ -234,3 +235,19 @@ def test_headers_and_hosts(client):
 def test_large_bodies_are_refused_unread(client, organiser):
     assert client.post("/in/", {"token": "x" * 200_000}).status_code == 413
     assert organiser.post("/events/new/", CONTENT_LENGTH=settings.MAX_REQUEST_BYTES + 1).status_code == 413
+
+
+def test_a_walk_in_who_scans_again_and_spells_her_name_otherwise_stays_one_judge(client):
+    event = make_event(judges=0)
+    token = keys.issue(Key.Kind.JOIN, event=event)
+    client.post("/join/", {"token": token, "name": "Ana Silva"})
+    assert "You are signed in as Ana Silva" in text_of(client.post("/join/", {"token": token, "name": "Ana S."}))
+    assert event.judges.count() == 1
+
+
+def test_looking_at_a_door_names_the_event_and_signs_nobody_in(client):
+    event = make_event(name="Spring Fair")
+    for door, token in (("/in/", token_of(event.judges.first())), ("/join/", keys.issue(Key.Kind.JOIN, event=event))):
+        before = database_text()
+        assert "Spring Fair" in client.post(door, {"token": token, "name": "Ana", "look": 1}).text
+        assert "Spring Fair" not in client.post(door, {"token": "wrong", "look": 1}).text and database_text() == before

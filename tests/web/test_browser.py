@@ -1,9 +1,9 @@
 """Whole events in Chromium, on a desktop and on phones."""
 
-import pytest
 from playwright.sync_api import expect
+from web.pages import check_both_sizes, give, go, press
 from web.people import make_event, token_of
-from web.support import DESKTOP, PHONE, check_page
+from web.support import PHONE, check_page
 
 from reva.web.access import keys
 from reva.web.events import lifecycle, log, rehearsal, roster
@@ -20,39 +20,6 @@ NAMES = [
     "Kiln",
 ]
 ENTRIES = "\n".join(f"{name}\t{at + 11}\t{['Health', 'Games'][at % 2]}" for at, name in enumerate(NAMES))
-
-expect.set_options(timeout=30_000)
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).first.click()
-
-
-def go(page, name):
-    page.get_by_role("link", name=name, exact=True).first.click()
-
-
-def check_both_sizes(page, name):
-    for size in (PHONE, DESKTOP):
-        page.set_viewport_size(size)
-        check_page(page, name)
-
-
-def give(phone, *marks):
-    for position, mark in enumerate(marks):
-        phone.locator(f"[name=mark{position}][value='{mark}']").check()
-
-
-@pytest.fixture
-def judge_page(new_page, live_server):
-    def sign_in(judge, **options):
-        phone = new_page(PHONE, **options)
-        phone.goto(keys.link(live_server.url, token_of(judge)))
-        press(phone, "Sign in")
-        phone.wait_for_url("**/judge/")
-        return phone
-
-    return sign_in
 
 
 def test_a_whole_event(organiser_page, new_page):
@@ -136,7 +103,7 @@ def test_a_whole_event(organiser_page, new_page):
     press(phone, "Show the results")
     expect(phone.get_by_role("heading", name="Overall")).to_be_visible()
     check_page(phone, "results")
-    assert phone.goto(desk.url.split("results/")[0] + "standings/").status == 403
+    assert phone.goto(desk.url.split("links/")[0] + "standings/").status == 403
     check_page(phone, "refused")
 
 

@@ -1,5 +1,7 @@
 """The judge's side: scoring, correcting, skipping, and what is dealt next."""
 
+import random
+from contextlib import suppress
 from datetime import timedelta
 from unittest.mock import Mock
 
@@ -7,9 +9,9 @@ import pytest
 from django.db.models import F
 from web.people import make_event, score, score_all, score_url, signed_in, text_of
 
-from reva import Judging
-from reva.web.events import dealing, lifecycle, log, roster, standings
-from reva.web.events.models import Entry, Line, Task
+from reva import Judging, RevaError
+from reva.web.events import dealing, lifecycle, log, roster, rounds, standings
+from reva.web.events.models import Entry, Judge, Line, Task
 
 
 def marks(event):
@@ -190,3 +192,122 @@ def test_a_mangled_address_is_not_found():
     judge = make_event().judges.first()
     for url in (f"/judge/{10**30}/1/", f"/judge/{judge.pk}/{10**30}/"):
         assert signed_in(judge).get(url).status_code == 404
+
+
+@pytest.mark.parametrize("mode", ["continuous", "rounds"])
+@pytest.mark.parametrize("reason", ["busy", "absent"])
+def test_going_back_to_a_skipped_entry_does_not_exceed_the_load(mode, reason):
+    event = make_event(mode=mode, judges=1)
+    judge = event.judges.get()
+    roster.edit(judge, {"load": 2})
+    client = signed_in(judge)
+    deal_a_round(event)
+    skipped = score_url(client.get("/judge/"))
+    client.post(skipped + "skip/", {"reason": reason})
+    client.post(score_url(client.get("/judge/")), {"mark0": 5})
+    deal_a_round(event)
+    due = score_url(client.get("/judge/"))
+    assert "2 of 2 scored" in text_of(page := client.post(skipped, {"mark0": 6}, follow=True)) and not score_url(page)
+    assert due == skipped or "You have done your 2" in client.post(due, {"mark0": 7}).text
+    assert marks(event) == [[5], [6]] and "Not answered" not in client.get("/judge/scores/").text
+
+
+def deal_a_round(event, each=6):
+    with suppress(RevaError):
+        rounds.preview(event, each)
+        rounds.deal(event, event.rounds.get(state="preview").pk)
+
+
+@pytest.mark.parametrize("mode", ["continuous", "rounds"])
+@pytest.mark.parametrize("change", [{"load": 0}, {"tracks": ["Games"]}])
+def test_a_load_or_a_track_that_changes_after_dealing_holds_and_the_judge_is_told(mode, change):
+    event = make_event(mode=mode, judges=1)
+    client = signed_in(judge := event.judges.get())
+    deal_a_round(event)
+    assert score_url(client.get("/judge/"))
+    roster.edit(judge, change)
+    page = client.get("/judge/")
+    assert not score_url(page) and "no longer yours" in page.text and "no longer" not in client.get("/judge/").text
+
+
+@pytest.mark.parametrize("mode", ["continuous", "rounds"])
+def test_an_absent_entry_returns_to_its_only_judge_who_is_not_sent_home(mode):
+    event = make_event(entries=1, judges=1, mode=mode)
+    client = signed_in(event.judges.get())
+    deal_a_round(event)
+    url = score_url(client.get("/judge/"))
+    assert "was busy or absent" in client.post(url + "skip/", {"reason": "absent"}, follow=True).text
+    let_pass(16)
+    assert score_url(client.get("/judge/")) == url
+
+
+def test_a_judge_who_waits_on_busy_is_told_so_and_can_go_back():
+    client = signed_in(make_event(entries=1).judges.first())
+    url = score_url(client.get("/judge/"))
+    page = client.post(url + "skip/", {"reason": "busy"}, follow=True).text
+    assert "was busy or absent" in page and "all taken" not in page and url in page
+
+
+def test_a_judge_s_last_review_is_kept_for_the_entry_that_needs_it():
+    event = make_event(entries=2, judges=4)
+    for judge in event.judges.all():
+        roster.edit(judge, {"load": 1})
+    (first, second, slow, last), (done, short) = event.judges.all(), event.entries.all()
+    log.enter(event, {(judge.pk, done.pk): ([5], "") for judge in (first, second)})
+    assert dealing.next_task(slow).entry == short
+    assert dealing.next_turn(last) == "taken"
+    score(slow, short, [5])
+    assert dealing.next_task(last).entry == short
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_floor_is_reached_with_no_load_to_spare(seed):
+    event, draw = make_event(entries=0, judges=0), random.Random(seed)
+    roster.add(event, Entry, [{"name": f"P{n}", "table": str(n), "tracks": ["AB"[n % 2]]} for n in range(6)])
+    roster.add(event, Judge, [{"name": f"j{n}", "load": 3, "tracks": ["A"] if n < 2 else []} for n in range(4)])
+    working = list(event.judges.all())
+    while working:
+        turn = dealing.next_turn(judge := draw.choice(working))
+        if turn == "finished":
+            working.remove(judge)
+        elif isinstance(turn, Task) and draw.random() < 0.5:
+            score(judge, turn.entry, [draw.randint(1, 10)])
+    assert list(event.entries.values_list("reviews", flat=True)) == [2] * 6
+
+
+def test_a_judge_whose_time_ran_out_is_told():
+    gone, other, _ = make_event(entries=2).judges.all()
+    client = signed_in(gone)
+    client.get("/judge/")
+    let_pass(16)
+    dealing.next_task(other)
+    assert "Your time ran out" in client.get("/judge/").text
+
+
+@pytest.mark.parametrize("mode", ["continuous", "rounds"])
+def test_a_break_outlasts_a_correction(mode):
+    event = make_event(mode=mode)
+    client = signed_in(event.judges.first())
+    deal_a_round(event)
+    url = score_url(client.get("/judge/"))
+    assert "Take a break" in client.post(url, {"mark0": 5}, follow=True).text
+    client.post("/judge/break/")
+    assert "You are on a break" in client.post(url, {"mark0": 6}, follow=True).text
+    assert marks(event) == [[6]] and not event.tasks.filter(state="open", round=None).exists()
+    assert score_url(client.post("/judge/break/", {"action": "back"}, follow=True))
+
+
+def test_a_judge_with_no_load_learns_how_much_is_left():
+    client = signed_in(make_event().judges.first())
+    page = text_of(client.post(score_url(client.get("/judge/")), {"mark0": 5}, follow=True))
+    assert "Your share is about 4 more; at most 5 left" in page
+
+
+def test_a_closed_round_keeps_its_size(organiser):
+    event = make_event(mode="rounds")
+    deal_a_round(event, 4)
+    for task in event.tasks.all()[:6]:
+        score(task.judge, task.entry, [5])
+    rounds.close(event, event.rounds.get().pk)
+    deal_a_round(event)
+    assert "6 of 12" in organiser.get(f"/events/{event.pk}/rounds/").text

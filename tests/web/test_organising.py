@@ -265,3 +265,26 @@ def test_deleting_a_real_event_takes_its_name(send):
 )
 def test_pages_of_an_empty_event(organiser, page):
     assert organiser.get(f"/events/{make_event(0, 0).pk}/{page}").status_code == 200
+
+
+def test_an_older_tab_reverts_nothing(organiser, send):
+    event = make_event(criteria=TWO_CRITERIA)
+    old_tab = EVENT | {"shown": organiser.get(f"/events/{event.pk}/settings/").context["form"]["shown"].value()}
+    send(event, "settings", **old_tab | {"weight": [5, 1]})
+    assert "Settings saved" in send(event, "settings", **old_tab | {"top": 4})
+    assert "has changed the criteria since" in send(event, "settings", **old_tab | {"weight": [2, 3]})
+    event.refresh_from_db()
+    assert (event.weights, event.top) == ({"Impact": 5, "Design": 1}, 4)
+    assert "to Impact (weight 5), Design (weight 1)" in organiser.get(f"/events/{event.pk}/log/").text
+
+
+def test_a_typed_paper_score_keeps_the_note_and_a_correction_moves_the_score(send):
+    event = make_event()
+    judge, (first, second, third) = event.judges.first(), event.entries.all()[:3]
+    score(judge, first, [9], "From the phone")
+    score(judge, third, [2])
+    send(event, "scores", action="add", judge=judge.pk, entry=first.pk, mark0=7)
+    assert log.current((judge.pk, first.pk)).note == "From the phone"
+    assert "already" in send(event, f"scores/{judge.pk}/{first.pk}", entry=third.pk, mark0=7)
+    assert "Moved the score to P2" in send(event, f"scores/{judge.pk}/{first.pk}", entry=second.pk, mark0=7)
+    assert [(one.entry, one.marks) for one in log.judgments(event)] == [(third, [2]), (second, [7])]

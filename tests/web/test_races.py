@@ -81,3 +81,11 @@ def test_a_reader_sees_one_moment_and_holds_up_no_writer():
         at_once(lambda judge: score(judge, event.entries.first(), [5]), event.judges.all())
         assert not log.judgments(event)
     assert len(log.judgments(event)) == 3
+
+
+def test_one_event_s_writer_does_not_hold_up_another_s():
+    if connection.vendor == "sqlite":
+        pytest.skip("SQLite has one writer at a time")
+    slow, judge = make_event(), make_event().judges.first()
+    with ThreadPoolExecutor(1) as pool, transactions.locked(slow):
+        assert pool.submit(at_once, dealing.next_task, [judge]).result(timeout=20)[0]

@@ -2,18 +2,17 @@
 
 import io
 import re
-import shlex
 import zipfile
+from unittest.mock import create_autospec
 
 import openpyxl
 import polars as pl
 import pytest
-from web.people import make_event, score, score_all, text_of
+from web.people import assert_same, make_event, run_command, score, score_all, text_of
 
-from reva.cli import main
-from reva.reading.formats.tables import read_table
-from reva.web.events import export, roster, snapshots, standings
-from reva.web.events.models import Entry
+from reva.web.events import dealing, export, roster, snapshots, standings
+from reva.web.events.models import Entry, Judge
+from reva.web.events.standings import Standings
 
 
 def busy_event(criteria):
@@ -25,24 +24,11 @@ def busy_event(criteria):
     score_all(event)
     judge, entry = event.judges.first(), event.entries.first()
     score(judge, entry, [10] * len(criteria), "=HYPERLINK(1)")
+    roster.edit(event.judges.all()[1], {"name": "SD"})
     roster.set_voided(event.judges.last(), True)
     roster.set_withdrawn(event.entries.get(name="P2"), True)
     roster.add(event, Entry, [{"name": "Unseen"}])
     return event
-
-
-def run(command, capsys):
-    with pytest.raises(SystemExit) as stopped:
-        main([*shlex.split(command)[1:], "--format", "csv"])
-    printed = capsys.readouterr()
-    assert stopped.value.code == 0, printed.err
-    return read_table(printed.out.encode()).frame
-
-
-def assert_same(table, board):
-    assert table["item"].to_list() == [row["item"] for row in board["rows"]]
-    for column in ("rank", "rating", "chance"):
-        assert table[column].cast(float).to_list() == pytest.approx([row[column] for row in board["rows"]], abs=1e-6)
 
 
 @pytest.mark.parametrize("criteria", [[["Wow, really", 1]], [["Impact", 2.5], ["Confidence", 1], ["Team's fit", 1]]])
@@ -54,7 +40,7 @@ def test_the_command_gives_the_page_s_ranking_from_the_export(
     path = f"results/{snapshots.publish(event).pk}/files/" if frozen else "export/event.zip"
     zipfile.ZipFile(io.BytesIO(organiser.get(f"/events/{event.pk}/{path}").content)).extractall(tmp_path)
     monkeypatch.chdir(tmp_path)
-    overall, by_track = (run(command, capsys) for command in export.commands(event))
+    overall, by_track = (run_command(command, capsys) for command in export.commands(event))
 
     def shown(track):
         return organiser.get(f"/events/{event.pk}/standings/", {"track": track}).context["board"]
@@ -112,3 +98,57 @@ def test_the_report_bears_the_event_s_name_as_text(organiser):
     score_all(event)
     report = organiser.get(f"/events/{event.pk}/export/report.html").text
     assert "&lt;b&gt;Fair" in report and "<b>Fair" not in report
+
+
+def test_stopping_ends_the_links_to_earlier_snapshots_too_and_all_is_listed_and_logged(organiser, client, send):
+    event, tokens = make_event(), []
+    for entry in event.entries.all()[:2]:
+        score(event.judges.first(), entry, [5])
+        event.refresh_from_db()
+        snapshot = snapshots.publish(event)
+        tokens += re.findall(r"/results/#([\w-]+)", send(event, f"results/{snapshot.pk}/sharing", action="open"))
+    assert "has changed since" not in organiser.get(f"/events/{event.pk}/results/{snapshot.pk}/").text
+    assert organiser.get(f"/events/{event.pk}/results/").text.count(">Shared<") == 2
+    assert "Shared" not in send(event, f"results/{snapshot.pk}/sharing", action="close")
+    assert [client.post("/results/", {"token": token}).status_code for token in tokens] == [403, 403]
+    logged = [note.split()[0] for note in event.lines.filter(kind="remark").values_list("note", flat=True)]
+    assert logged == ["Published", "Shared", "Published", "Shared", "Stopped"]
+
+
+def test_all_that_leaves_a_rehearsal_is_marked(organiser):
+    event = make_event(is_rehearsal=True)
+    score_all(event)
+    got = {name: organiser.get(f"/events/{event.pk}/export/{name}") for name in export.files(event)}
+    assert all(f'"rehearsal-{name}"' in response["Content-Disposition"] for name, response in got.items())
+    book = openpyxl.load_workbook(io.BytesIO(got["event.xlsx"].content))
+    readme = zipfile.ZipFile(io.BytesIO(got["event.zip"].content)).read("README.txt").decode()
+    texts = [got["report.html"].text, readme, book.active["A2"].value, snapshots.publish(event).settings["event"]]
+    assert all("Rehearsal of Fair" in text for text in texts)
+
+
+def test_a_withdrawn_entry_teaches_about_its_judges_and_does_not_compete():
+    event = make_event()
+    score_all(event)
+    before = dict(standings.ranking(event).table.select("item", "rating").rows())
+    roster.set_withdrawn(event.entries.get(name="P6"), True)
+    del before["P6"]
+    assert dict(standings.ranking(event).table.select("item", "rating").rows()) == pytest.approx(before)
+
+
+def test_one_fit_serves_the_standings_and_the_dealing(organiser, monkeypatch):
+    event = make_event()
+    score_all(event)
+    roster.add(event, Judge, [{"name": "Late"}])
+    monkeypatch.setattr(Standings, "fit", autospec := create_autospec(Standings.fit, side_effect=Standings.fit))
+    assert dealing.next_task(event.judges.last())
+    for page in ("", "standings/", "export/report.html"):
+        organiser.get(f"/events/{event.pk}/{page}")
+    assert autospec.call_count == 1
+
+
+def test_the_standings_advise_no_setting_that_an_event_lacks(organiser):
+    event = make_event(entries=4, judges=2)
+    pairs = zip([*event.judges.all()] * 2, event.entries.all(), strict=True)
+    log.enter(event, {(judge.pk, entry.pk): ([int(entry.table)], "") for judge, entry in pairs})
+    page = text_of(organiser.get(f"/events/{event.pk}/standings/"))
+    assert "2 groups that never meet" in page and "the setting" not in page and "--" not in page

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -25,6 +26,8 @@ _LABELS = {
     "file_id": "file",
     "attributes": "other columns",
 }
+_OFFERED = ("top", "min_reviews")
+_ELSEWHERE = "\0"
 _TOO_LONG_TO_QUOTE = ("text", "file_id", "attributes")
 
 
@@ -68,9 +71,15 @@ def plainly(value: Any) -> str:
 
 
 def worded(notes: Iterable[str]) -> list[str]:
-    """The library's notes, with each setting under the name that it has on an event's pages."""
+    """The library's notes for an event's pages: a setting has its name there, and advice to use any other is left out."""
+    return [_for_a_page(note) if isinstance(note, Note) else note for note in notes]
 
-    def on_a_page(setting: Setting) -> str:
-        return in_words(Setting(label(setting.name), setting.value))
 
-    return [note.worded(on_a_page) if isinstance(note, Note) else note for note in notes]
+def _for_a_page(note: Note) -> str:
+    def named(setting: Setting) -> str:
+        is_offered = setting.name in _OFFERED
+        return in_words(Setting(label(setting.name), setting.value)) if is_offered else _ELSEWHERE
+
+    cause, *advice = re.split(r"(?<=\.) ", note.worded(named))
+    kept = [cause.replace(_ELSEWHERE, "a setting of the reva command"), *(s for s in advice if _ELSEWHERE not in s)]
+    return " ".join(kept)

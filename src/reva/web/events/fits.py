@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 
 from django.db import connection
@@ -27,21 +28,29 @@ class Dealer:
         self.fit, self._line, self._version = fit, fit.last_line, fit.event.version
         self._out: set[Question] = set()
         self._ids = {entry.name: entry.pk for entry in fit.competing}
+        self._competing = set(self._ids.values())
+        self._declared: defaultdict[int, set[int]] = defaultdict(set)  # each judge's conflicts since the fit
 
     def catch_up(self, event: Event) -> bool:
-        """Take in the answers since. False if anything else has changed, which takes a new fit."""
-        fit = self.fit
+        """Take in what judges have done since. False if anything else has changed, which takes a new fit."""
         lines = queries.lines_after(event, self._line, MOST_BEHIND) if self._version != event.version else []
-        passing = (*Line.ANSWERS, Line.Kind.BUSY, Line.Kind.ABSENT, Line.Kind.REMARK)
-        if len(lines) == MOST_BEHIND or any(kind not in passing for _, kind, *_ in lines):
+        if len(lines) == MOST_BEHIND or not all(map(self._take, lines)):
             return False
-        for self._line, kind, judge, shown, marks in lines:
-            if kind in Line.ANSWERS and fit.judging is not None and not fit.judges[judge].voided:
-                if not all(entry in fit.entries and not fit.entries[entry].withdrawn for entry in shown):
-                    return False
-                task = fit.task((judge, *shown))
-                fit.judging.record(task, fit.answer(task, marks))
         self._version = event.version
+        return True
+
+    def _take(self, logged: queries.Logged) -> bool:
+        fit = self.fit
+        if logged.kind in Line.ANSWERS:
+            if fit.judging is None or fit.judges[logged.judge].voided or not self._competing.issuperset(logged.shown):
+                return False
+            task = fit.task((logged.judge, *logged.shown))
+            fit.judging.record(task, fit.answer(task, logged.marks))
+        elif logged.kind == Line.Kind.CONFLICT and not logged.by_organiser and fit.judges[logged.judge].load is None:
+            self._declared[logged.judge].update(logged.shown)  # With a load, the floor may have been counting on her.
+        elif logged.kind not in (Line.Kind.BUSY, Line.Kind.ABSENT, Line.Kind.REMARK):
+            return False
+        self._line = logged.line
         return True
 
     def hold(self, out: set[Question]) -> None:
@@ -56,7 +65,7 @@ class Dealer:
     def next(self, judge: Judge, barred: Collection[int] = ()) -> tuple[Question, str] | None:
         """Her next question and the reason for it. It counts as out until a `hold` leaves it out."""
         entries, judging = self.fit.entries, self.fit.judging
-        names = [entries[entry].name for entry in barred if not entries[entry].withdrawn]
+        names = [entries[entry].name for entry in self._competing & {*barred, *self._declared[judge.pk]}]
         if judging is None or (task := judging.next(self.fit.judges[judge.pk].name, barred=names)) is None:
             return None
         question = (judge.pk, *(self._ids[name] for name in task.items))

@@ -20,6 +20,15 @@ class Visit(NamedTuple):
     is_recent: bool
 
 
+class Logged(NamedTuple):
+    line: int
+    kind: str
+    by_organiser: bool
+    judge: int
+    shown: tuple[int, ...]
+    marks: list[float]
+
+
 def lock(event: Event) -> int | None:
     """Lock the event's row, and return its version. On SQLite, the transaction is already the only one."""
     locking = "FOR UPDATE" if connection.features.has_select_for_update else ""
@@ -71,16 +80,15 @@ def away(event: Event, busy_after: datetime, absent_after: datetime) -> tuple[se
     return {entry for entry, busy, _ in rows if busy}, {entry for entry, _, absent in rows if absent}
 
 
-def lines_after(event: Event, line: int, most: int) -> list[tuple[int, str, int, tuple[int, ...], list[float]]]:
-    """The next lines of the log: id, kind, judge, the entries shown, and marks."""
+def lines_after(event: Event, line: int, most: int) -> list[Logged]:
     rows = _many(
-        "id, kind, judge_id, entry_id, CAST(others AS text), CAST(marks AS text)",
+        "id, kind, by_organiser, judge_id, entry_id, CAST(others AS text), CAST(marks AS text)",
         "(SELECT * FROM web_line WHERE event_id = %s AND id > %s ORDER BY id LIMIT %s) later",
         *(event.pk, line, most),
     )
     return sorted(
-        (pk, kind, judge, (entry, *json.loads(others)), json.loads(marks))
-        for pk, kind, judge, entry, others, marks in rows
+        Logged(pk, kind, by_organiser, judge, (entry, *json.loads(others)), json.loads(marks))
+        for pk, kind, by_organiser, judge, entry, others, marks in rows
     )
 
 

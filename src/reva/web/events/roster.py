@@ -20,7 +20,7 @@ from reva.web.events.transactions import locked
 Member = TypeVar("Member", Entry, Judge)
 MOST = {Entry: 10_000, Judge: 2_000}
 NOUNS = {Entry: ("entry", "entries"), Judge: ("judge", "judges")}
-_IDENTIFYING = {"name", "people", "email"}
+IDENTIFYING = {"name", "people", "email"}
 
 
 def folded(names: Sequence[str]) -> list[str]:
@@ -72,7 +72,7 @@ def update(event: Event, changes: Mapping[Member, Mapping[str, Any]]) -> None:
         checked(member).save(update_fields=[*fields, "folded"])
         subject: dict[str, Judge | Entry] = {NOUNS[type(member)][0]: member}
         log.change(event, f"Changed {said}", **subject)
-    _bar_own_work(event, [member for member, fields in changes.items() if fields.keys() & _IDENTIFYING])
+    _bar_own_work(event, [member for member, fields in changes.items() if fields.keys() & IDENTIFYING])
     tasks.enforce(event)
 
 
@@ -166,17 +166,24 @@ def remove_conflicts(event: Event, pairs: Iterable[tuple[int, int]]) -> None:
         tasks.recount(event)
 
 
+def own_work_of(event: Event, members: Sequence[Entry] | Sequence[Judge]) -> list[tuple[int, int]]:
+    """The (judge id, entry id) pairs in which one of these entries, or judges, meets its own."""
+    if not members:
+        return []
+    entries = [member for member in members if isinstance(member, Entry)] or event.entries.only(
+        "name", "people", "event"
+    )
+    judges = [member for member in members if isinstance(member, Judge)] or event.judges.all()
+    entry_ids, judge_ids = {e.name: e.pk for e in entries}, {j.name: j.pk for j in judges}
+    authors, emails = {e.name: e.people for e in entries}, {j.name: j.email or None for j in judges}
+    pairs, _ = own_work(entry_ids, judge_ids, authors=authors, emails=emails)
+    return [(judge_ids[judge], entry_ids[entry]) for judge, entry in pairs]
+
+
 def _bar_own_work(event: Event, members: Sequence[Entry] | Sequence[Judge]) -> None:
     """Each match is a conflict like any other, so the organiser can see it, and remove that of a namesake."""
-    if not members:
-        return
-    entries = [member for member in members if isinstance(member, Entry)] or event.entries.only("name", "people")
-    judges = [member for member in members if isinstance(member, Judge)] or event.judges.all()
-    if entries and judges:
-        entry_ids, judge_ids = {e.name: e.pk for e in entries}, {j.name: j.pk for j in judges}
-        authors, emails = {e.name: e.people for e in entries}, {j.name: j.email or None for j in judges}
-        pairs, _ = own_work(list(entry_ids), list(judge_ids), authors=authors, emails=emails)
-        add_conflicts(event, [(judge_ids[judge], entry_ids[entry]) for judge, entry in pairs], note="Own work")
+    if pairs := own_work_of(event, members):
+        add_conflicts(event, pairs, note="Own work")
 
 
 def tracks_of(members: QuerySet[Member]) -> list[str]:

@@ -27,7 +27,6 @@ def suggested_size(event: Event) -> int:
 
 def preview(event: Event, each: int, strategy: str = "adaptive") -> None:
     """Plan up to `each` tasks a judge. Nothing is locked meanwhile, so judges carry on."""
-    event.refresh_from_db()
     now = standings.of(event)
     if event.is_continuous or now.judging is None:
         raise RevaError("A round needs entries, judges, and an event that deals in rounds.")

@@ -196,7 +196,7 @@ def of(event: Event) -> Standings:
     """The event as it is now, fitted again only if it has changed."""
     with _fitting[event.pk]:
         now = latest(event)
-        if now is None or now.event.version < event.version:
+        if now is None or not Event.objects.filter(pk=event.pk, version=now.event.version).exists():
             started = time.monotonic()
             now = Standings.read(event.pk)
             now.fit()

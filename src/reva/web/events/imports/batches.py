@@ -35,7 +35,12 @@ def of_list(event: Event, kind: str, text: str = "", file: UploadedFile | None =
         "order": (reading.orders, [tables.PLACES]),
     }
     read, arguments = readers[event.ask if kind == "answers" else kind]
-    rows, notes = workers.call(read, reading.Given(name, content, settings.MAX_UPLOAD_BYTES), *arguments)
+    try:
+        rows, notes = workers.call(read, reading.Given(name, content, settings.MAX_UPLOAD_BYTES), *arguments)
+    except RevaError as error:
+        if not error.note.settings:
+            raise
+        raise RevaError(*edits.worded([error.note]), " Keep only the columns that are named above.") from None
     return _previewed(Batch(event=event, kind=kind, source=name, rows=rows, notes=edits.worded(notes)))
 
 
@@ -130,9 +135,10 @@ def undo(batch: Batch) -> str:
         kept = [one["label"] for one in answers if now.get(tuple(one["key"])) != _answer(one["after"])]
         same = [one for one in answers if now.get(tuple(one["key"])) == _answer(one["after"])]
         log.enter(event, {tuple(one["key"]): one["before"] and _answer(one["before"]) for one in same})
-        roster.remove_conflicts(event, [tuple(one["key"]) for one in _of("conflict", batch.changes)])
         judges, entries = roster.judged(event)
         kept += _undo_members(event, Judge, batch.changes, judges) + _undo_members(event, Entry, batch.changes, entries)
+        if barred := {tuple(one["key"]) for one in _of("conflict", batch.changes)}:
+            roster.remove_conflicts(event, barred - {*roster.own_work_of(event, list(event.judges.all()))})
         batch.uploads.update(batch=None)
         roster.drop_unused_files(event)
     return "Undone." + (f" Left as they are, since they were judged or changed later: {listed(kept)}." if kept else "")

@@ -146,23 +146,26 @@ def _track_renamed(event: Event, old: str, new: str) -> list[Change]:
 
 
 def _conflicts(event: Event, pairs: Sequence[Sequence[str]], members: list[Change]) -> list[Change]:
-    if not pairs:
-        return []
-    names = {
-        "judge": dict(event.judges.values_list("pk", "name")),
-        "entry": dict(event.entries.values_list("pk", "name")),
-    }
-    for member in members:
-        names[member["kind"]][member["key"]] = member["after"].get("name", member["label"])
+    """Those that the list names, and those where a judge would meet her own work."""
+    known: dict[str, dict[int, Any]] = {"judge": event.judges.in_bulk(), "entry": event.entries.defer("text").in_bulk()}
+    identified = []
+    for one in members:
+        member = known[one["kind"]].setdefault(one["key"], (Entry if one["kind"] == "entry" else Judge)(pk=one["key"]))
+        member.__dict__.update(one["after"])
+        if one["after"].keys() & roster.IDENTIFYING:
+            identified.append(member)
     sides = [
-        _Names(noun, known.items()).find([pair[side] for pair in pairs])
-        for side, (noun, known) in enumerate(names.items())
+        _Names(noun, ((pk, member.name) for pk, member in some.items())).find([pair[side] for pair in pairs])
+        for side, (noun, some) in enumerate(known.items())
     ]
+    why = dict.fromkeys(zip(*sides, strict=True), "") | dict.fromkeys(roster.own_work_of(event, identified), "own work")
     barred, changes = tasks.conflicts(event), []
-    for judge, entry in dict.fromkeys(zip(*sides, strict=True)):
-        label, is_new = f"{names['judge'][judge]} must not judge {names['entry'][entry]}", (judge, entry) not in barred
-        before, after = (None, {"barred": True}) if is_new else ({}, {})
-        changes.append(Change(kind="conflict", key=[judge, entry], label=label, detail="", before=before, after=after))
+    for (judge, entry), detail in why.items():
+        label = f"{known['judge'][judge]} must not judge {known['entry'][entry]}"
+        before, after = ({}, {}) if (judge, entry) in barred else (None, {"barred": True})
+        changes.append(
+            Change(kind="conflict", key=[judge, entry], label=label, detail=detail, before=before, after=after)
+        )
     return changes
 
 

@@ -13,7 +13,7 @@ import polars as pl
 from reva.core.names import as_text, name_keys
 from reva.core.wording import quoted
 from reva.reading.cells import is_number
-from reva.reading.columns import plain, roles_named
+from reva.reading.columns import named_for, plain, roles_named
 from reva.reading.formats.tables import read_table
 from reva.reading.rosters.entries import read_entries
 from reva.reading.rosters.judges import read_judges
@@ -43,7 +43,11 @@ def entries(given: Given) -> Read:
     barred: list[tuple[str, str]] = []
     frame, notes = read_entries(_table(given, "title", "table", "track"), conflicts=barred)
     own = ["item", "title", "table", "tracks", "url", "authors"]
-    others = [name for name in frame.columns if name not in own and not frame[name].dtype.is_nested()]
+    others = [
+        name
+        for name in frame.columns
+        if name not in own and not named_for("track", [name]) and not frame[name].dtype.is_nested()
+    ]
     text = next((name for wanted in _TEXTS for name in others if plain(name) == wanted), None)
     if text:
         notes.append(f"Judges will be shown the column {text!r}.")
