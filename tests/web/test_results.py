@@ -10,7 +10,7 @@ import polars as pl
 import pytest
 from web.people import assert_same, make_event, run_command, score, score_all, text_of
 
-from reva.web.events import dealing, export, roster, snapshots, standings
+from reva.web.events import dealing, export, log, roster, snapshots, standings
 from reva.web.events.models import Entry, Judge
 from reva.web.events.standings import Standings
 

@@ -71,7 +71,7 @@ def plainly(value: Any) -> str:
 
 
 def worded(notes: Iterable[str]) -> list[str]:
-    """The library's notes for an event's pages: a setting has its name there, and advice to use any other is left out."""
+    """The library's notes for an event's pages. Advice to use a setting that an event lacks is left out."""
     return [_for_a_page(note) if isinstance(note, Note) else note for note in notes]
 
 
