@@ -59,8 +59,17 @@ class Visitor:
 
     def ask(self, path, **form):
         body = urlencode(form | {"csrfmiddlewaretoken": self.cookies["reva_csrf"]}, doseq=True) if form else None
-        cookies = "; ".join(map("=".join, self.cookies.items()))
-        response, text = request(self.url, path, body, Cookie=cookies, **{"Reva-Next": "1"})  # as the judge's page does
+        return self._send(path, body, {"Reva-Next": "1"})  # as the judge's page does
+
+    def upload(self, path, name, text):
+        parts = {'"csrfmiddlewaretoken"': self.cookies["reva_csrf"], f'"file"; filename="{name}"': text}
+        body = "".join(f"--cut\r\nContent-Disposition: form-data; name={n}\r\n\r\n{v}\r\n" for n, v in parts.items())
+        return self._send(path, f"{body}--cut--\r\n".encode(), {"Content-Type": "multipart/form-data; boundary=cut"})
+
+    def _send(self, path, body, headers):
+        """`self.at` is then the address that it led to."""
+        self.at, cookies = path, "; ".join(map("=".join, self.cookies.items()))
+        response, text = request(self.url, path, body, Cookie=cookies, **headers)
         if response.status >= 400:
             raise RuntimeError(f"{path} answered {response.status}")
         self.cookies |= dict(line.split(";")[0].split("=", 1) for line in response.headers.get_all("Set-Cookie", []))
