@@ -166,6 +166,7 @@ def photo():
 
 def test_uploaded_work_is_shown_to_its_judge_alone_and_goes_with_an_undo(send):
     event = make_event(entries=1)
+    roster.edit(event.entries.get(), {"name": "P1: Tides"})
     works = [Upload("p1.pdf", PDF), Upload("Poster.JPG", photo()), Upload("Essay.txt", "Café\r\n<b>".encode())]
     assert "1 entry changed, 2 entries added" in send(event, "entries", action="upload", works=works)
     judge, (paper, poster, essay) = event.judges.first(), event.entries.all()

@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterable
 
 from django.db import connection
 
+from reva.core.notes import in_words, worded_by
 from reva.web.events import queries, standings
 from reva.web.events.models import Event, Judge, Line, Question
 
@@ -95,18 +96,17 @@ def _dealer_of(fit: standings.Standings) -> Dealer:
     found = _dealers.get(fit.event.pk)
     if found is None or found.fit is not fit:
         found = _dealers[fit.event.pk] = Dealer(fit)
+        for pk, other in _dealers.copy().items():
+            if standings.latest(other.fit.event) is None:
+                _dealers.pop(pk, None)
     return found
-
-
-def forget(event: Event) -> None:
-    standings.forget(event)
-    _dealers.pop(event.pk, None)
 
 
 def _refit_in_background(event_id: int) -> None:
     try:
-        for event in Event.objects.filter(pk=event_id):
-            standings.of(event)
+        with worded_by(in_words):
+            for event in Event.objects.filter(pk=event_id):
+                standings.of(event)
     except Exception:
         logging.getLogger(__name__).exception("The fit could not be refreshed. Dealing goes on with the last one.")
     finally:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from reva.core.errors import RevaError
-from reva.web.events import edits, fits, log, tasks
+from reva.web.events import edits, log, standings, tasks
 from reva.web.events.models import Event, Line, Round
 from reva.web.events.transactions import locked
 
@@ -44,7 +44,6 @@ def set_open(event: Event, is_open: bool) -> None:
 
 def delete(event: Event) -> None:
     with locked(event):
-        fits.forget(event)
-        event.entries.update(file=None)
-        event.uploads.only("pk").delete()
+        standings.forget(event)
+        event.uploads.only("pk").delete()  # without reading each file first
         event.delete()

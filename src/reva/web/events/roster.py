@@ -58,7 +58,8 @@ def update(event: Event, changes: Mapping[Member, Mapping[str, Any]]) -> None:
     changes = {member: fields for member, fields in changes.items() if fields}
     if not changes:
         return
-    rows = type(next(iter(changes))).objects.filter(event=event)
+    model = type(next(iter(changes)))
+    rows, lines = model.objects.filter(event=event), []
     renamed = [member for member, fields in changes.items() if "name" in fields]
     for member in renamed:  # No name folds to upper case, so two may swap theirs.
         rows.filter(pk=member.pk).update(folded=f"RENAMED {member.pk}")
@@ -70,8 +71,8 @@ def update(event: Event, changes: Mapping[Member, Mapping[str, Any]]) -> None:
             if rows.filter(folded=member.folded).exists():
                 raise RevaError(f"The name {member.name!r} is taken.")
         checked(member).save(update_fields=[*fields, "folded"])
-        subject: dict[str, Judge | Entry] = {NOUNS[type(member)][0]: member}
-        log.change(event, f"Changed {said}", **subject)
+        lines.append(Line(event=event, kind=Line.Kind.CHANGE, note=f"Changed {said}", **{NOUNS[model][0]: member}))
+    log.advance(event, len(Line.objects.bulk_create(lines)))
     _bar_own_work(event, [member for member, fields in changes.items() if fields.keys() & IDENTIFYING])
     tasks.enforce(event)
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import copy
 import logging
 import threading
 import time
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypedDict
 
@@ -220,15 +221,14 @@ def forget(event: Event) -> None:
 def ranking(event: Event) -> Ranking | None:
     """The current ranking. Its data hold the entries' `attributes`, and with scores the marks and `comments`."""
     now = of(event)
-    if (found := now.ranking()) is not None:
-        entries = {entry.name: entry for entry in now.entries.values()}
-        found.data.attributes = tables.attributes([entries[name] for name in found.data.items])
-        if isinstance(found.data, Scores):
-            found.data.criteria = tables.scores(now.event, now.counting).select(list(now.event.weights))
-            found.data.comments = pl.DataFrame(
-                {"note": [one.note or None for one in now.counting]}, {"note": pl.String}
-            )
-    return found
+    if (found := now.ranking()) is None:
+        return None
+    data, entries = copy.copy(found.data), {entry.name: entry for entry in now.entries.values()}
+    data.attributes = tables.attributes([entries[name] for name in data.items])
+    if isinstance(data, Scores):
+        data.criteria = tables.scores(now.event, now.counting)[:, 2:]
+        data.comments = pl.DataFrame({"note": [one.note or None for one in now.counting]}, {"note": pl.String})
+    return replace(found, data=data)
 
 
 def habits(judge: Judge) -> dict[str, Any] | None:

@@ -15,6 +15,7 @@ from reva.core.wording import counted, listed
 from reva.web import workers
 from reva.web.events import edits, log, roster, tables
 from reva.web.events.imports import plans, reading, work
+from reva.web.events.imports.names import Names
 from reva.web.events.imports.plans import Change
 from reva.web.events.models import Batch, Entry, Event, Judge, Upload
 from reva.web.events.transactions import locked
@@ -46,7 +47,8 @@ def of_list(event: Event, kind: str, text: str = "", file: UploadedFile | None =
 
 def of_work(event: Event, files: Sequence[UploadedFile]) -> Batch:
     """Each file is the work of the entry that has its name, which is added if there is none."""
-    names = [PurePath(file.name or "").stem for file in files]
+    listed_as = dict(event.entries.values_list("pk", "name"))
+    names = Names("entry", listed_as.items()).completed([PurePath(file.name or "").stem for file in files])
     if twice := [name for name, times in Counter(roster.folded(names)).items() if times > 1]:
         raise RevaError(f"An entry takes one file, and there are several called {listed(twice)}. Join them in a PDF.")
     works = prepared(files)

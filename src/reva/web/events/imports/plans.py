@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-import re
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, TypedDict
 
 from django.core.exceptions import ValidationError
 from django.forms import URLField
 
 from reva.core.errors import RevaError
-from reva.core.wording import suggestion
 from reva.web.events import edits, log, roster, tasks
+from reva.web.events.imports import matching
+from reva.web.events.imports.names import Names
 from reva.web.events.models import Batch, Entry, Event, Judge, Question
 
-_SUBMISSION = re.compile(r"(?i)(?:https?://)?([^/]+/submissions/)(\d+)")  # Devpost's; a new title changes the rest
 _URL = URLField(max_length=500, assume_scheme="https")
 _LISTED = ("table", "load", "tracks", "url", "email")
 
@@ -54,15 +52,15 @@ def _members(event: Event, model: type[roster.Member], rows: list[dict[str, Any]
     if not rows:
         return []
     known, spellings = {member.folded: member for member in model.objects.filter(event=event)}, roster.Spellings(event)
-    matches = _matches(known, rows)
+    matches = matching.matches(known, rows)
     staying = known.keys() - {member.folded for member, is_renamed in matches if member and is_renamed}
     changes, noun = [], roster.NOUNS[model][0]
     for position, (row, (member, is_renamed)) in enumerate(zip(rows, matches, strict=True), 1):
         fields = _with_usable_url(spellings.unify({field: value for field, value in row.items() if field != "title"}))
         if member and not is_renamed:
             del fields["name"]
-        elif (number := _submission(row.get("url"))) and roster.folded([fields["name"]])[0] in staying:
-            fields["name"] += f" ({number[1]})"
+        elif (page := matching.submission(row.get("url"))) and roster.folded([fields["name"]])[0] in staying:
+            fields["name"] += f" ({page.number})"
         if member is None:
             roster.checked(model(**fields))
             detail = "; ".join(
@@ -98,46 +96,6 @@ def _update(member: Entry | Judge, fields: dict[str, Any]) -> Change:
     )
 
 
-def _submission(url: str | None) -> tuple[str, str] | None:
-    found = _SUBMISSION.match(url or "")
-    return (found[1].lower(), found[2]) if found else None
-
-
-def _matches(known: dict[str, roster.Member], rows: list[dict[str, Any]]) -> list[tuple[roster.Member | None, bool]]:
-    """Who each row is, and whether it was known by something other than its name, which may then change."""
-    by_page = {page: member for member in known.values() if (page := _submission(getattr(member, "url", "")))}
-    numbered = {
-        found[1]: m
-        for key, m in known.items()
-        if (found := re.search(r" \((\d+)\)$", key)) and not getattr(m, "url", "")
-    }
-    names = roster.folded([row["name"] for row in rows])
-    found: list[tuple[roster.Member | None, bool]] = []
-    for row, name in zip(rows, names, strict=True):
-        if (page := _submission(row.get("url"))) is None:
-            found.append((known.get(name), False))
-        elif member := by_page.get(page) or numbered.get(page[1]):
-            found.append((member, True))
-        else:
-            found.append((None if (member := known.get(name)) in by_page.values() else member, False))
-
-    # An entry that was listed without its page may be any of the namesakes that the list now has.
-    unclaimed = set(known.values()) - {member for member, _ in found} - set(by_page.values())
-    namesakes = defaultdict(list)
-    for position, title in enumerate(roster.folded([row.get("title", "") for row in rows])):
-        if found[position][0] is None and known.get(title) in unclaimed and _submission(rows[position].get("url")):
-            namesakes[known[title]].append(position)
-    for member, positions in namesakes.items():
-        at_its_table = [at for at in positions if rows[at].get("table") == getattr(member, "table", "")]
-        if len(positions) > 1 and len(at_its_table) != 1:
-            raise RevaError(
-                f"Several projects are called {member.name!r}, and one is listed already. "
-                "Give that entry its Devpost address as its web page, and import again."
-            )
-        found[(at_its_table or positions)[0]] = member, True
-    return found
-
-
 def _track_renamed(event: Event, old: str, new: str) -> list[Change]:
     """Under the name of another track, the two are merged."""
     new = next((track for track in roster.all_tracks(event) if track != old and track.lower() == new.lower()), new)
@@ -155,7 +113,7 @@ def _conflicts(event: Event, pairs: Sequence[Sequence[str]], members: list[Chang
         if one["after"].keys() & roster.IDENTIFYING:
             identified.append(member)
     sides = [
-        _Names(noun, ((pk, member.name) for pk, member in some.items())).find([pair[side] for pair in pairs])
+        Names(noun, ((pk, member.name) for pk, member in some.items())).find([pair[side] for pair in pairs])
         for side, (noun, some) in enumerate(known.items())
     ]
     why = dict.fromkeys(zip(*sides, strict=True), "") | dict.fromkeys(roster.own_work_of(event, identified), "own work")
@@ -175,11 +133,11 @@ def _answers(event: Event, rows: list[dict[str, Any]], source: str) -> list[Chan
         ("tables", "table", "entry at table") if rows and "tables" in rows[0] else ("entries", "name", "entry")
     )
     places = [f"{source}, row {row['row']}: " for row in rows]
-    who = _Names("judge", ((pk, judge.name) for pk, judge in judges.items())).find(
+    who = Names("judge", ((pk, judge.name) for pk, judge in judges.items())).find(
         [row["judge"] for row in rows], places
     )
     what = iter(
-        _Names(noun, ((pk, getattr(entry, field)) for pk, entry in entries.items())).find(
+        Names(noun, ((pk, getattr(entry, field)) for pk, entry in entries.items())).find(
             [name for row in rows for name in row[column]],
             [place for row, place in zip(rows, places, strict=True) for _ in row[column]],
         )
@@ -209,28 +167,3 @@ def _answers(event: Event, rows: list[dict[str, Any]], source: str) -> list[Chan
         news = {} if after == before else after
         changes.append(Change(kind="answer", key=list(question), label=label, detail=detail, before=before, after=news))
     return changes
-
-
-class _Names:
-    """Ids by name. An entry listed as `P17: A title` also answers to either part."""
-
-    def __init__(self, noun: str, known: Iterable[tuple[int, str]]) -> None:
-        self._noun, self._names = noun, {pk: name for pk, name in known if name}
-        self._whole: defaultdict[str, set[int]] = defaultdict(set)
-        self._parts: defaultdict[str, set[int]] = defaultdict(set)
-        for key, pk in zip(roster.folded(list(self._names.values())), self._names, strict=True):
-            self._whole[key].add(pk)
-            for part in key.split(": ", 1):
-                self._parts[part].add(pk)
-
-    def find(self, wanted: Sequence[str | None], places: Sequence[str] = ()) -> list[int]:
-        ids = []
-        for position, key in enumerate(roster.folded([name or "" for name in wanted])):
-            matches, name = self._whole.get(key) or self._parts[key], wanted[position] or ""
-            if len(matches) != 1:
-                cause = f"There is more than one {self._noun} {name!r}."
-                if not matches:
-                    cause = f"There is no {self._noun} {name!r}.{suggestion(name, self._names.values())}"
-                raise RevaError(places[position] + cause if places else cause)
-            ids.append(min(matches))
-        return ids
