@@ -18,7 +18,7 @@ from reva.web.events.imports import batches
 from reva.web.events.models import Conflict, Judge
 
 # Every other route, of any app, must refuse all but the organiser.
-PUBLIC = {"", "in/", "join/", "results/"}
+PUBLIC = {"", "in/", "join/", "results/", "feedback/"}
 JUDGES = {
     "judge/",
     "judge/scores/",
