@@ -40,7 +40,7 @@ def read_runs(contents: Sequence[Content], encoding: str | None = None) -> Runs:
     for frame in frames:
         names, codes = _numbered(frame["tag"])
         run.append(len(tags) + codes)
-        tags += names
+        tags += names.to_list()
     results = pl.concat(frames)
     topics, topic = _numbered(results["topic"])
     documents, item = _documents(results["document"])
