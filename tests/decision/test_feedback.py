@@ -28,7 +28,7 @@ def call():
         "item": [f"p{n}" for n in range(1, 7) for _ in JUDGES],
         "Impact": [9, 8, 9, 7, 8, 6, 6, 6, 5, 5, 4, 5, 3, 4, 3, 1, 2, 1],
         "Design": [8, 9, 5, 7, 7, 7, 5, 6, 6, 4, 5, 4, 4, 2, 3, 2, 1, 2],
-        "Comments to authors": SAID + [f"Remark {n}." for n in range(15)],
+        "Message to authors": SAID + [f"Remark {n}." for n in range(15)],
         "Comments": ["SECRET-general"] * 17 + ["x"],
         "Confidential comments": ["SECRET-confidential"] * 17 + ["x"],
     }

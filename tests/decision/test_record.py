@@ -11,6 +11,7 @@ from decision.calls import EXAMPLES, GRANT_RULES, grant_ranking, ranked
 from report.results import ODD, games, scores
 
 import reva
+from reva.decision.outcome import settle
 from reva.decision.record import packed
 
 RELEASED = Path(__file__).with_name("format-1.reva")
@@ -72,11 +73,19 @@ def test_the_same_decision_has_the_same_fingerprint():
 
 
 def test_a_record_of_the_first_format_still_gives_its_outcome():
-    decision = reva.verify(RELEASED, fingerprint="8bde3e42a0f304e6219c96d5aeb60f78")
+    decision = reva.verify(RELEASED, fingerprint="6f0d9fb6eb89d3621a3b54747af9164f")
     assert " ".join(decision.winners) == "G37 G39 G27 G24 G18 G12 G10 G29 G35 G07 G26 G38 G03"
     assert decision.info["draws"] == [{"track": "", "entries": 14, "tickets": 1008, "ticket": 71}]
     assert decision.info["today"]["same"] is not None and len(decision.feedback().letters) == 39
-    assert "entries-proposals.csv" in decision.terms.sources
+    assert "2-proposals.csv" in decision.terms.sources
+
+
+@pytest.mark.parametrize("name", ["crossed-quotas", "chance-in-tracks", "anchors"])
+def test_other_records_of_the_first_format_still_verify(name):
+    path = RELEASED.with_stem(f"format-1-{name}")
+    outcome = pl.read_csv(files_of(path.read_bytes())["outcome.csv"])
+    redone = settle(reva.verify(path, refit=False).terms).table
+    assert redone.select("item", "^(selected|grade)$").equals(outcome.select("item", "^(selected|grade)$"))
 
 
 def test_the_draw_can_be_redone_from_the_record_without_reva():

@@ -177,6 +177,7 @@ def test_a_list_of_entries_gives_sums_as_people_type_them(amounts):
         ({"id": ["p00", "p01"], "sum": ["tbd", "5"]}, "no sum for p00"),
         ({"id": ["p00", "p01"], "sum": [-1, 5]}, "negative"),
         ({"id": ["p00", "p00", "p01"], "sum": [1, 2, 3]}, "twice"),
+        ({"a": ["p00", "p01"], "b": ["p01", "p00"], "sum": [1, 2]}, "could be in 'a' and 'b'"),
         ({"id": ["q"], "sum": [1]}, "No column of the list"),
     ],
 )

@@ -58,8 +58,8 @@ def _with_rule_flags(command: Callable[..., None]) -> Callable[..., None]:
 @with_reading_flags
 @_with_rule_flags
 def command(
-    file: Annotated[
-        str,
+    files: Annotated[
+        list[str],
         typer.Argument(metavar="FILE", help="Scores, comparisons or lists; or a .reva record that awaits its draw."),
     ],
     reading: AnyReading,
@@ -90,16 +90,25 @@ def command(
     from reva.ranking.registry import find_method
     from reva.report.output import RECORD_SUFFIX, SUFFIXES
 
-    common.check_outputs(outputs, [file, entries, history, reading.teams], (*SUFFIXES, RECORD_SUFFIX))
+    common.check_outputs(outputs, [*files, entries, history, reading.teams], (*SUFFIXES, RECORD_SUFFIX))
     rules, settings = Rules.of(typed), common.settings(options)
-    if Path(file).suffix.lower() == RECORD_SUFFIX:
-        if rules.given().keys() != {"seed"} or entries or history or method or settings or apart or reading.given:
+    if Path(files[0]).suffix.lower() == RECORD_SUFFIX:
+        if (
+            rules.given().keys() != {"seed"}
+            or files[1:]
+            or entries
+            or history
+            or method
+            or settings
+            or apart
+            or reading.given
+        ):
             raise RevaError("A record's rules are fixed. Give only --seed to make its draw, or use `reva verify`.")
-        deliver(verify(file, refit=False).draw(str(rules.seed)), hide_judges, form, outputs)
+        deliver(verify(files[0], refit=False).draw(str(rules.seed)), hide_judges, form, outputs)
         return
     if apart and not rules.within:
         raise RevaError("--fit-apart goes with --within COLUMN.")
-    data = reading.read(file)
+    data = reading.read(files)
     say(data.summary)
     if settings:
         from reva.core.convert import default_method
@@ -107,12 +116,8 @@ def command(
         find_method(method or default_method(data)).settings(settings)
     past = None if history is None else reading.read(history)
     ranking = rank(data, method, within=rules.within if apart else None, history=past, unlisted=unlisted, **settings)
-    files = {"reviews": file, "entries": entries}
-    sources = {
-        f"{role}-{Path(path).name}": Path(path).read_bytes()
-        for role, path in files.items()
-        if path and Path(path).is_file()
-    }
+    paths = [Path(path) for path in (*files, entries) if path and Path(path).is_file()]
+    sources = {f"{number}-{path.name}": path.read_bytes() for number, path in enumerate(paths, 1)}
     decision = decide(ranking, entries=entries, **rules.given())
     deliver(decision.with_sources(sources, reading.options()), hide_judges, form, outputs)
 

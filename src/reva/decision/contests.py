@@ -27,7 +27,7 @@ class Group:
     name: str | None
     least: int
     most: int | None
-    pinned: int
+    pinned: int = 0
 
     def __str__(self) -> str:
         return f"{self.column} {self.name or '(blank)'}"
@@ -149,9 +149,9 @@ def _groups(column: pl.Series, bounds: Mapping[str, Any]) -> tuple[Ints, list[Gr
     named = {name: own for name, own in bounds.items() if name != EVERY_GROUP}
     given = dict(zip(_located("quotas", list(named), encoded.names), named.values(), strict=True))
     others = bounds.get(EVERY_GROUP, (0, None))
-    groups = [Group(column.name, name, *given.get(at, others), pinned=0) for at, name in enumerate(encoded.names)]
+    groups = [Group(column.name, name, *given.get(at, others)) for at, name in enumerate(encoded.names)]
     (code,) = encoded.codes
-    return np.where(code == MISSING, len(groups), code), [*groups, Group(column.name, None, 0, None, 0)]
+    return np.where(code == MISSING, len(groups), code), [*groups, Group(column.name, None, 0, None)]
 
 
 def _located(option: str, typed: list[str], names: pl.Series) -> list[int]:

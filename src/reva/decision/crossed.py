@@ -72,7 +72,7 @@ def _walk(limits: Limits, orders: Ints, places: Ints) -> Flags:
         held = counts[rows]
         is_open = (held < limits.most) & ((held < limits.least) | (spare(rows, held) > 0)[:, limits.column])
         groups = limits.group.take(orders[rows, start:stop], axis=1) + size * np.arange(len(rows))[:, None]
-        taken = is_open.take(groups).all(0)
+        taken = np.asarray(is_open.take(groups).all(0))
         held += np.bincount(groups[:, taken].ravel(), minlength=held.size).reshape(held.shape)
         fits = (held <= limits.most).all(1) & (spare(rows, held) >= 0).all(1)
         counts[rows[fits]], along[rows[fits], start:stop] = held[fits], taken[fits]

@@ -76,11 +76,14 @@ def _listed(table: Table, ranking: Ranking, notes: list[str]) -> pl.DataFrame:
     table.check_widths()
     items = ranking.table["item"]
     usable = [c.name for c in table.frame if not c.dtype.is_nested() and c.dtype not in (pl.Object, pl.Binary)]
-    keys, usual = name_keys(items.unique()), named_for("item", usable)
+    keys, usual = name_keys(items.unique()), named_for("item", usable) or [c for c in usable if plain(c) == "id"]
     known = {name: int(keys.is_in(name_keys(table.text(name).drop_nulls()).implode()).sum()) for name in usable}
     if not any(known.values()):
         raise table.error(None, f"no column of the list of entries names those that were ranked, like {items[0]!r}.")
-    key = max(usable, key=lambda name: (name in usual and 2 * known[name] > max(known.values()), known[name]))
+    fit = {name: (name in usual and 2 * count > max(known.values()), count) for name, count in known.items()}
+    key, *rivals = (name for name in usable if fit[name] == max(fit.values()))
+    if rivals := [name for name in rivals if not name_keys(table.text(name)).equals(name_keys(table.text(key)))]:
+        raise table.error(None, f"the entries' names could be in {quoted([key, *rivals])}. Give one the header 'item'.")
     frame = table.frame.select(pl.selectors.by_name(usable)).with_columns(table.text(key))
     frame = frame.filter(frame[key].is_not_null()).unique(maintain_order=True)
     code = locate(frame[key], ranking.data.items)

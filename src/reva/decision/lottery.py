@@ -75,7 +75,7 @@ def how_many(limits: Limits, most: int = TICKETS) -> int:
     return min(max(_MOST_CELLS // max(len(limits), limits.group.size, 1), _FEWEST_TICKETS), most)
 
 
-def pools(limits: Limits, *merit: Floats | Ints) -> Ints:
+def pools(limits: Limits, *merit: Floats | Ints | Flags) -> Ints:
     """Number the sets of entries that are alike in merit, cost and groups, in that order. Names play no part."""
     keys = np.array([*merit, limits.cost, *limits.group], dtype=float)
     order, pool = np.lexsort(keys[::-1]), np.empty(len(limits), dtype=np.int64)
@@ -85,7 +85,7 @@ def pools(limits: Limits, *merit: Floats | Ints) -> Ints:
 
 def in_order(limits: Limits, place: Floats | Ints) -> Flags:
     """One outcome by `place`, lowest first, with ties in an arbitrary order."""
-    return select(limits, np.argsort(pools(limits, place), kind="stable")[None])[0]
+    return np.asarray(select(limits, np.argsort(pools(limits, place), kind="stable")[None])[0])
 
 
 def among_equals(limits: Limits, place: Floats | Ints, otherwise: Flags) -> Lottery:

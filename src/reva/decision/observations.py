@@ -84,7 +84,8 @@ def put_together(kind: Mapping[str, Any], table: pl.DataFrame, *details: pl.Data
         return names, [locate(table[column].fill_null(""), names) for column in columns]
 
     shared: dict[str, Any] = {"provenance": _Recorded(kind["layout"], table.get_column("track", default=None))}
-    judges, (judge,) = coded("judge") if "judge" in table else (pl.Series(dtype=pl.String), [None])
+    unjudged: tuple[pl.Series, list[Any]] = pl.Series(dtype=pl.String), [None]
+    judges, (judge,) = coded("judge") if "judge" in table else unjudged
     if kind["kind"] == "games":
         items, (a, b, *players) = coded("a", "b", *(name for name in table.columns if name.startswith(_PLAYER)))
         shared |= {name: numbers(name) for name in ("home", "weight", "date", "cluster")}

@@ -41,7 +41,7 @@ class Reviews:
     @cached_property
     def means(self) -> dict[str, Floats]:
         """Each row's average of each mark, NaN where it has none."""
-        found = {}
+        found: dict[str, Floats] = {}
         for name, values in self.marks.items():
             parts = np.nan_to_num(values), ~np.isnan(values)
             total, count = (np.bincount(self.scores.item, part, self.scores.size)[self.code] for part in parts)
@@ -57,5 +57,5 @@ class Reviews:
             if len(given := values[own][~np.isnan(values[own])]) > 1 and (spread := np.ptp(given)):
                 subject = "" if name == OVERALL else f" on {name}"
                 said = f"Its reviews run from {given.min():.3g} to {given.max():.3g}{subject}: which is right?"
-                widest = max(widest, (spread / (np.nanmax(values) - np.nanmin(values)), said))
+                widest = max(widest, (float(spread / (np.nanmax(values) - np.nanmin(values))), said))
         return widest[1] if widest[0] >= 1 / 3 else ""

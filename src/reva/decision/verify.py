@@ -83,14 +83,15 @@ def _has_true_tickets(terms: Terms) -> bool:
 
 def _with_today(decision: Decision) -> Decision:
     today = f"Today's model (reva {__version__}), fitted anew to the recorded inputs,"
+    same: bool | None
     try:
         moved = _moved(decision, _refitted(decision))
     except RevaError as error:
-        moved, note = None, Note("today", f"{today} cannot be compared with the record: ", error.note)
+        same, moved, note = None, [], Note("today", f"{today} cannot be compared with the record: ", error.note)
     else:
         differs = f"would treat {entries(len(moved))} differently: {listed(moved, 10)}. The record's outcome stands."
-        note = Note("today", f"{today} {differs if moved else 'agrees with the record.'}", names=moved)
-    info = {**decision.info, "today": {"same": None if moved is None else not moved, "differ": moved}}
+        same, note = not moved, Note("today", f"{today} {differs if moved else 'agrees with the record.'}", names=moved)
+    info = {**decision.info, "today": {"same": same, "differ": moved}}
     return replace(decision, info=info, notes=(note, *decision.notes))
 
 
@@ -110,4 +111,4 @@ def _moved(old: Decision, new: Decision) -> list[str]:
     both = before.join(after, on=keys, how="left", maintain_order="left")
     was, now = pl.col("outcome"), pl.col("outcome_right")
     differs = was.ne_missing(now) if old.rules.is_grading else (was - now).abs() > _SAME_ODDS
-    return both.filter(differs)["item"].to_list()
+    return both.filter(differs.fill_null(True))["item"].to_list()

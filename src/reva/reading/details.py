@@ -16,13 +16,18 @@ _TRIED_FIRST = 5000  # rows, which rule out most columns before all are read
 _MOST_COLUMNS = 200
 # Comments go into letters to applicants, so those meant for the committee stay behind.
 _PRIVATE = re.compile(r"(?i)confidential|private|internal|committee|chair|editor|organi[sz]er|(?<![a-z])t?pc(?![a-z])")
+_ADVICE = re.compile(r"(?i)^com_?aut$|suggestion|advice|critique|(for|to)[ _](the[ _])?(author|applicant|student|team)")
+
+
+def _is_comment(header: str) -> bool:
+    return is_remark(header) or _ADVICE.search(header) is not None
 
 
 def attributes(
     table: Table, columns: Collection[str], item: Ints, rows: Ints | None, title: str | None
 ) -> pl.DataFrame:
     """A row for each item: the `title`, and the columns that never differ for one item. `rows` are each score's."""
-    plain = [name for name in columns if not table.frame[name].dtype.is_nested() and not is_remark(name)]
+    plain = [name for name in columns if not table.frame[name].dtype.is_nested() and not _is_comment(name)]
     frame = table.frame.select(pl.selectors.by_name(plain[:_MOST_COLUMNS])).select(pl.exclude(pl.Object))
     for count in (_TRIED_FIRST, len(item)):
         if frame.width:
@@ -45,6 +50,6 @@ def _one_each(column: pl.Series, item: Ints, rows: Ints | None) -> pl.Series:
 
 def comments(table: Table, columns: Collection[str], rows: Ints | None) -> pl.DataFrame:
     """A row for each score."""
-    texts = [table.frame[name] for name in columns if is_remark(name) and not _PRIVATE.search(name)]
+    texts = [table.frame[name] for name in columns if _is_comment(name) and not _PRIVATE.search(name)]
     frame = pl.DataFrame([c for c in texts if c.dtype == pl.String and c.null_count() < len(c)])
     return frame[rows] if frame.width and rows is not None else frame

@@ -45,7 +45,7 @@ def _reviews(reviews: Reviews, row: int) -> dict[str, Any]:
         "rows": [
             (name, [mark(own[at]) for own in reviews.marks.values()]) for name, at in zip(names, shown, strict=True)
         ],
-        "field": [mark(np.nanmean(values)) for values in reviews.marks.values()],
+        "field": [mark(float(np.nanmean(values))) for values in reviews.marks.values()],
         "count": len(own),
         "comments": [
             (name, column.name, column[at])

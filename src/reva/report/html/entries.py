@@ -62,7 +62,8 @@ def entries(ranking: Ranking, groups: dict[str, pl.DataFrame], most_rows: int) -
         cuts = places.cuts(group, ranking.top)
         shown.append({"name": name, "rows": own, "folds": folds(len(own), ranking.top), "line": line, "cuts": cuts})
         start += group.height
-    counts = {Scores: "reviews", Games: "games"}.get(type(ranking.data), "lists")
+    data = ranking.data
+    counts = "reviews" if isinstance(data, Scores) else f"{data.event}s" if isinstance(data, Games) else "lists"
     return {
         "groups": shown,
         "headings": [counts if name == "count" else name for name in names],

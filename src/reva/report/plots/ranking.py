@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from reva.arrays import Ints
+from reva.core.games import Games
 from reva.core.scores import Scores
 from reva.core.wording import counted
 from reva.report import places
@@ -30,7 +31,8 @@ def kinds(ranking: Ranking) -> dict[str, Callable[[Ranking], Figure]]:
     found: dict[str, Callable[[Ranking], Figure]] = {}
     if places.is_rated(ranking.table):
         found |= {"ratings": ratings, "number-line": number_line}
-    found["matrix"] = matrix
+    if not isinstance(ranking.data, Games) or ranking.data.players is None:
+        found["matrix"] = matrix
     if ranking.has_history:
         found["history"] = history
     if isinstance(ranking.data, Scores):
