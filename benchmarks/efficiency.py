@@ -1,6 +1,6 @@
 """What adaptive dealing gains over dealing at random, and whether its chances stay honest.
 
-    python benchmarks/efficiency.py cut|order|honesty [--repeats N] [DENSE_SCORES.csv...]
+    python benchmarks/efficiency.py cut|order|live|honesty [--ask KIND] [--repeats N] [DENSE_SCORES.csv...]
 
 Each round has as many reviews as there are items, and the first two bring every item to two reviews. With files (in
 which every judge scored every item) up to 100 items and 25 judges are drawn, a review is the score that the judge
@@ -9,7 +9,9 @@ really gave, and the truth is the mean of all other judges. Without files, the p
 cut      Regret is the share of the best shortlist's lead over an average one that a pick gives away. A review's worth
          is the number of reviews that random dealing and averaging need for the same regret, over the number spent.
 order    The share of pairs in the wrong order, with no cut. The change is against random dealing, calibrated.
-honesty  How often the items that were given a chance belong in the cut.
+live     As cut, but `Judging` deals one task at a time to judges who take turns: four scores, five comparisons or two
+         orders of four an item. Comparisons follow the judge's scores, and are set against random pairs.
+honesty  How often the items that were given a chance belong in the cut: after rounds, or with --ask, live.
 """
 
 from __future__ import annotations
@@ -23,6 +25,10 @@ from pathlib import Path
 import numpy as np
 
 import reva
+from reva.models.comparisons.bradley_terry import fit_votes
+from reva.models.comparisons.votes import Votes
+
+TASKS = {"score": 4, "pair": 5, "walk": 5, "order": 2}  # an item
 
 
 @dataclass(frozen=True)
@@ -93,6 +99,28 @@ def by_reva(panel: Panel, seed: int, top: int | None, strategy: str = "adaptive"
     return table[table["item"].cast(int).arg_sort()]
 
 
+def by_judging(panel: Panel, seed: int, top: int, ask: str):
+    """The final ranking's table, in the order of the items. Equal scores in an order stay as they were shown."""
+    items, judges = panel.pool.shape
+    judging = reva.Judging(range(items), ask=ask, top=top, seed=seed)
+    for turn in range(TASKS[ask] * items):
+        task = judging.next(turn % judges)
+        felt = {item: panel.pool[int(item), turn % judges] for item in task.items}
+        order = sorted(felt, key=felt.get, reverse=True)
+        winner = order[0] if felt[order[0]] > felt[order[-1]] else None
+        judging.record(task, {"score": felt[order[0]], "order": order}.get(ask, winner))
+    table = judging.ranking().table
+    return table[table["item"].cast(int).arg_sort()]
+
+
+def by_random_pairs(panel: Panel, each: int, rng: np.random.Generator) -> np.ndarray:
+    items, judges = panel.pool.shape
+    a, b = np.concatenate([rng.permutation(items)[: items // 2 * 2] for _ in range(2 * each)]).reshape(-1, 2).T
+    judge = np.arange(len(a)) % judges
+    result = (np.sign(panel.pool[a, judge] - panel.pool[b, judge]) + 1) / 2
+    return fit_votes(Votes(items, a, b, result), 0.35, ties=False).strengths
+
+
 def by_halving(panel: Panel, rng: np.random.Generator) -> np.ndarray:
     """Successive halving on averages: after two even rounds, review an ever smaller field of leaders."""
     size = len(panel.truth)
@@ -136,6 +164,28 @@ def cut(sources: dict[str, Source], repeats: int) -> None:
     print("| Geometric mean | | | | {:.2f} | {:.2f} |".format(*np.exp(np.log(worths).mean(axis=0))))
 
 
+def live(sources: dict[str, Source], repeats: int, ask: str) -> None:
+    print(f"| Panel | Regret: random | {ask} | Worth |\n|---|--:|--:|--:|")
+    worths = []
+    for name, source in sources.items():
+        runs = []
+        for seed, panel, rng in panels(source, repeats):
+            if ask == "score":
+                budgets = [k for k in (2, 4, 6, 9, 13, 18) if k <= panel.pool.shape[1]]
+                ratings = [rng.permuted(panel.pool, axis=1)[:, :k].mean(axis=1) for k in budgets]
+            else:
+                budgets = [3, 5, 8, 13, 21, 35]
+                ratings = [by_random_pairs(panel, k, rng) for k in budgets]
+            ratings.append(by_judging(panel, seed, panel.top, ask)["rating"].to_numpy())
+            runs.append([panel.regret(rating) for rating in ratings])
+        *curve, ours = np.mean(runs, axis=0)
+        slope, level = np.polyfit(np.log(budgets), np.log(curve), 1)
+        worths.append(np.exp((np.log(ours) - level) / slope) / TASKS[ask])
+        error = worths[-1] * np.std(runs, axis=0)[-1] / ours / np.sqrt(repeats) / -slope
+        print(f"| {name} | {curve[1]:.3f} | {ours:.3f} | {worths[-1]:.2f} ± {error:.2f} |", flush=True)
+    print(f"| Geometric mean | | | {np.exp(np.log(worths).mean()):.2f} |")
+
+
 def order(sources: dict[str, Source], repeats: int) -> None:
     print("| Panel | Random, averaged | Random, calibrated | Adaptive | Change |\n|---|--:|--:|--:|--:|")
     for name, source in sources.items():
@@ -148,26 +198,34 @@ def order(sources: dict[str, Source], repeats: int) -> None:
         print(f"| {name} | {plain:.3f} | {even:.3f} | {ours:.3f} | {ours / even - 1:+.1%} ± {error:.1%} |", flush=True)
 
 
-def honesty(sources: dict[str, Source], repeats: int) -> None:
+def honesty(sources: dict[str, Source], repeats: int, ask: str | None) -> None:
+    play = partial(by_judging, ask=ask) if ask else by_reva
     bands = [(0.1, 0.3), (0.3, 0.7), (0.7, 0.9), (0.9, 1.0)]
     print("| Panel |", " | ".join(f"Given {low:.0%} to {high:.0%}" for low, high in bands), "| Called in, a panel |")
     print("|---" + "|--:" * (len(bands) + 1) + "|")
     for name, source in (sources | {"pure noise": partial(generated, items=100, judges=25, top=10, signal=0)}).items():
         runs = [
-            (by_reva(panel, seed, panel.top)["chance"], panel.truth >= np.sort(panel.truth)[-panel.top])
+            (play(panel, seed, panel.top)["chance"], panel.truth >= np.sort(panel.truth)[-panel.top])
             for seed, panel, _ in panels(source, repeats)
         ]
         chance, belongs = np.concatenate(runs, axis=1)
         inside = [(low < chance) & (chance <= high) for low, high in bands]
-        cells = [f"{belongs[band].mean():.0%} of {band.sum():,}" if band.any() else "none" for band in inside]
+        cells = [
+            f"{belongs[band].mean():.0%} for {chance[band].mean():.0%} ({band.sum():,})" if band.any() else "none"
+            for band in inside
+        ]
         print(f"| {name} | {' | '.join(cells)} | {(chance > 0.9).sum() / repeats:.2f} |", flush=True)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("study", choices=["cut", "order", "honesty"])
+    parser.add_argument("study", choices=["cut", "order", "live", "honesty"])
+    parser.add_argument("--ask", choices=TASKS)
+    parser.add_argument("--shape", choices=SHAPES, help="Only this generated panel.")
     parser.add_argument("paths", type=Path, nargs="*")
     parser.add_argument("--repeats", type=int, default=100)
     given = parser.parse_intermixed_args()
-    study = {"cut": cut, "order": order, "honesty": honesty}[given.study]
-    study({path.stem: from_file(path) for path in given.paths} or SHAPES, given.repeats)
+    studies = {"live": partial(live, ask=given.ask or "score"), "honesty": partial(honesty, ask=given.ask)}
+    shapes = {given.shape: SHAPES[given.shape]} if given.shape else SHAPES
+    study = (studies | {"cut": cut, "order": order})[given.study]
+    study({path.stem: from_file(path) for path in given.paths} or shapes, given.repeats)
