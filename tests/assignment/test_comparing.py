@@ -83,7 +83,7 @@ def test_answers_of_another_kind_are_refused():
         assign(ITEMS, JUDGES, reviews=2, games=reva.Games({"winner": ["p01"], "loser": ["p02"]}))
 
 
-@pytest.mark.parametrize("ask", ["pair"])
+@pytest.mark.parametrize("ask", ["pair", "order"])
 def test_a_sheet_goes_out_is_filled_in_and_comes_back(ask, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     pl.DataFrame({"item": ITEMS, "title": [f"Essay on {item}" for item in ITEMS]}).write_csv("entries.csv")

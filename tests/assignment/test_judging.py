@@ -8,31 +8,12 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from live_judges import ASKS, ITEMS, JUDGES, opinion, run
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import maximum_flow
 
 import reva
 from reva import Judging, RevaError, Task
-
-ASKS = ["score", "pair", "walk", "order"]
-ITEMS = [f"p{i:02}" for i in range(30)]
-JUDGES = [f"j{j}" for j in range(8)]
-
-
-def opinion(ask, task, rng, noise=3.0, signal=1.0):
-    """Higher numbers are better items."""
-    felt = {item: signal * int(item[1:]) + noise * rng.standard_normal() for item in task.items}
-    order = sorted(felt, key=felt.get, reverse=True)
-    return felt[order[0]] if ask == "score" else order if ask == "order" else order[0]
-
-
-def run(judging, turns, judges=JUDGES, seed=0, **panel):
-    rng, tasks = np.random.default_rng(seed), []
-    for judge in itertools.islice(itertools.cycle(judges), turns):
-        if task := judging.next(judge):
-            judging.record(task, opinion(judging.ask, task, rng, **panel))
-            tasks.append(task)
-    return tasks
 
 
 def showings(tasks):

@@ -96,6 +96,9 @@ class Judging:
 
         named = as_names({name for task in [*(task for task, _ in past), *out] for name in task.items}, "items")
         gone = named.filter(listed.find(named) == MISSING).sort()
+        if self._log and len(gone) == len(named) > 0:
+            cause = f"None of the items occurs in the log, which has {gone[0]!r}. Is it of another run?"
+            raise RevaError(cause, kind="other-run")
         self._items = listed.extended(gone)
         self._names = self._items.names.to_list()
         self._codes = {name: code for code, name in enumerate(self._names)}

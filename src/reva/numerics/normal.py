@@ -10,14 +10,8 @@ from reva.arrays import Floats
 
 Z90 = 1.6448536269514722
 
-
-def exactly_below(z: float) -> float:
-    """The normal distribution function at one point, exact also far into its lower tail."""
-    return erfc(-z / 2**0.5) / 2
-
-
 _REACH, _STEPS = 8, 128
-_TABLE = np.array([exactly_below(z) for z in np.linspace(-_REACH, _REACH, 2 * _REACH * _STEPS + 1).tolist()])
+_TABLE = np.array([erfc(-z / 2**0.5) / 2 for z in np.linspace(-_REACH, _REACH, 2 * _REACH * _STEPS + 1).tolist()])
 _RISE = np.append(np.diff(_TABLE), 0)
 
 

@@ -1,8 +1,7 @@
 """Carry a fit of comparisons forward, knowing that a judge who meets an item again mostly repeats her opinion of it.
 
-An opinion is the item's rating plus the judge's taste, and the higher of two opinions wins, but for a slip. Each
-answer is taken in by matching moments, as in TrueSkill (Herbrich, Minka and Graepel 2007). The unit of rating is such
-that taste and slip together have the variance 1.
+The model and its unit are those of models/comparisons/tastes.py. Each answer is taken in once, by matching moments, as
+in TrueSkill (Herbrich, Minka and Graepel 2007).
 """
 
 from __future__ import annotations
@@ -11,7 +10,6 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
-from statistics import NormalDist
 from typing import Any
 
 import numpy as np
@@ -20,12 +18,9 @@ from reva.arrays import Floats
 from reva.assignment.live.belief import Belief, View
 from reva.assignment.live.fitting import Fit
 from reva.core.answers import Answer
-from reva.numerics.normal import exactly_below
+from reva.models.comparisons.tastes import LOG_ODDS, USUAL_TASTE, USUAL_TIES, tie_margin, truncated
 
 _FIRST_SPREAD = 1.5  # the ratings' variance until there is a fit
-_TASTE = 0.95  # Its share of the noise, until judges have met the same items often enough to show another.
-_LOGISTIC = 1.7**2 / 2  # the variance of one side's noise in log-odds, as a normal curve would have it
-_USUAL_TIES = 5  # A judge's rate of ties starts as the panel's, with the weight of so many answers.
 _OWN_SHARE = 0.7  # One judge's answers are credited with at most this much of what the fit knows of an item.
 
 
@@ -36,17 +31,15 @@ class OpinionBelief(Belief):
 
     def __init__(self, items: int, fit: Fit | None, answers: Sequence[Answer] = (), placing: bool = False) -> None:
         super().__init__(items, _FIRST_SPREAD)
-        self._fit, self._placing, self._taste = fit, placing, _TASTE
+        self._fit, self._placing, self._taste = fit, placing, USUAL_TASTE
         # For each judge and item, what her answers say of her opinion: a precision, and that times a mean.
         self._evidence: defaultdict[int, dict[int, tuple[float, float]]] = defaultdict(dict)
         self._asked: Counter[int] = Counter()
         self._tied: Counter[int] = Counter()
         self._all_asked = self._all_tied = 0
+        unit = LOG_ODDS * fit.posterior.noise / 2 if fit else 1.0
         if fit:
-            unit = math.sqrt(_LOGISTIC + fit.taste_sd**2)
-            shown = [(answer.judge, item) for answer in answers for item in answer.items]
-            repeats = 0 if placing else max(len(shown) / max(len(set(shown)), 1) - 2, 0)
-            self._taste = (_TASTE + repeats * (fit.taste_sd / unit) ** 2) / (1 + repeats)
+            self._taste = _usual_taste(answers, placing) if not fit.taste_sd else min((fit.taste_sd / unit) ** 2, 0.99)
             self.variance[:] = (fit.posterior.mean.var() + fit.posterior.lead_variance().mean()) / unit**2
         for answer in answers:
             self.observe(answer)
@@ -91,7 +84,8 @@ class OpinionBelief(Belief):
             for item in (better, worse)
         ]
         sd = math.sqrt(sides[0][1] + sides[1][1] + self._slip(judge))
-        shift, shrinkage = _truncated((sides[0][0] - sides[1][0]) / sd, self._tie_margin(judge, tied) / sd, tied)
+        lead, margin = (sides[0][0] - sides[1][0]) / sd, self._tie_margin(judge, tied) / sd
+        shift, shrinkage = map(float, truncated(lead, margin, tied))
         for item, sign, (mean, unsure, share) in zip((better, worse), (1, -1), sides, strict=True):
             moved, learned = sign * unsure * shift / sd, unsure**2 * shrinkage / sd**2
             precision, weighted = own.get(item, (0.0, 0.0))
@@ -106,16 +100,11 @@ class OpinionBelief(Belief):
         self._tied[judge] += tied
         self._all_asked, self._all_tied = self._all_asked + 1, self._all_tied + tied
         usual = self._all_tied / (self._all_asked + 2)
-        rate = (self._tied[judge] + _USUAL_TIES * usual) / (self._asked[judge] + _USUAL_TIES)
-        return 1.55 * NormalDist().inv_cdf((1 + rate) / 2)  # The gap in a close pair has about this deviation.
+        rate = (self._tied[judge] + USUAL_TIES * usual) / (self._asked[judge] + USUAL_TIES)
+        return tie_margin(rate)
 
 
-def _truncated(lead: float, margin: float, tied: bool) -> tuple[float, float]:
-    """How far a standard normal about `lead` shifts, and what share of its variance goes, once it is known to lie
-    beyond the margin or, if `tied`, within it."""
-    lead, margin = max(-4.0, min(4.0, lead)), max(margin, 0.02 * tied)
-    low, high = (-margin - lead, margin - lead) if tied else (margin - lead, 50.0)
-    mass = exactly_below(-low) - exactly_below(-high)
-    at_low, at_high = (math.exp(-end * end / 2) / math.sqrt(2 * math.pi) / mass for end in (low, high))
-    shift = at_low - at_high
-    return shift, min(max(shift**2 + high * at_high - low * at_low, 0.0), 0.999)
+def _usual_taste(answers: Sequence[Answer], placing: bool) -> float:
+    """Where the fit knows of no tastes, they are given up as judges meet the same items again and again."""
+    shown = [(answer.judge, item) for answer in answers for item in answer.items]
+    return USUAL_TASTE / (1 if placing else max(len(shown) / max(len(set(shown)), 1) - 1, 1))

@@ -12,6 +12,7 @@ from reva.models.comparisons.divisions import Divisions
 from reva.models.comparisons.judges import Judges
 from reva.models.comparisons.outcomes import Outcomes
 from reva.models.comparisons.strengths import StrengthFit
+from reva.models.comparisons.tastes import TasteFit, fit_tastes, is_by_taste
 from reva.models.comparisons.uncertainty import joint_posterior
 from reva.models.comparisons.votes import Schedule, Votes
 from reva.models.posterior import Posterior
@@ -39,7 +40,8 @@ class VoteFit:
         self._votes, self._schedule, self._learned = votes, Schedule(votes), ridge is None
         self._fit = StrengthFit(self._schedule, 1.0 if ridge is None else ridge, ties, start)
         self._refit()
-        if votes.cluster is not None:
+        by_taste = self._learned and is_by_taste(votes)
+        if votes.cluster is not None and not by_taste:
             self._add_clusters(ties)
         self.judges = self._weigh_judges() if votes.judge is not None and np.ptp(votes.judge) else None
         self._factors = self._add_divisions() if divisions and ridge != 0 else np.zeros((len(self._fit.nodes), 0))
@@ -53,6 +55,10 @@ class VoteFit:
         self.cluster_sd = fit.cell_ridge**-0.5 if len(fit.schedule.links) else 0.0
         errors = np.sqrt(fit.effect_covariance.diagonal())
         self.advantage_sd = 0.0 if votes.side is None else float(errors[0])
+        self._tastes = self._fit_tastes() if by_taste else None
+        if tastes := self._tastes:
+            self.strengths, self.ridge, self.cluster_sd = tastes.posterior.mean, tastes.ridge, tastes.taste_sd
+            self.converged &= tastes.converged
 
     @property
     def advantage(self) -> float:
@@ -65,6 +71,8 @@ class VoteFit:
         return self._fit.effects[int(self._votes.side is not None) :] / self._votes.covariate_units
 
     def posterior(self) -> Posterior:
+        if self._tastes:
+            return self._tastes.posterior
         fit = self._fit
         return joint_posterior(
             self.strengths,
@@ -92,6 +100,13 @@ class VoteFit:
         nodes, strengths = self._fit.schedule.nodes, self._fit.nodes
         merits = strengths.take(nodes.a) - strengths.take(nodes.b)
         return merits if self._votes.covariates is None else merits + self.coefficients @ self._votes.covariates
+
+    def _fit_tastes(self) -> TasteFit:
+        """The judges' reliability and the side's worth are kept as they were found."""
+        votes, judges = self._votes, self.judges
+        assert judges is not None
+        side = 0 if votes.side is None else votes.side
+        return fit_tastes(votes, judges.reliability[votes.judge], side * (self.advantage + judges.lean[votes.judge]))
 
     def _add_clusters(self, ties: bool) -> None:
         votes, plain = self._votes, self._fit
