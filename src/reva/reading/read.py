@@ -36,8 +36,8 @@ def read(source: Sources, *, name: str | None = None, most_bytes: int = MOST_BYT
     with task("Reading"):
         opened = _opened(source, name, most_bytes, checked(options))
         data = opened.data() if isinstance(opened, Door) else opened
-        own = next(kind for kind in (Scores, Games, Lists) if isinstance(data, kind.__bases__[0]))
-        return own.adopt(data) if type(data) in own.__mro__[1:] else data
+        own = next((kind for kind in (Scores, Games, Lists) if type(data) in kind.__mro__[1:]), None)
+        return data if own is None else own.adopt(data)
 
 
 def readings(source: Any, *, name: str | None = None, most_bytes: int = MOST_BYTES, **options: Any) -> list[Reading]:

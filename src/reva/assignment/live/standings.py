@@ -21,7 +21,7 @@ from reva.ranking.result import Ranking
 
 # Fits come when the answers have grown by a share, so that all of them together cost a few times the last. Comparisons
 # are slower to fit than scores, and lose less between fits.
-_GROWTH, _GROWTH_OF_COMPARISONS = 0.08, 0.5
+_GROWTH, _GROWTH_OF_COMPARISONS = 0.08, 0.3
 
 
 class Standings:
