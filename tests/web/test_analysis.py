@@ -27,6 +27,15 @@ from reva.web.analysis.models import DataSet, File, Job, Piece
 EXAMPLES = Path(__file__).parents[2] / "examples"
 CONFERENCE, LEAGUE = ((EXAMPLES / name).read_bytes() for name in ("conference.csv", "league.csv"))
 DOUBTFUL = b"judge,item,style,depth\na,P1,1,5\na,P2,4,2\nb,P1,2,4\nb,P2,5,1\n"
+WITH_CODES = (
+    (
+        reva.read(CONFERENCE).table.with_columns(
+            score=pl.when(pl.int_range(pl.len()) % 20 == 0).then(99).otherwise("score")
+        )
+    )
+    .write_csv()
+    .encode()
+)
 SAMPLE = {"items": 12, "judges": 5, "reviews": 3, "bias": 0.7, "noise": 1, "seed": 4}
 
 
@@ -77,6 +86,14 @@ def test_a_doubt_is_settled_in_the_form_and_only_ticked_criteria_count(organiser
     assert "weighted 3 and 1" in text_of(send(organiser, page, "read", **ticked(page, {"style": 3, "depth": ""})))
     assert "score: 'depth')" in text_of(send(organiser, page, "read", **ticked(page, {"style": None, "depth": ""})))
     assert 'value="rank"' not in send(organiser, page, "reset").text
+
+
+def test_each_reading_on_offer_shows_its_leaders_and_can_be_taken(organiser):
+    page = upload(organiser, WITH_CODES)
+    expected = reva.read(WITH_CODES, missing=["99"])
+    assert " ".join(reva.rank(expected).order[:3]) in text_of(page) and "--" not in text_of(page)
+    page = settled(organiser, organiser.post(page.url, {"reading": 0}))
+    assert expected.summary in text_of(page) and re.search(r'name="missing"[^>]*>\s*99<', page.text)
 
 
 def test_criteria_held_in_rows_can_be_ticked(organiser):
@@ -253,15 +270,13 @@ def test_the_demo_and_an_upload_in_a_browser(organiser_page, size):
         check_page(page, f"demo-{mode.split()[0].lower()}")
 
     page.get_by_role("link", name="Analyse").click()
-    header, rest = CONFERENCE.split(b"\n", 1)
-    doubtful = b"Referee," + header + b"\n" + b"".join(b"chair," + row for row in rest.splitlines(keepends=True))
+    doubtful = WITH_CODES
     page.get_by_label("File").set_input_files({"name": "reviews.csv", "mimeType": "text/csv", "buffer": doubtful})
     page.get_by_role("button", name="Upload").click()
-    page.get_by_text("Choose with “Judge”").wait_for()
+    page.get_by_text("Does it mean not scored?").wait_for()
     check_page(page, "analyse-doubt")
-    assert page.get_by_label("Winner").is_hidden()
-    page.get_by_label("Judge", exact=True).select_option("reviewer")
-    page.get_by_role("button", name="Read again").click()
+    assert page.get_by_label("Winner", exact=True).is_hidden()
+    page.get_by_role("button", name="Read it this way: 99 means not scored").click()
     page.get_by_label("How many can win").fill("12")
     check_page(page, "analyse-choose")
     page.get_by_label("How many can win").press("Enter")
@@ -273,7 +288,9 @@ def test_the_demo_and_an_upload_in_a_browser(organiser_page, size):
     check_page(page, "analyse-report")
     with page.expect_download() as started:
         page.get_by_role("link", name="Download CSV").click()
-    assert Path(started.value.path()).read_text() == csv_text(reva.rank(reva.read(CONFERENCE), top=12).table)
+    assert Path(started.value.path()).read_text() == csv_text(
+        reva.rank(reva.read(doubtful, missing=["99"]), top=12).table
+    )
 
     page.get_by_role("link", name="Change columns or methods").click()
     page.get_by_label("mean", exact=True).check()

@@ -136,7 +136,7 @@ def _answer() -> None:
                 answer = function(*arguments)
             except RevaError as error:
                 answer = error
-            except MemoryError:
+            except (MemoryError, ImportError):  # A library that finds no room fails to load.
                 raise
             except Exception:
                 logging.exception("A worker's call failed")

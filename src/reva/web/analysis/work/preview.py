@@ -72,7 +72,7 @@ def _tried(upload: Upload, given: dict[str, Any], reading: Any) -> dict[str, Any
     options = {name: _as_typed(name, value) for name, value in reading.options.items() if name in OPTIONS}
     data = data_of(upload, given | options)
     leaders = rank(data).order[:3] if data.counts().sum() <= _MOST_TRIED else []
-    said = {"sentence": printable(str(reading)), "summary": printable(data.summary)}
+    said = {"sentence": printable(str(reading))}
     return said | {"options": options, "leaders": [_cell(name) for name in leaders]}
 
 
