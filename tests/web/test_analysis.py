@@ -96,6 +96,14 @@ def test_each_reading_on_offer_shows_its_leaders_and_can_be_taken(organiser):
     assert expected.summary in text_of(page) and re.search(r'name="missing"[^>]*>\s*99<', page.text)
 
 
+def test_reliability_is_reported_on_request(organiser):
+    done = send(
+        organiser, upload(organiser, CONFERENCE), "rank", ranking={"methods": "calibrated", "reliability": "on"}
+    )
+    expected = reva.rank(reva.read(CONFERENCE), reliability=True).info["reliability"]
+    assert fetched(organiser, done, "json").json()["info"]["reliability"] == pytest.approx(expected)
+
+
 def test_criteria_held_in_rows_can_be_ticked(organiser):
     marks = {"Score": (5, 1), "Style": (1, 4), "Depth": (2, 3)}
     rows = [f"{judge},P{n},{name},{mark}" for judge in "ab" for name in marks for n, mark in enumerate(marks[name])]

@@ -12,7 +12,7 @@ from reva.ranking.registry import Method, methods
 from reva.studies.simulation.population import Population
 from reva.web.analysis.reading_form import choice
 
-_SHARED = ("top", "within", "unlisted", "seed", "test_from")
+_SHARED = ("top", "within", "unlisted", "seed", "test_from", "reliability")
 
 
 class UploadForm(forms.Form):
@@ -45,6 +45,9 @@ class MethodsForm(forms.Form):
             hint = "With several methods: a date, such as 2025-03-01."
             self.fields["test_from"] = forms.CharField(label="Test picks from", required=False, help_text=hint)
         self.fields["seed"] = forms.IntegerField(label="Seed, for ties", min_value=0, max_value=2**31, required=False)
+        self.fields["reliability"] = forms.BooleanField(
+            label="Report reliability", required=False, help_text="With one method: separation and split-half."
+        )
         for method in self._methods:
             self.fields.update({name: _field(option) for name, option in _options(method).items()})
 
@@ -75,6 +78,8 @@ class MethodsForm(forms.Form):
                     self.add_error(name, str(error))
         if self.cleaned_data.get("test_from") and len(self._chosen()) < 2:
             self.add_error("test_from", "Choose two methods or more, whose picks are then compared.")
+        if self.cleaned_data.get("reliability") and len(self._chosen()) > 1:
+            self.add_error("reliability", "Choose one method, whose reliability is then reported.")
         return self.cleaned_data
 
     def settings(self) -> dict[str, Any]:
