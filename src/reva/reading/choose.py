@@ -177,7 +177,7 @@ class Choice:
 
 def _extended(own: Options, given: Options) -> dict[str, Any]:
     """Settling a doubt may add to a list that the user began."""
-    return {name: own[name] for name in ("missing", "ignore") if name in own and name in given}
+    return {name: own[name] for name in ("missing", "ignore", "where") if name in own and name in given}
 
 
 def _fitting(given: Options) -> list[Layout]:

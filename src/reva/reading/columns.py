@@ -139,7 +139,11 @@ _COSTS = (
 @lru_cache(maxsize=1 << 16)
 def words(header: str) -> tuple[str, ...]:
     """A header's words, without case, punctuation or a bracketed remark such as `(1-5)`."""
-    text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", header)).casefold().replace("#", " id ")
+    text = (
+        re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", unicodedata.normalize("NFKC", header))
+        .casefold()
+        .replace("#", " id ")
+    )
     return tuple(re.findall(r"\d+(?:st|nd|rd|th)\b|\d+|[^\W\d_]+", re.sub(r"(?<=\S)\s*\(.*\)\s*$", "", text)))
 
 

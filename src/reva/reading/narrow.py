@@ -83,6 +83,11 @@ def _as_list(given: Any) -> list[Any]:
     return [] if given is None else list(given) if isinstance(given, list | tuple | set) else [given]
 
 
+def conditions(given: Mapping[str, Any]) -> list[str]:
+    """The user's conditions, each as it would be typed."""
+    return [f"{column}{sign}{','.join(wanted)}" for column, sign, wanted in _conditions(given.get("where"))]
+
+
 def _conditions(where: Any) -> list[tuple[str, str, list[str]]]:
     if isinstance(where, Mapping):
         return [(name, "=", [cell_text(v) or "" for v in _as_list(values)]) for name, values in where.items()]

@@ -18,6 +18,7 @@ from reva.reading.criteria import usual_grades
 from reva.reading.table import Table
 
 _MOST_ROWS, _FEWEST_ROWS, _MOST_CELLS, _BLOCKS = 4000, 40, 200_000, 4
+_NUMBER_LIST = r"^\[?\s*('?-?\d{1,3}(\.\d+)?'?\s*[,;|]?\s*)*\]?$"
 _MOMENT = r"^\d{4}[-/]\d\d?[-/]\d\d?|^\d\d?[-/.]\d\d?[-/.]\d{2,4}|^\d\d?:\d\d"
 
 
@@ -93,7 +94,7 @@ class Column:
     @cached_property
     def grades(self) -> Mapping[str, float] | None:
         """The values of its words, where those are grades."""
-        if self.is_numeric or not 0 < self.distinct < 20:
+        if self.is_numeric or not 0 < self.distinct < 20 or is_remark(self.name):
             return None
         if not self.position or any(hints_at(role, self.name) for role in ("item", "judge")):
             return None
@@ -118,7 +119,14 @@ class Column:
 
     @cached_property
     def is_prose(self) -> bool:
-        return not self.is_numeric and (is_remark(self.name) or self.texts.str.len_chars().to_numpy().mean() > 120)
+        is_said = is_remark(self.name) or mentions(self.name, "summary description")
+        return not self.is_numeric and (is_said or self.texts.str.len_chars().to_numpy().mean() > 120)
+
+    @cached_property
+    def is_number_list(self) -> bool:
+        """Whether a cell holds several scores, as `[6, 5, 8]` or `6;5;8` does. A lone `6,5` is a decimal."""
+        is_said = mentions(self.name, "score scores rating ratings marks reviews")
+        return is_said and self.share(_NUMBER_LIST) > 0.8 and self.share(r"^\[|\d(\s*[,;|]\s*[-\d.]+){2}|;") > 0.3
 
     @property
     def is_a_class(self) -> bool:

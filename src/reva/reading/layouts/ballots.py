@@ -54,7 +54,9 @@ def propose(evidence: Evidence) -> Iterator[Proposal]:
     texts = [c for c in evidence.columns[:100] if not c.is_numeric and not c.is_moment and not c.grades]
     shared = [c for c in texts if any(c.overlap(other) >= 0.5 for other in texts[:8] if other is not c)]
     if not questions and len(shared) > 1 + (evidence.table.header is not None) and _are_choices(shared):
-        yield ballots(shared, 1 if evidence.table.header is None and len(shared) > 2 else 2.25)
+        yield ballots(
+            shared, 1 if evidence.table.header is None and len(shared) > 2 else 2.25 + 2 * bool(evidence.measures)
+        )
     for column in texts:
         if column.distinct > 1 and _is_ordered(column.texts):
             yield ballots([column], 0.5 if mentions(column.name, f"{_CHOICE_WORDS} order ballot preferences") else 2.25)

@@ -28,7 +28,7 @@ def is_square(table: Table) -> bool:
 def propose(evidence: Evidence) -> Iterator[Proposal]:
     if is_square(evidence.table):
         # Numbers could as well be the scores that peers gave each other.
-        yield Proposal({"layout": "cross-table"}, 2.1 if evidence.measures else 0)
+        yield Proposal({"layout": "cross-table"}, 2.1 if evidence.measures else -2.5)
 
 
 def build(table: Table, options: Options) -> Games:

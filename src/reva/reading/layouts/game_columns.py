@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import polars as pl
+
 from reva.core.notes import Setting
 from reva.core.wording import quoted
 from reva.reading import columns
@@ -61,6 +63,8 @@ def game_columns(table: Table, a: str, b: str, options: Mapping[str, Any]) -> Ga
     given = {role: table.column(options[role]) for role in ("score_a", "score_b", "result") if role in options}
     winner = None if a_won or "winner" not in options else table.several(options["winner"])[0]
     points, result = usual_points(table, a, b, a_won), given.get("result")
+    if a_won and points and not _follow_the_winner(table, points):
+        points = None
     if given.keys() & {"score_a", "score_b"}:
         first, second = (
             given.get(role, usual) for role, usual in zip(("score_a", "score_b"), points or (None, None), strict=True)
@@ -112,6 +116,12 @@ def is_away_first(table: Table, home: str, away: str, result: str) -> bool:
     if host_of(home) <= 0 or away not in table.columns or table.columns.index(away) > table.columns.index(home):
         return False
     return bool(table.head(100).text(table.column(result)).str.contains(r"^\d+\s*[-:\u2013]\s*\d").any())
+
+
+def _follow_the_winner(table: Table, points: tuple[str, str]) -> bool:
+    """Ranking points beside a winner and a loser fall both ways. A game's points do so only by a slip."""
+    won, lost = (table.head(500).text(name).cast(pl.Float64, strict=False) for name in points)
+    return min((won > lost).sum(), (won < lost).sum()) <= max(1, 0.05 * len(won))
 
 
 def _names_a_side(table: Table, column: str, a: str, b: str) -> bool:

@@ -16,7 +16,7 @@ from reva.reading.columns import words
 from reva.reading.criteria import criterion_weights, grade_values
 from reva.reading.evidence import Evidence
 from reva.reading.layouts import rubric, score_rows
-from reva.reading.layouts.grid_sides import cells_of, headings, rank_evidence, sides
+from reva.reading.layouts.grid_sides import cells_of, headings, rank_evidence, sides, without_sums
 from reva.reading.layouts.layout import Layout, Options, Proposal
 from reva.reading.layouts.marks import MarkedScores, Marks, Sheet, clusters, scores_of
 from reva.reading.layouts.review_columns import directions
@@ -62,7 +62,7 @@ def _families(values: Sequence[Column]) -> list[list[Column]]:
     """In a table of many measures, those whose headers share a word."""
     shared = Counter(word for column in values for word in set(words(column.name)) if word.isalpha() and len(word) > 2)
     found = [[c for c in values if word in words(c.name)] for word, uses in shared.most_common(2) if 1 < uses <= 60]
-    return [family for family in found if len(family) < len(values) and on_one_scale(family)]
+    return [without_sums(family) for family in found if len(family) < len(values) and on_one_scale(family)]
 
 
 def _criterion(evidence: Evidence) -> str | None:

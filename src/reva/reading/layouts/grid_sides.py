@@ -9,7 +9,17 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 import polars as pl
 
-from reva.reading.columns import ITEM_WORDS, JUDGE_WORDS, RIVAL_WORDS, VOTER_WORDS, mentions, plain, tier_of
+from reva.reading.columns import (
+    ITEM_WORDS,
+    JUDGE_WORDS,
+    RIVAL_WORDS,
+    TOTAL_WORDS,
+    VOTER_WORDS,
+    mentions,
+    plain,
+    tier_of,
+    words,
+)
 from reva.reading.evidence import Evidence
 from reva.reading.layouts.layout import Proposal
 from reva.reading.sample import Column, repeated_share
@@ -37,6 +47,11 @@ def cells_of(evidence: Evidence) -> list[Column]:
             return [column for column, own in zip(values, stems, strict=True) if own == stem]
     last = values[-1:]
     values = [c for c in values if tier_of("score", c.name) is None or (plain(c.name) == "mark" and [c] != last)]
+    return without_sums(values)
+
+
+def without_sums(values: Sequence[Column]) -> list[Column]:
+    """Less a first or last column that is the sum or the mean of the rest, whatever it is called."""
     return [column for column in values if not _sums_up(column, values)]
 
 
@@ -46,7 +61,10 @@ def _sums_up(column: Column, values: Sequence[Column]) -> bool:
     others = np.column_stack([other.values for other in values if other is not column])
     rows = ~np.isnan(column.values) & ~np.isnan(others).all(1)
     own, others = column.values[rows], others[rows]
-    if len(own) < 5 or (np.nanmax(others, 1) == np.nanmin(others, 1)).mean() > 0.5:
+    if (
+        len(own) < (2 if TOTAL_WORDS.intersection(words(column.name)) else 5)
+        or (np.nanmax(others, 1) == np.nanmin(others, 1)).mean() > 0.5
+    ):
         return False
     return any(bool((np.abs(own - total(others, axis=1)) < 0.051).all()) for total in (np.nansum, np.nanmean))
 

@@ -117,6 +117,7 @@ class MarkedScores(core.Scores):
         judges = "review " + pl.int_range(1, slots.max() + 2, eager=True).cast(str) if is_anonymous else marks.judges
         items, (item,) = drop_unused(marks.items, marks.item)
         judges, (judge,) = drop_unused(judges, slots)
+        facts = [name for name in self._spare if marks.parts is None or name not in marks.parts]
         about_items = self._sheet.rows_are_items
         super().__init__(
             items,
@@ -130,7 +131,7 @@ class MarkedScores(core.Scores):
             anonymous=is_anonymous,
             criteria=marks.parts,
             comments=details.comments(table, self._spare, marks.row) if self._sheet.judge_columns is None else None,
-            attributes=details.attributes(table, self._spare, item, marks.row, self._title) if about_items else None,
+            attributes=details.attributes(table, facts, item, marks.row, self._title) if about_items else None,
             notes=(*table.notes, *notes),
             provenance=TableProvenance(table, self._sheet.described),
             positions=marks.row,

@@ -11,7 +11,7 @@ from reva.arrays import Floats
 from reva.core.lists import Lists
 from reva.core.names import MISSING, encode
 from reva.core.wording import counted
-from reva.reading.columns import hints_at, tier_of
+from reva.reading.columns import hints_at, mentions, tier_of
 from reva.reading.evidence import Evidence
 from reva.reading.layouts.entries import PLACE, Entries, lists_of, ranks_in
 from reva.reading.layouts.layout import Layout, Options, Proposal
@@ -43,12 +43,15 @@ def propose(evidence: Evidence) -> Iterator[Proposal]:
         if "item" in given
         else [([c], cost) for c, cost in evidence.namers("item", [rank, *judges])]
     )
+    is_scored = is_scored or ("rank" not in given and any(mentions(c.name, "score rating") for c in evidence.measures))
     for item, cost in items:
+        # A final standing beside each of an item's scores is no judge's list.
+        cost += 2.5 * (is_scored and rank.follows(*item, *evidence.named("round")[:2]) and bool(judges))
         if judge := evidence.said("judge") or judges:
             is_split = repeated_share([*judge, *item]) <= 0.3 or evidence.separating([*judge, *item], ranks)
             cost += (1.5 if is_scored else -0.75) + 3.5 * (not is_split)
         elif judge := _lists(evidence, rank, item):
-            cost += 0.25 if is_scored else -0.75
+            cost += 0.25 if is_scored else -1
         else:
             continue
         yield Proposal(

@@ -10,6 +10,7 @@ import numpy as np
 from reva.reading.columns import hints_at, is_cost, mentions, plain, tier_of
 from reva.reading.doubts import criterion_tops
 from reva.reading.evidence import Evidence
+from reva.reading.layouts.grid_sides import without_sums
 from reva.reading.layouts.layout import Proposal
 from reva.reading.sample import Column, distinct_rows, on_one_scale, repeated_share
 
@@ -122,6 +123,11 @@ def value_choices(
     used = {*item, *judge, *evidence.spoken_for}
     free = [c for c in evidence.columns if c not in used and c.name != criterion]
     measures = [column for column in evidence.measures if column not in used]
+    measures = without_sums([c for c in measures if c.is_numeric]) + [c for c in measures if not c.is_numeric]
+    if not judge and (lists := [column for column in free[:100] if column.is_number_list]):
+        for column in lists:
+            yield [column], Proposal({"score": column.name}, 0)
+        return
     is_repeated = evidence.size - distinct_rows(item) >= 2
     fixed = [
         c for c in free[:100] if (c.is_numeric and not c.top) or (is_repeated and c.is_numeric and c.follows(*item))
@@ -144,6 +150,7 @@ def value_choices(
     like_grid = 2.0 * (not is_repeated and not is_judged and len(peers) > 1 and on_one_scale(peers))
 
     costs = dict.fromkeys(varying[:4], 3.0 if named else 0.5 if len(varying) == 1 else 2.5)
+    costs |= {column: 2.25 for column, cost in costs.items() if column.grades and cost < 2.25}
     if not named and len(varying) > 1:  # What was measured tends to come last.
         costs[varying[-1]] = 2.4
     if not costs and not named:  # A time, a mean or a count, where nothing else could be the score.
@@ -155,13 +162,18 @@ def value_choices(
         tier = tier_of("score", column.name)
         is_one_of_many = tier == _WEAK_SCORE and bool(peers) and on_one_scale([column, *peers])
         is_summary = column in fixed and evidence.size - distinct_rows(item) >= 6
-        costs[column] = 2.3 if is_one_of_many else 1.25 if is_summary else 0.5 if tier in (None, _WEAK_SCORE) else 0
+        costs[column] = (
+            2.3 if is_one_of_many else 1.25 if is_summary else 0.5 * bool(peers) if tier in (None, _WEAK_SCORE) else 0
+        )
+    are_kept = len(set(table.several(given.get("keep"))) & {column.name for column in measures}) > 1
     for column, cost in costs.items():
+        cost += 2 * are_kept
         for direction in directions(evidence, [column]):
             yield [column], Proposal({"score": column.name}, cost + like_grid) & direction
+    varying = [column for column in varying if column.is_numeric] or varying
     if 1 < len(varying) <= 50 and criterion is None and table.header is not None:
-        is_outranked = any(costs[column] <= 0.5 for column in named)
-        cost = like_grid + (3 if is_outranked else 0.5 if _are_one_rubric(varying) else 2.25)
+        is_outranked = not are_kept and any(costs[column] <= 0.5 for column in named)
+        cost = like_grid + (3 if is_outranked else 0.5 if are_kept or _are_one_rubric(varying) else 2.25)
         cost += 2 * (max(column.top for column in varying) > 100 and not on_one_scale(varying))
         for direction in directions(evidence, varying):
             criteria = Proposal({"criteria": [column.name for column in varying]}, cost) & direction
@@ -194,7 +206,7 @@ def directions(evidence: Evidence, columns: Sequence[Column]) -> Iterator[Propos
         held = {text for column in columns for text in column.texts}
         values = {grade: value for grade, value in grades.items() if grade in held}
         # Letters may as well be sections or categories.
-        base = Proposal({"grades": values}, 1.75 if "a" in grades and tier_of("score", columns[0].name) is None else 0)
+        base = Proposal({"grades": values}, 1.0 if "a" in grades and tier_of("score", columns[0].name) is None else 0)
     if "lower_is_better" in given or not any(is_cost(column.name) for column in columns):
         yield base
     elif all(is_cost(column.name) for column in columns):

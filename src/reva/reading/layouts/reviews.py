@@ -12,14 +12,19 @@ from reva.core.errors import RevaError
 from reva.core.names import MISSING, encode, locate
 from reva.core.notes import Setting
 from reva.core.wording import counted, listed, quoted
+from reva.reading.choices import DoubtError
+from reva.reading.columns import is_cost, plain
 from reva.reading.criteria import criterion_weights, grade_values
 from reva.reading.evidence import Evidence
 from reva.reading.layouts import rubric, score_rows
 from reva.reading.layouts.layout import Layout, Options, Proposal
 from reva.reading.layouts.marks import MarkedScores, Marks, Sheet, clusters, scores_of
 from reva.reading.layouts.review_columns import item_choices, judge_choices, value_choices
+from reva.reading.narrow import conditions
 from reva.reading.sample import Column, names, repeated_share
 from reva.reading.table import Table
+
+_MEASURES = ("metric", "metricname", "measure", "statistic", "indicator")
 
 
 def propose(evidence: Evidence) -> Iterator[Proposal]:
@@ -67,6 +72,10 @@ def build(table: Table, options: Options) -> MarkedScores:
     tasks = evidence.said("cluster") or _tasks(evidence, key, [evidence[name] for name in values])
     parts = [] if len(values) > 1 or criterion else _parts_of(evidence, evidence[values[0]])
 
+    if "as_written" not in options and "cluster" not in options:
+        _check_one_measure(table, [*tasks, *key[1:]], options)
+    if evidence[values[0]].is_number_list:
+        table = _one_score_a_row(table, values[0])
     table, item = table.named_by(options["item"])
     table, judge = (table, None) if options.get("anonymous") else table.named_by(options["judge"])
     named = [name for name in (judge, item) if name is not None]
@@ -90,6 +99,29 @@ def build(table: Table, options: Options) -> MarkedScores:
     if len(set(weights.values())) > 1:
         described += f", weighted {listed([f'{weight:g}' for weight in weights.values()], 8)}"
     return scores_of(marks, Sheet(table, described, (*named, *values, *filter(None, [criterion]))), options)
+
+
+def _check_one_measure(table: Table, columns: Sequence[Column], options: Options) -> None:
+    """Accuracies and times in one column of values are not repeats of one score."""
+    for column in [
+        c for c in columns if plain(c.name) in _MEASURES and c.distinct > 1 and c.name != options.get("criterion")
+    ]:
+        held = table.text(column.name).drop_nulls().unique(maintain_order=True)
+        ways: dict[str, dict[str, object]] = {
+            f"Only {name!r} counts.": {"where": [*conditions(options), f"{column.name}={name}"]}
+            | ({"lower_is_better": True} if is_cost(name) else {})
+            for name in held[:2]
+        }
+        ways["They are criteria, to be averaged."] = {"criterion": column.name}
+        raise DoubtError(
+            table.error(None, f"{column.name!r} holds several: {quoted(held)}.", kind="measures").note, ways
+        )
+
+
+def _one_score_a_row(table: Table, column: str) -> Table:
+    scores = table.text(column).fill_null("").str.extract_all(r"-?\d+(?:\.\d+)?")
+    rows = np.repeat(np.arange(len(table)), scores.list.len().to_numpy())
+    return table.take(rows).adding(scores.filter(scores.list.len() > 0).explode())
 
 
 def _marks(

@@ -48,7 +48,7 @@ class Twins(NamedTuple):
 
 
 def twins(headers: Sequence[str], marks: Marks = SIDES) -> Iterator[Twins]:
-    named = {words(header): header for header in headers[:_MOST_COLUMNS]}
+    named = {words(header): header for header in headers[:_MOST_COLUMNS] if not header.startswith("column_")}
     for parts, second in named.items():
         for of_first, of_second in marks:
             mark = tuple(of_second.split())
