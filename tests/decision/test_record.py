@@ -14,6 +14,7 @@ import reva
 from reva.decision.outcome import settle
 from reva.decision.record import packed
 
+RUNS = b"1 Q0 d1 1 9 a\n1 Q0 d2 2 5 a\n2 Q0 d2 1 4 a\n2 Q0 d3 2 3 a\n"
 RELEASED = Path(__file__).with_name("format-1.reva")
 
 
@@ -52,6 +53,7 @@ DECISIONS = {
     "an order": lambda: reva.decide(reva.rank(games(), "ranked-pairs"), top=2),
     "lists": lambda: reva.decide(reva.rank(reva.Lists.of([ODD, ODD[::-1]])), top=2, seed=1),
     "infinite": lambda: reva.decide(reva.rank(reva.Lists.of([ODD, ODD]), "rating-aggregation", by="ratio"), top=1),
+    "runs": lambda: reva.decide(reva.rank(reva.read(RUNS, name="a.trec")), top=1),
     "odd text": odd_text,
 }
 

@@ -16,6 +16,7 @@ from reva.core.games import Games
 from reva.core.lists import Lists
 from reva.core.names import MISSING, locate
 from reva.core.provenance import Provenance
+from reva.core.runs import Runs
 from reva.core.scores import Scores
 
 _COVARIATE, _PLAYER = "covariate: ", "player "
@@ -53,7 +54,9 @@ def taken_apart(data: Data, within: str | None = None) -> tuple[dict[str, Any], 
         with suppress(RevaError):
             columns["date"] = None if data.date is None else data.date[data.judge]
     table = pl.DataFrame({name: column for name, column in columns.items() if column is not None})
-    if within:
+    if isinstance(data, Runs):
+        table = table.with_columns(track=data.topics.gather(data.topic[data.judge]))
+    elif within:
         track = np.full(table.height, "", dtype=object)
         for name, rows in data.provenance.partition(within, data.positions(np.arange(table.height))).items():
             track[rows] = name
