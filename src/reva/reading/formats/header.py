@@ -20,6 +20,7 @@ TITLE_SKIPPED, REMARKS_SKIPPED = "title-skipped", "remarks-skipped"
 _SEARCHED_ROWS = 30
 _PREAMBLE = re.compile(r"# |```|.*:\s*$")
 _REMARK = re.compile(r"(?i)\s*((notes?|source|legend|key|scale)\s*:|\w+ed (by|on|at|from)\b|[\w ]+:\s*$)")
+_STAMPS = re.compile(r"^\s*\d{1,4}[-/.]\d\d?[-/.]\d{1,4}[ T]\d\d?:\d\d"), re.compile(r"^\s*[^\s@]+@[^\s@]+\s*$")
 Row = tuple[str | None, ...]
 
 
@@ -34,6 +35,8 @@ def find_table(cells: Cells, source: str) -> Table:
         top[0] = (re.sub(r"^# ?(?=Paper ID$|First Name$|Reviewer )", "", top[0][0]), *top[0][1:])
     start = _first_row(top)
     has_header = _is_header(top[start])
+    if has_header and (first_record := _first_record(top, start)) is not None:
+        start, has_header = first_record, False
     notes: tuple[str, ...] = ()
 
     def numbers(positions: Ints) -> Ints:
@@ -113,6 +116,21 @@ def _first_row(top: list[Row]) -> int:
     below = first_full + 1
     is_title = widths[first_full] < usual and top[first_full][0] is not None and below < len(top)
     return below if is_title and not marks_of_header(first_full) and _is_header(top[below]) else first_full
+
+
+def _first_record(top: list[Row], start: int) -> int | None:
+    """Where the data start, if the row that was taken for a header is like those below it, as among bare ballots."""
+    row, below = top[start], top[start + 1 :]
+    if not below or len(row) < 2 or row[0] is None:
+        return None
+    for mark in _STAMPS:
+        if any(mark.search(high or "") and mark.search(low or "") for high, low in zip(row, below[0], strict=True)):
+            return start
+    names = {cell.strip() for other in below if other != row for cell in _filled(other)}
+    if roles_named(_filled(row)) or any(map(is_number, names)):
+        return None
+    recurring = [sum(cell.strip() in names for cell in _filled(other)) for other in top[: start + 1]]
+    return next(at for at, count in enumerate(recurring) if count) if 2 * recurring[-1] > len(_filled(row)) else None
 
 
 def _is_header(row: Row) -> bool:

@@ -10,17 +10,18 @@ from typing import Any
 import numpy as np
 
 from reva.arrays import Flags
+from reva.core.errors import RevaError
 from reva.core.names import as_text
 from reva.core.wording import quoted
 from reva.reading.cells import BLANKS, simplified
-from reva.reading.columns import named_for, plain
+from reva.reading.columns import named_for
 from reva.reading.formats.tables import read_table
 from reva.reading.table import Table
 
 Cells = list[str | None]
 
 # Tiers of names, as in `SYNONYMS`, for the roles that only these lists have.
-_NAMES = {
+_NAMES: dict[str, tuple[str, ...]] = {
     "id": ("id", "no number"),
     "name": ("name fullname studentname", "names student students"),
     "entries": ("teams projects papers submissions proposals essay essays",),
@@ -55,18 +56,16 @@ def as_table(source: Any, what: str) -> Table:
 
 def find(table: Table, role: str, besides: Collection[str | None] = ()) -> str | None:
     """The column for a role. A list is read with no options, so a doubt is settled in its header."""
-    found = candidates(table, role, besides)
-    if len(found) > 1:
-        cause = f"the {role} column could be {quoted(found, 12)}. Keep that meaning for one, and rename the others."
-        raise table.error(None, cause, kind="doubtful-column")
-    return found[0] if found else None
+    try:
+        return table.find(role, besides=besides, names=_NAMES.get(role))
+    except RevaError as doubt:
+        found = quoted(candidates(table, role, besides), 12)
+        cause = f"the {role} column could be {found}. Keep that meaning for one, and rename the others."
+        raise table.error(None, cause, kind=doubt.note.kind) from None
 
 
 def candidates(table: Table, role: str, besides: Collection[str | None] = ()) -> list[str]:
-    free = [name for name in table.columns if name not in besides]
-    if role not in _NAMES:
-        return named_for(role, free)
-    return next(filter(None, ([name for name in free if plain(name) in tier.split()] for tier in _NAMES[role])), [])
+    return named_for(_NAMES.get(role, role), [name for name in table.columns if name not in besides])
 
 
 def first(table: Table, role: str, besides: Collection[str | None] = ()) -> str | None:

@@ -96,7 +96,7 @@ def _loads(table: Table, notes: list[str]) -> list[int | None]:
         hinted = [name for name in others if _LOAD_HINT.search(" ".join(words(name))) and table.is_numeric(name)]
         if len(hinted) > 1:
             cause = f"the load could be {quoted(hinted)}. Give one column the header 'load'."
-            raise table.error(None, cause, kind="doubtful-column")
+            raise table.error(None, cause, kind="which-column")
         if hinted:
             column = hinted[0]
             notes.append(Note("load-column", f"Took column {column!r} as each judge's load in this round."))
