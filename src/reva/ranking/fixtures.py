@@ -55,10 +55,10 @@ def forecast_table(predictor: Predictor, data: Data, named: pl.DataFrame) -> tup
     sides = sides.reshape(2, count, -1).transpose(1, 0, 2)
     is_known = (sides[:, :, 0] != MISSING).all(axis=1)
     if not is_known.any():
-        name = unknown[0] if unknown else ""
-        raise RevaError(
-            f"{name!r} is not in the ranking.{suggestion(name, data.items)}", kind="unknown-name", names=unknown
-        )
+        if not unknown:
+            raise RevaError("No fixture names both of its sides.", kind="unknown-name")
+        cause = f"{unknown[0]!r} is not in the ranking.{suggestion(unknown[0], data.items)}"
+        raise RevaError(cause, kind="unknown-name", names=unknown)
     everyone = np.sort(sides.reshape(count, -1), axis=1)
     if (is_twice := ((np.diff(everyone) == 0) & (everyone[:, 1:] != MISSING)).any(axis=1)).any():
         a, b = named.select("a", "b").row(int(is_twice.argmax()))

@@ -33,7 +33,7 @@ def read_fixtures(source: Any, results: Provenance) -> pl.DataFrame:
     sides = [[a], [b]] if a and b else _unnamed_sides(table, [date, neutral, host])
     (a, *_), (b, *_) = sides
     first, second = (joined(table, side) for side in sides)
-    home = np.full(len(table), host_of(a) or -host_of(b) or int(neutral is not None), dtype=np.int8)
+    home: Ints = np.full(len(table), host_of(a) or -host_of(b) or int(neutral is not None), dtype=np.int8)
     if host is not None:
         home = _named_hosts(table, host, first, second)
     if neutral is not None:

@@ -146,7 +146,7 @@ def _forecasts(found: Mapping[str, Picks], games: Games, days: Floats, tested: I
         for label, side in zip("ab", games.sides[tested].transpose(1, 2, 0), strict=True)
     }
     played = pl.select(date=as_dates(days[tested]), **sides, result=pl.Series(games.result[tested]))
-    frames = []
+    frames: list[pl.DataFrame] = []
     for label, picks in found.items():
         forecast = picks.forecast or Forecast(*np.full((2, len(tested)), np.nan))
         margin = np.full(len(tested), np.nan) if forecast.margin is None else forecast.margin

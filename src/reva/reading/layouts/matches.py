@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
@@ -24,7 +23,7 @@ from reva.reading.layouts.marks import clusters
 from reva.reading.layouts.outcomes import read_outcomes
 from reva.reading.layouts.weights import row_weights, weight_column
 from reva.reading.pasted import count_once
-from reva.reading.provenance import TableProvenance
+from reva.reading.provenance import DatedProvenance
 from reva.reading.table import Table
 
 SHARED_ROLES = "judge cluster covariates date neutral weight"
@@ -65,7 +64,7 @@ def games_of(table: Table, options: Options) -> Games:
         covariates={name: _gap(rows, name)[own] for name in covariates},
         ordered=not (found.a_won or found.by_opponent),
         notes=rows.notes,
-        provenance=_GameProvenance(rows),
+        provenance=_GameProvenance(rows, options),
         positions=positions,
     )
     if "as_written" not in options:
@@ -136,13 +135,6 @@ class GameRows:
 
     def day(self, typed: str) -> float:
         return float(Table(pl.DataFrame({"date": [typed]})).dates("date", self._options.get("day_first"))[0])
-
-    def dates_alike(self, cells: pl.Series) -> Floats:
-        own = (
-            pl.Series(dtype=pl.String) if self.date is None else self.table.text(self.date).gather(self.usable).unique()
-        )
-        both = Table(pl.DataFrame({"date": pl.concat([cells, own])}))
-        return both.dates("date", self._options.get("day_first"), self._options.get("date_format"))[: len(cells)]
 
     @property
     def layout(self) -> str:
@@ -222,9 +214,9 @@ class GameRows:
         return frame.select(paired & pl.col("turned")).to_series().to_numpy()
 
 
-class _GameProvenance(TableProvenance):
-    def __init__(self, rows: GameRows) -> None:
-        super().__init__(rows.table, rows.layout)
+class _GameProvenance(DatedProvenance):
+    def __init__(self, rows: GameRows, options: Options) -> None:
+        super().__init__(rows.table, rows.layout, options)
         self._rows = rows
 
     def dates(self) -> Floats | None:
@@ -239,8 +231,3 @@ class _GameProvenance(TableProvenance):
             return self._rows.day(typed)
         except RevaError:
             return np.nan
-
-    def dates_alike(self, cells: pl.Series) -> Floats | None:
-        with suppress(RevaError):
-            return self._rows.dates_alike(cells)
-        return None

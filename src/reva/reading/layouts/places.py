@@ -7,7 +7,6 @@ from itertools import combinations
 
 import numpy as np
 
-from reva.arrays import Floats
 from reva.core.lists import Lists
 from reva.core.names import MISSING, encode
 from reva.core.wording import counted
@@ -16,7 +15,7 @@ from reva.reading.evidence import Evidence
 from reva.reading.layouts.entries import PLACE, Entries, lists_of, ranks_in
 from reva.reading.layouts.layout import Layout, Options, Proposal
 from reva.reading.layouts.weights import row_weights, weight_column
-from reva.reading.provenance import TableProvenance
+from reva.reading.provenance import DatedProvenance
 from reva.reading.sample import Column, names, repeated_share
 from reva.reading.table import Table
 
@@ -123,19 +122,8 @@ def build(table: Table, options: Options) -> Lists:
         items.names, judges.names, items.codes[0], judges.codes[0], ranks, layout, notes, weight, row=rows
     )
     lists = lists_of(entries, table)
-    lists.provenance = _RaceProvenance(table, layout, options)
+    lists.provenance = DatedProvenance(table, layout, options)
     return lists
-
-
-class _RaceProvenance(TableProvenance):
-    def __init__(self, table: Table, layout: str, options: Options) -> None:
-        super().__init__(table, layout)
-        self._options = options
-
-    def dates(self) -> Floats | None:
-        given, day_first, date_format = map(self._options.get, ("date", "day_first", "date_format"))
-        column = self.table.find("date", given)
-        return None if column is None else self.table.dates(column, day_first, date_format)
 
 
 LAYOUT = Layout("places", "judge item rank cluster weight date", propose, build)
