@@ -82,6 +82,17 @@ def test_the_user_can_have_fixed_pairs_split():
     assert (reva.Games(frame).size, reva.Games(frame, layout="players").size) == (2, 4)
 
 
+def test_players_are_found_among_their_other_details():
+    random = np.random.default_rng(0)
+    who = np.array([random.permutation(30)[:4] for _ in range(200)]).T
+    frame = {"tourney_date": [20240101 + n % 28 for n in range(200)], "winner_seed": random.integers(1, 9, 200)}
+    for role, codes in zip(["winner1", "winner2", "loser1", "loser2"], who, strict=True):
+        frame |= {f"{role}_id": 1000 + codes, f"{role}_name": [f"Jo Li{n}" for n in codes], f"{role}_age": 20 + codes}
+        frame |= {f"{role}_hand": ["RL"[n % 2] for n in codes], f"{role}_ioc": [f"C{n % 9}" for n in codes]}
+    games = reva.Games(frame | {"score": ["6-4 6-2"] * 200})
+    assert sorted(games.items.gather(games.players[0, 0])) == sorted(f"Jo Li{n}" for n in who[:2, 0])
+
+
 def test_home_and_away_towns_are_no_teammates():
     rows = [
         ("Ash", "Leeds", "Bay", "York", 2, 1),

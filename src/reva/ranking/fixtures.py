@@ -17,7 +17,7 @@ from reva.core.games import Day, Games
 from reva.core.names import MISSING, locate
 from reva.core.notes import Note
 from reva.core.result import Result
-from reva.core.sides import JOINER, SIGNS, SIGNS_AND_WORDS, split_sides
+from reva.core.sides import JOINER, SIGNS, SIGNS_AND_WORDS, has_twice, split_sides
 from reva.core.wording import counted, quoted, suggestion
 from reva.ranking.forecasts import Fixtures, Predictor
 
@@ -59,8 +59,7 @@ def forecast_table(predictor: Predictor, data: Data, named: pl.DataFrame) -> tup
             raise RevaError("No fixture names both of its sides.", kind="unknown-name")
         cause = f"{unknown[0]!r} is not in the ranking.{suggestion(unknown[0], data.items)}"
         raise RevaError(cause, kind="unknown-name", names=unknown)
-    everyone = np.sort(sides.reshape(count, -1), axis=1)
-    if (is_twice := ((np.diff(everyone) == 0) & (everyone[:, 1:] != MISSING)).any(axis=1)).any():
+    if (is_twice := has_twice(sides.reshape(count, -1))).any():
         a, b = named.select("a", "b").row(int(is_twice.argmax()))
         raise RevaError(f"Name two different sides, with nobody twice, not {a!r} and {b!r}.", kind="same-side")
 

@@ -16,7 +16,8 @@ from reva.reading import columns
 from reva.reading.evidence import Evidence
 from reva.reading.formats.tables import read_table
 from reva.reading.layouts.game_columns import host_of
-from reva.reading.layouts.players import joined, sides_in
+from reva.reading.layouts.player_columns import sides_in
+from reva.reading.layouts.players import joined
 from reva.reading.table import Table
 
 
@@ -47,7 +48,7 @@ def read_fixtures(source: Any, results: Provenance) -> pl.DataFrame:
 
 def _unnamed_sides(table: Table, taken: list[str | None]) -> list[list[str]]:
     """Columns of players, or else the only two that are left."""
-    for (a, b), _, _ in sorted(sides_in(Evidence(table, {})), key=lambda found: found[2])[:1]:
+    for a, b, _, _ in sides_in(Evidence(table, {}))[:1]:
         return [[column.name for column in side] for side in (a, b)]
     if len(others := [[column] for column in table.columns if column not in taken]) == 2:
         return others

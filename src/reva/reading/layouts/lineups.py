@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import compress
+
 import numpy as np
 import polars as pl
 
@@ -9,7 +11,7 @@ from reva.arrays import Flags, Ints
 from reva.core.games import Games
 from reva.core.names import MISSING, Encoded, drop_unused, encode
 from reva.core.notes import Note, Setting
-from reva.core.sides import SIGNS, SIGNS_AND_WORDS, split_sides
+from reva.core.sides import SIGNS, SIGNS_AND_WORDS, has_twice, split_sides
 from reva.core.wording import counted, quoted
 from reva.reading.layouts.layout import Options
 
@@ -17,6 +19,7 @@ MOST_PLAYERS = 50  # On a side.
 _FEWEST_LINEUPS = 3  # Washington & Lee may well play Washington, and Lee.
 _FEWEST_JOINED, _FEWEST_REGROUPED = 0.1, 0.3  # Shares of the sides that played, and of those that have parts.
 _MOST_CLASHES, _FEWEST_ROVERS = 0.05, 0.2  # Shares of the games, and of the parts that recur.
+_ROOM_FOR_A_SLIP = 6  # Games.
 
 
 def split_names(games: Games, options: Options) -> Games:
@@ -24,12 +27,12 @@ def split_names(games: Games, options: Options) -> Games:
     is_said = options.get("layout") == "players"
     has_signs = games.items.str.contains(SIGNS).any()
     has_words = games.items.str.replace_all(SIGNS, "").str.contains(SIGNS_AND_WORDS).any()
-    for separator in [SIGNS_AND_WORDS] * has_words + [SIGNS] * has_signs:
+    for separator in compress([SIGNS_AND_WORDS, SIGNS], [has_words, has_signs]):
         parts = split_sides(games.items, separator)
         if parts.list.len().to_numpy().max() > MOST_PLAYERS:
             continue
         lineups = _lineups(parts, options)[1]
-        is_joined = ((lineups != MISSING).sum(axis=1) > 1) & ~_has_twice(lineups)
+        is_joined = ((lineups != MISSING).sum(axis=1) > 1) & ~has_twice(lineups)
         is_split = (
             is_joined
             if is_said and (separator == SIGNS or not has_signs)
@@ -59,29 +62,27 @@ def _lineups(parts: pl.Series, options: Options) -> tuple[Encoded, Ints]:
     return encoded, np.stack(encoded.codes, axis=1)
 
 
-def _has_twice(rows: Ints) -> Flags:
-    ordered = np.sort(rows.reshape(len(rows), -1), axis=1)
-    return np.asarray(((np.diff(ordered) == 0) & (ordered[:, 1:] != MISSING)).any(axis=1))
+def are_slips(clashes: Flags) -> bool:
+    """Whether so few games have a name in them twice that it may be a player's, mistyped."""
+    return bool(clashes.sum() <= max(_MOST_CLASHES * len(clashes), len(clashes) >= _ROOM_FOR_A_SLIP))
 
 
 def _regrouped(games: Games, parts: pl.Series, lineups: Ints, is_joined: Flags, separator: str) -> Flags:
     """The sides that are shown to be made of players. None are, unless the file as a whole bears that out."""
-    different = np.unique(np.sort(lineups[~_has_twice(lineups)], axis=1), axis=0)
+    different = np.unique(np.sort(lineups[~has_twice(lineups)], axis=1), axis=0)
     recurs = np.append(np.bincount(different[different != MISSING], minlength=lineups.max() + 1) > 1, False)
     is_mixed = is_joined & (recurs[lineups] | (lineups == MISSING)).all(axis=1)
     played = games.counts()
     # Makers and models, or surnames and first names, recur too. But they meet themselves, or keep to their places.
     is_counted = is_joined[games.a] | is_joined[games.b]
     apart = np.where(is_joined[:, None] | (np.arange(lineups.shape[1]) == 0), lineups, MISSING)
-    clashes = (
-        _has_twice(np.hstack([apart[games.a[is_counted]], apart[games.b[is_counted]]])).sum() if is_counted.any() else 0
-    )
+    clashes = has_twice(np.hstack([apart[games.a[is_counted]], apart[games.b[is_counted]]]))
     rovers = np.intersect1d(lineups[is_joined, ::2], lineups[is_joined, 1::2])
     is_borne_out = (
         is_mixed.sum() >= _FEWEST_LINEUPS
         and played[is_joined].sum() >= _FEWEST_JOINED * played.sum()
         and played[is_mixed].sum() >= _FEWEST_REGROUPED * played[is_joined].sum()
-        and clashes <= max(_MOST_CLASHES * is_counted.sum(), is_counted.sum() >= 6)
+        and are_slips(clashes)
         and (separator == SIGNS or recurs[rovers].sum() >= _FEWEST_ROVERS * recurs.sum())
     )
     has_initial = parts.list.eval(pl.element().str.contains("^[A-Za-z]$")).list.any().to_numpy()  # Texas A&M
@@ -91,7 +92,7 @@ def _regrouped(games: Games, parts: pl.Series, lineups: Ints, is_joined: Flags, 
 def of_players(games: Games, encoded: Encoded, players: Ints) -> Games:
     """Give games that were just read their `players`, as in Games but with empty places anywhere."""
     players = -np.sort(-players, axis=2)
-    if (is_twice := _has_twice(players)).all():
+    if (is_twice := has_twice(players.reshape(len(players), -1))).all():
         raise games.provenance.error(None, "every game has a player in it twice, so there is none to rate.")
     games.items, (players[players != MISSING],) = drop_unused(encoded.names, players[players != MISSING])
     games.players, games.a, games.b = players, players[:, 0, 0], players[:, 1, 0]

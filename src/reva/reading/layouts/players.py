@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator
-from itertools import permutations
 
 import numpy as np
 import polars as pl
@@ -14,30 +12,30 @@ from reva.core.names import MISSING, encode
 from reva.core.notes import Setting
 from reva.core.sides import JOINER
 from reva.core.wording import quoted
-from reva.reading.columns import JUDGE_WORDS, mentions, words
+from reva.reading.columns import mentions, words
 from reva.reading.evidence import Evidence
 from reva.reading.layouts import pairs, winners
 from reva.reading.layouts.layout import Layout, Options, Proposal
 from reva.reading.layouts.lineups import MOST_PLAYERS, of_players
 from reva.reading.layouts.matches import games_of
 from reva.reading.layouts.outcome_columns import outcome_choices
-from reva.reading.layouts.twins import SIDES, WON_LOST, twins
+from reva.reading.layouts.player_columns import sides_in
+from reva.reading.layouts.twins import WON_LOST, twins
+from reva.reading.provenance import TableProvenance
 from reva.reading.sample import Column, names
 from reva.reading.table import Table
 
-Sides = tuple[list[Column], list[Column]]
 _SAID = Proposal({"layout": "players"}, 0)
 _POINT_WORDS = "score scores points pts goals games sets"
-_MOST_COLUMNS, _MOST_WORDS = 200, 6
 
 
 def propose(evidence: Evidence) -> Iterator[Proposal]:
     is_said = evidence.given.get("layout") == "players"
     named = any(evidence.said(role) for role in ("a", "b", "loser"))
-    found = [] if named else sorted(sides_in(evidence), key=lambda entry: entry[2])[:2]
+    found = [] if named else sides_in(evidence)[:2]
     if is_said and not found:
         yield from (one & _SAID for layout in (pairs, winners) for one in layout.propose(evidence))
-    for (a, b), marks, cost in found:
+    for a, b, marks, cost in found:
         # Where the teams are named too, it is more likely they who are to be rated.
         has_teams = any(
             pairs.share_names(x, y) and x not in a + b for x in evidence.named("a") for y in evidence.named("b")
@@ -56,64 +54,12 @@ def propose(evidence: Evidence) -> Iterator[Proposal]:
 
 def _numbered_sides(evidence: Evidence, outcome: Proposal, first: Column, marks: tuple[str, str]) -> Proposal:
     """The codes in a column of winners that says `Team 1`, beside a header such as `team1_player2`."""
-    if isinstance(column := outcome.options.get("winner"), str) and "outcomes" not in {
-        *outcome.options,
-        *evidence.given,
-    }:
+    column, is_coded = outcome.options.get("winner"), "outcomes" in outcome.options or "outcomes" in evidence.given
+    if isinstance(column, str) and not is_coded:
         for text in evidence[evidence.table.column(column)].texts[:8]:
             if len(parts := words(text)) == 2 and parts[0] in words(first.name) and parts[1] in marks:
                 return Proposal({"outcomes": ",".join(text.removesuffix(parts[1]) + mark for mark in marks)}, 0)
     return Proposal({}, 0)
-
-
-def sides_in(evidence: Evidence) -> Iterator[tuple[Sides, tuple[str, str], float]]:
-    """Headers that differ in two words: one with two values, which `marks` the side, and one for the place in it."""
-    groups: dict[tuple[int, int, tuple[str, ...]], list[Column]] = defaultdict(list)
-    numbered: dict[tuple[str, ...], list[Column]] = defaultdict(list)
-    for column in evidence.columns[:_MOST_COLUMNS]:
-        parts = words(column.name)
-        could_name = (
-            mentions(column.name, "id") or (parts[:1] == ("player",) and len(parts) == 2)
-            if column.is_numeric
-            else not column.is_moment
-        )
-        if could_name and len(parts) <= _MOST_WORDS and not mentions(column.name, JUDGE_WORDS):
-            for side, place in permutations(range(len(parts)), 2):
-                groups[side, place, tuple(x for at, x in enumerate(parts) if at not in (side, place))].append(column)
-            if parts[:1] == ("player",) and len(parts) == 2:
-                numbered[parts[:1]].append(column)
-    for (side, place, _), group in groups.items():
-        marks = list(dict.fromkeys(words(column.name)[side] for column in group))
-        if len(marks) != 2 or len(group) < 4:
-            continue
-        first, second = marks[::-1] if tuple(marks[::-1]) in (*SIDES, *WON_LOST) else marks
-        a, b = ([column for column in group if words(column.name)[side] == mark] for mark in (first, second))
-        places = [[words(column.name)[place] for column in own] for own in (a, b)]
-        if sorted(places[0]) == sorted(places[1]) and _hold_players(a, b, all(map(str.isdigit, places[0]))):
-            header = words(a[0].name)
-            is_side = header[side - 1 : side] in (("team",), ("side",), ("t",), ("pair",))
-            is_place = header[side - 1 : side] in (("player",), ("p",)) and first.isdigit()
-            is_word = not first.isdigit() and ((first, second) in (*SIDES, *WON_LOST) or places[0][0].isdigit())
-            is_together = max(c.position for c in a) < min(c.position for c in b) or max(c.position for c in b) < min(
-                c.position for c in a
-            )
-            cost = -2.5 if is_side or is_word else -1.5 if is_together and not is_place else 2.5
-            yield (a, b), (first, second), cost + 1.25 * a[0].is_numeric
-    for group in numbered.values():  # player1 to player4: the header does not say who is with whom.
-        half = len(group) // 2
-        if len(group) == 2 * half > 2 and _hold_players(group[:half], group[half:], True):
-            yield (group[:half], group[half:]), ("1", "2"), -2.5
-            yield (group[::2], group[1::2]), ("1", "2"), -2.0
-
-
-def _hold_players(a: list[Column], b: list[Column], are_numbered: bool) -> bool:
-    """Whether the columns draw on one pool of names, and a row holds none twice."""
-    codes = np.sort([column.codes for column in a + b], axis=0)
-    has_twice = ((np.diff(codes, axis=0) == 0) & (codes[1:] != MISSING)).any(axis=0)
-    firsts, others = (np.unique(np.concatenate([c.kinds for c in own])) for own in ([a[0], b[0]], a[1:] + b[1:]))
-    is_pooled = len(np.intersect1d(firsts, others)) >= 0.2 * min(len(firsts), len(others))
-    is_named = are_numbered and (len(has_twice) < 3 or mentions(a[0].name, "player name winner partner member"))
-    return bool((is_pooled or is_named) and has_twice.sum() <= max(0.05 * len(has_twice), len(has_twice) >= 6))
 
 
 def build(table: Table, options: Options) -> Games:
@@ -134,7 +80,8 @@ def build(table: Table, options: Options) -> Games:
     games.provenance.layout += f", sides of {quoted(sides[0], 3)} and of {quoted(sides[1], 3)}"
     if "whole_sides" in options:
         return games
-    rows, read = games.positions(np.arange(len(games))), games.provenance.table  # type: ignore[attr-defined]
+    assert isinstance(games.provenance, TableProvenance)
+    rows, read = games.positions(np.arange(len(games))), games.provenance.table
     encoded = encode(
         *(read.frame[copy].gather(rows) for copy in kept.values()), case_sensitive="case_sensitive" in options
     )
