@@ -147,5 +147,6 @@ def _check_size(lists: Lists) -> None:
     if pairs > MOST_PAIRS or games > MOST_GAMES:
         raise RevaError(
             f"This method compares items two by two, and here that is {games:,} comparisons among up to {pairs:,} "
-            f"pairs; the limits are {MOST_GAMES:,} and {MOST_PAIRS:,}. borda, rrf and average-rank take any size."
+            f"pairs; the limits are {MOST_GAMES:,} and {MOST_PAIRS:,}. borda, rrf and average-rank take any size.",
+            kind="too-large",
         )

@@ -37,7 +37,8 @@ def conjugate_gradients(
 
     solution = np.zeros_like(target) if start is None else start.copy()
     residual = target.copy() if start is None else target - times(start)
-    direction, energy, goal = np.zeros_like(target), np.zeros(()), 0.0
+    energy: Floats = np.zeros(())
+    direction, goal = np.zeros_like(target), 0.0
     for step in range(limit + 1):
         if project is not None:
             residual = project(residual)

@@ -121,4 +121,4 @@ class Laplacian:
 
     @cached_property
     def _dense(self) -> Floats:
-        return np.diag(self.diagonal * (1 + _NUDGE)) - self.neighbours_matrix()
+        return np.asarray(np.diag(self.diagonal * (1 + _NUDGE)) - self.neighbours_matrix())

@@ -8,6 +8,7 @@ import polars as pl
 from reva.arrays import Flags, Floats
 from reva.core.errors import RevaError
 from reva.core.head_to_head import HeadToHead
+from reva.core.notes import Note, Setting
 from reva.core.scores import Scores
 from reva.core.wording import counted, quoted
 
@@ -19,7 +20,10 @@ def require_at_most(limit: int, size: int, name: str) -> None:
     if size > limit:
         raise RevaError(
             f"{name} weighs every pair of items, so it takes at most {limit:,} items, and here are {size:,}. "
-            "Use the default method, which has no such limit, or rank smaller groups with `within`."
+            "Use the default method, which has no such limit, or rank smaller groups with ",
+            Setting("within"),
+            ".",
+            kind="too-large",
         )
 
 
@@ -42,7 +46,6 @@ def standings(games: HeadToHead) -> Floats:
 def tie_notes(items: pl.Series, drawn: Flags) -> list[str]:
     if not drawn.any():
         return []
-    return [
-        f"An order cannot show a tie, so the seed broke perfect ties among {counted(int(drawn.sum()), 'item')}: "
-        f"{quoted(items.filter(drawn))}. Another seed may place them differently."
-    ]
+    tied = items.filter(drawn)
+    cause = f"An order cannot show a tie, so the seed broke perfect ties among {counted(len(tied), 'item')}: "
+    return [Note("seed-broke-ties", cause, f"{quoted(tied)}. Another seed may place them differently.", names=tied)]

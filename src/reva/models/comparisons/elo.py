@@ -1,4 +1,4 @@
-"""Elo's updates, one game after another."""
+"""Elo's (1978) updates, one game after another."""
 
 from __future__ import annotations
 

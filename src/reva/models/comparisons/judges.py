@@ -42,8 +42,8 @@ class Judges:
         self.opposed, self.split = np.zeros(self._count, dtype=bool), False
         self._games = self._total(votes.games)
         keys = np.append(nodes.a, nodes.b).astype(np.int64) * self._count + np.tile(votes.judge, 2)
-        keys, self._seen = distinct(keys, (votes.size + len(nodes.owner)) * self._count)
-        self._seen_node, self._seen_by = np.divmod(keys, self._count)
+        seen, self._seen = distinct(keys, (votes.size + len(nodes.owner)) * self._count)
+        self._seen_node, self._seen_by = np.divmod(seen, self._count)
 
     def update(self, merit: Floats, advantage: float, tie_odds: float, precision: Floats) -> float:
         """Learn from a fit, and return the largest change.

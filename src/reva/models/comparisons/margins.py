@@ -48,7 +48,8 @@ class MarginFit:
         # The home advantage's prior is worth one level game; the slope's is that of a rating.
         own = np.array([[totals.home_squared + 1, links[0] @ trait], [links[0] @ trait, links[1] @ trait + ridge]])
         self._covariance = np.linalg.pinv(own - links @ self._pulls.T, rcond=0, hermitian=True)
-        self._centre, self._level_factors = np.zeros(graph.size), np.zeros((graph.size, 0))
+        self._centre: Floats = np.zeros(graph.size)
+        self._level_factors: Floats = np.zeros((graph.size, 0))
         self._solve(totals.margin, totals.home_by_margin)
         self._learn_noise()
 

@@ -7,6 +7,7 @@ only lost to the rest, which is exact for a list of the best few. Each step take
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -63,9 +64,9 @@ class _Places:
         self.part = 1 - (np.arange(len(kept)) - self.first) / tied
         self._has_ties = bool(((tied > 1) & (self.weight > 0)).any())
 
-    def matrices(self, *columns: Floats | Ints) -> Iterator[list[Floats]]:
+    def matrices(self, *columns: Floats | Ints) -> Iterator[list[Any]]:
         for start, end, length in self._blocks:
-            yield [column[start:end].reshape(-1, length) for column in columns]  # type: ignore[misc]
+            yield [column[start:end].reshape(-1, length) for column in columns]
 
     def _running(self, values: Floats, step: int) -> Floats:
         sums = np.empty(len(values))
@@ -78,13 +79,14 @@ class _Places:
         sums = self._running(values, -1)
         if not self._has_ties:
             return sums
-        return self.part * sums[self.first] + (1 - self.part) * sums.take(self._last + 1, mode="clip")
+        return np.asarray(self.part * sums[self.first] + (1 - self.part) * sums.take(self._last + 1, mode="clip"))
 
     def faced(self, values: Floats, power: int = 1) -> Floats:
         """The transpose of `left`: for each item, the sum over the places that it competed for."""
         if self._has_ties:
             own, count = values * self.part**power, len(values)
-            values = np.bincount(self.first, own, count) + np.bincount(self._last + 1, values - own, count + 1)[:count]
+            past_the_tie = np.bincount(self._last + 1, values - own, count + 1)[:count]
+            values = np.asarray(np.bincount(self.first, own, count) + past_the_tie, dtype=float)
         return self._running(values, 1)
 
     def by_item(self, values: Floats) -> Floats:
@@ -111,7 +113,7 @@ class _Curvature:
 
     def information(self) -> Floats:
         """What each entry tells of its item, if the others are known."""
-        return (self._expected - self.worth**2 * self.places.faced(self._squared, 2)).clip(0)
+        return np.asarray(self._expected - self.worth**2 * self.places.faced(self._squared, 2)).clip(0)
 
     def times(self, vector: Floats) -> Floats:
         places, own = self.places, vector[self.places.item]
@@ -144,7 +146,8 @@ class OrderFit:
     """The posterior mode. `strengths` are log-odds, as in the Bradley-Terry model that orders of two make of it."""
 
     def __init__(self, places: _Places, ridge: float | None, start: Floats | None) -> None:
-        self._places, self._ridge_variance = places, np.zeros(places.size)
+        self._places = places
+        self._ridge_variance: Floats = np.zeros(places.size)
         self.strengths: Floats = np.zeros(places.size) if start is None else start
         self.ridge = learn_ridge(self._rough_fit) if ridge is None else ridge
         self._fit(self.ridge, 1e-5)

@@ -96,4 +96,4 @@ def _excess(games: Games, ground: Floats, weight: Floats, fit: MarginFit) -> tup
     far = np.flatnonzero(np.abs(surprise) > _HUBER * fit.noise)
     excess = (surprise[far] - np.copysign(_HUBER * fit.noise, surprise[far])) * weight[far]
     by_team = np.bincount(games.a[far], excess, games.size) - np.bincount(games.b[far], excess, games.size)
-    return by_team, float(excess @ ground[far])
+    return by_team.astype(float), float(excess @ ground[far])

@@ -27,7 +27,8 @@ class StrengthFit:
     def __init__(self, schedule: Schedule, ridge: float, ties: bool, start: Floats | None = None) -> None:
         votes = schedule.votes
         self.schedule, self.tallies, self.size = schedule, schedule.tallies(), votes.size
-        self.ridge, self.cell_ridge, self.centre = ridge, 1.0, np.zeros(votes.size)
+        self.ridge, self.cell_ridge = ridge, 1.0
+        self.centre: Floats = np.zeros(votes.size)
         self._draws = float(votes.games @ (votes.result == 0.5)) if ties else 0.0
         self._nodes, self._features = schedule.graph.size, len(self.tallies.features)
         self._priors = np.array([EFFECT_PRECISION] * self._features + [_TIE_PRECISION] * (self._draws > 0))
@@ -36,7 +37,8 @@ class StrengthFit:
             self.unknowns[-1] = np.log((2 * self._draws + 1) / (votes.games.sum() - self._draws + 1))
         if start is not None:
             self.unknowns[: len(start)] = start
-        self.converged, self.ridge_variance = True, np.zeros(votes.size)
+        self.converged = True
+        self.ridge_variance: Floats = np.zeros(votes.size)
 
     @property
     def nodes(self) -> Floats:

@@ -106,10 +106,10 @@ class Schedule:
         side = None if votes.side is None else votes.side * sign
         if reliability is None and votes.covariates is None and 3 * edges < len(won):
             slot = 3 * self._edge + (1 if side is None else side + 1)
-            games, won = np.bincount(slot, votes.weight, 3 * edges), np.bincount(slot, won, 3 * edges)
+            games = np.bincount(slot, votes.weight, 3 * edges).astype(float)
             used = np.flatnonzero(games)
             features = np.zeros((0, len(used))) if side is None else (used % 3 - 1.0)[None]
-            return Tallies(used // 3, games[used].astype(float), won[used], features)
+            return Tallies(used // 3, games[used], np.bincount(slot, won)[used].astype(float), features)
         features = np.empty(((side is not None) + len(votes.covariate_units), len(won)))
         if side is not None:
             features[0] = side

@@ -10,6 +10,7 @@ from reva.report.html.parts import in_words
 
 _SAID_ELSEWHERE = {"method", "options", "top", "input", "lower_is_better", "within", "groups", "grouped_by"}
 _SAID_ELSEWHERE |= {"reliability", "covariates"}  # In the notes.
+_ONLY_IF_FOUND = {"advantage", "tie_odds", "cluster_sd"}
 _FINDINGS = {
     "converged": "The calculation settled",
     "optimal": "Proved to be the best order",
@@ -42,7 +43,7 @@ def method_view(info: Mapping[str, Any]) -> dict[str, Any]:
     findings = [
         (_FINDINGS.get(name) or name.replace("_", " ").capitalize(), in_words(_rounded(name, value)))
         for name, value in info.items()
-        if name not in _SAID_ELSEWHERE
+        if name not in _SAID_ELSEWHERE and (value or name not in _ONLY_IF_FOUND)
     ]
     paragraphs = method.description.replace("`", "").split("\n\n")
     return {"name": method.name, "paragraphs": paragraphs, "settings": settings, "findings": findings}

@@ -54,8 +54,7 @@ def bradley_terry(
         covariates: Rate as if both sides were equal in the covariates, such as length.
     """
     if prior is not None and not (prior == 0 or 1e-9 <= prior < math.inf):
-        cause = f" must be 0, or a finite number from 1e-9 up, not {prior:g}."
-        raise RevaError("The prior", cause, kind="bad-option")
+        raise RevaError(f"prior must be 0, or a finite number from 1e-9 up, not {prior:g}.", kind="bad-option")
     if prior == 0:
         _check_bounded(data)
     if isinstance(data, Lists):
@@ -98,7 +97,7 @@ def _rate_votes(games: Games, votes: Votes, prior: float | None, ties: bool, div
         # Either the file lists its winners first, or the position decided every vote and only the prior is known.
         own = np.full(games.size, 1 / fit.ridge)
         posterior = Posterior(fit.strengths, np.sqrt(own + fit.strengths**2), own, fit.strengths[:, None], noise=2.0)
-        notes = [first_always_won_note(games)]
+        notes: list[str] = [first_always_won_note(games)]
     else:
         posterior, notes = fit.posterior(), vote_notes(games, votes, fit)
     home = fit.advantage if games.home.any() else 0.0

@@ -12,7 +12,7 @@ def colley(totals: HeadToHead) -> Ratings:
     """Rate by the share of games won, corrected for the opponents' strength.
 
     Every team starts as if it had won one game and lost one, so ratings average 1/2. Points play no part, and a
-    draw is half a win.
+    draw is half a win. The method is Colley's (2002).
     """
     graph = schedule(totals)
     system = Laplacian(graph, totals.games, ridge=2)

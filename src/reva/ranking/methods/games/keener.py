@@ -14,7 +14,8 @@ def keener(totals: HeadToHead) -> Ratings:
     """Rate a team in proportion to its share of the points against each opponent, times that opponent's rating.
 
     Shares are smoothed, skewed so that running up a score gains little, and divided by the games played. Ratings
-    are the Perron vector and sum to 1; each group of linked teams gets a part in proportion to its size.
+    are the Perron vector and sum to 1; each group of linked teams gets a part in proportion to its size. The
+    method is Keener's (1993).
     """
     graph, points = schedule(totals), points_scored(totals)
     lead = (points - points[::-1]) / (points.sum(axis=0) + 2)

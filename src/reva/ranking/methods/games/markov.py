@@ -10,6 +10,7 @@ from reva.arrays import Floats
 from reva.core.errors import RevaError
 from reva.core.game_totals import GameTotals
 from reva.core.head_to_head import HeadToHead
+from reva.core.notes import Setting
 from reva.core.wording import listed
 from reva.numerics.graph import Graph
 from reva.numerics.perron import stationary
@@ -25,7 +26,7 @@ def markov(totals: HeadToHead, *, votes: Votes | Mapping[str, float] | None = No
     """Rate by where a fan spends time who keeps switching to a team that beat the current one.
 
     Each team shares one vote among its opponents; a team with nothing to vote with shares it among all. Ratings are
-    the long-run shares, and sum to 1.
+    the long-run shares, and sum to 1 (Langville and Meyer 2012).
 
     Options:
         votes: What a team votes with: `margins` of its losses (the default), `losses` (the default without
@@ -34,13 +35,13 @@ def markov(totals: HeadToHead, *, votes: Votes | Mapping[str, float] | None = No
         damping: The chance of following a vote, and not picking a team at random.
     """
     if not 0 <= damping <= 1:
-        raise RevaError(f"damping must be from 0 to 1, not {damping:g}.")
+        raise RevaError(f"damping must be from 0 to 1, not {damping:g}.", kind="bad-option")
     if votes is None:
         votes = "losses" if totals.margins is None else "margins"
     mix = {votes: 1.0} if isinstance(votes, str) else dict(votes)
     whole = sum(mix.values())
     if not 0 < whole < math.inf or min(mix.values()) < 0:
-        raise RevaError("The weights in votes must be finite, none below 0, and not all 0.")
+        raise RevaError("The weights in votes must be finite, none below 0, and not all 0.", kind="bad-option")
     graph = schedule(totals)
     cast = np.sum([weight / whole * _shares(graph, _gains(totals, kind)) for kind, weight in mix.items()], axis=0)
     ratings, converged = stationary(graph.matrix(cast), damping)
@@ -58,7 +59,9 @@ def _gains(totals: HeadToHead, name: str) -> Floats:
     kind = name.lower().replace("_", "-")
     if kind not in get_args(Votes):
         if not isinstance(totals, GameTotals):
-            raise RevaError(f"Only real games have further statistics; votes here are {listed(get_args(Votes))}.")
+            raise RevaError(
+                f"Only real games have further statistics; votes here are {listed(get_args(Votes))}.", kind="bad-option"
+            )
         return totals.total(*totals.origin.statistic(name))
     if kind == "losses":
         return totals.wins
@@ -68,5 +71,10 @@ def _gains(totals: HeadToHead, name: str) -> Floats:
         points_scored(totals)  # Refuses negative points.
         gains = totals.points if kind == "points" else totals.winning_points
     if gains is None:
-        raise RevaError(f"Voting with {kind} needs points, and these games have none. Use votes=losses.")
+        raise RevaError(
+            f"Voting with {kind} needs points, and these games have none. Give ",
+            Setting("votes", "losses", of_method=True),
+            ".",
+            kind="no-points",
+        )
     return gains

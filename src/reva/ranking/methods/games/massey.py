@@ -12,7 +12,7 @@ def massey(totals: HeadToHead) -> Ratings:
     """Rate so that differences in rating fit the margins, by least squares.
 
     Ratings are in points, and sum to 0 in each group of teams that are linked by games. Nothing is shrunk, so one
-    lucky game can put a team first; `spread` guards against that.
+    lucky game can put a team first; `spread` guards against that. The method is Massey's (1997).
     """
     graph = schedule(totals)
     system = Laplacian(graph, totals.games)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal
 
 from reva.core.errors import RevaError
 from reva.core.head_to_head import HeadToHead
+from reva.core.notes import Note, Setting
 from reva.core.scores import Scores
 from reva.ranking.ordered import ORDER_ONLY, differential, require_at_most, standings, tie_notes
 from reva.ranking.ratings import Ratings
@@ -48,8 +49,9 @@ def kemeny(
     result = _result(games, best, effort, "weight of wins contradicted")
     notes = list(result.notes)
     if on_scores and best.optimal and not best.nearest:
-        why = " The time limit cut that search short, so another run may differ." * best.timed_out
-        notes.append(f"No order is better, but one that is as good may lie nearer the order of the means.{why}")
+        why = " The time limit cut that search short, so another run may differ." if best.timed_out else ""
+        cause = "No order is better, but one that is as good may lie nearer the order of the means."
+        notes.append(Note("not-nearest", cause, why))
     return replace(result, notes=notes, info={**result.info, "agreed": float(losses.sum()) - best.objective})
 
 
@@ -104,9 +106,11 @@ class _Effort:
 
     def __post_init__(self) -> None:
         if self.time_limit is not None and not 0 < self.time_limit < math.inf:
-            raise RevaError(f"time_limit must be a finite number of seconds above 0, not {self.time_limit:g}.")
+            raise RevaError(
+                f"time_limit must be a finite number of seconds above 0, not {self.time_limit:g}.", kind="bad-option"
+            )
         if self.patience < 1:
-            raise RevaError(f"patience must be at least 1 generation, not {self.patience}.")
+            raise RevaError(f"patience must be at least 1 generation, not {self.patience}.", kind="bad-option")
 
     @property
     def seconds(self) -> float:
@@ -123,7 +127,8 @@ class _Effort:
 
 
 def _margin_notes(games: HeadToHead) -> list[str]:
-    return ["There are no points, so each win counts as a margin of 1."] if games.margins is None else []
+    note = Note("no-points", "There are no points, so each win counts as a margin of 1.")
+    return [note] if games.margins is None else []
 
 
 def _result(games: HeadToHead, best: Solution, effort: _Effort, measure: str, *more: str) -> Ratings:
@@ -132,10 +137,11 @@ def _result(games: HeadToHead, best: Solution, effort: _Effort, measure: str, *m
         why = "The search had stopped gaining"
         if best.timed_out:
             why = f"The limit of {effort.seconds:g} s cut the search short, so another run may differ"
-        advice = 'solver="exact"' if effort.evolve else "a longer time_limit"
-        notes.append(
+        remedy = Setting("solver", "exact", of_method=True) if effort.evolve else Setting("time_limit", of_method=True)
+        cause = (
             f"This order is not proved optimal: its {measure} is {best.objective:,.8g}, and no order's is below "
-            f"{best.bound:,.8g}. {why}; {advice} may do better."
+            f"{best.bound:,.8g}. {why}; {'' if effort.evolve else 'more seconds in '}"
         )
+        notes.append(Note("not-optimal", cause, remedy, " may do better."))
     info = {"objective": best.objective, "optimal": best.optimal, "bound": best.bound, "timed_out": best.timed_out}
     return Ratings(order=best.order, notes=[*notes, *tie_notes(games.items, best.drawn)], info=info)

@@ -45,7 +45,10 @@ def points_scored(totals: HeadToHead) -> Floats:
     games = totals.origin
     sides = (games.points_a, games.points_b) if isinstance(games, Games) else ()
     if any(points is not None and points.min() < 0 for points in sides):
-        raise RevaError("Some points are negative, and this method takes them as amounts. Use spread or massey.")
+        raise RevaError(
+            "Some points are negative, and this method takes them as amounts. Use spread or massey.",
+            kind="negative-points",
+        )
     return totals.results if totals.points is None else totals.points
 
 
