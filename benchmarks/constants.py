@@ -34,7 +34,6 @@ WITHOUT: dict[str, dict[str, object]] = {
     "heavy tails of the priors": {"variances._TAIL": np.inf},
     "counting shared scores": {"variances._ENOUGH_SHARED": np.inf},
     "a judge's own scale": {"habits._SCALE_VARIANCE": 1e-9},
-    "scale following noise": {"habits._SCALE_ON_NOISE": 0},
     "scale following leniency": {"habits._TILT_VARIANCE": 1e-9},
     "a judge's own noise": {"habits._NOISE_DEGREES": 1e9},
     "shrinking that noise": {"habits._NOISE_DEGREES": 0.5},
@@ -72,7 +71,7 @@ def main() -> None:
     arguments = parser.parse_args()
     draws = {name: draw for name, draw, _ in real_designs(arguments.paths)}
     is_real = np.arange(len(draws))
-    crowds = {f"{path.stem}, 60 reviews": read_matrix(path) for path in arguments.paths}
+    crowds = {f"{path.stem}, a crowd": read_matrix(path) for path in arguments.paths}
     draws |= {name: partial(crowd, m) for name, m in crowds.items() if m.shape[1] > 400 and np.isfinite(m).all()}
     first_generated = len(draws)
     draws |= {name: draw for name, draw, _ in generated_designs() if name != "600 items, 150 judges"}

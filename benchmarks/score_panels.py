@@ -58,8 +58,8 @@ def mixed(matrix: np.ndarray, rng: np.random.Generator, load: int) -> Panel:
     return _thinned(pool, truth, dealt)
 
 
-def crowd(matrix: np.ndarray, rng: np.random.Generator, judges: int = 60) -> Panel:
-    """Every one of `judges` scores every item."""
+def crowd(matrix: np.ndarray, rng: np.random.Generator, judges: int = 300) -> Panel:
+    """Up to `judges` judges each score every item."""
     pool, truth = _halves(matrix, rng, 100)
     return _thinned(pool, truth, np.broadcast_to(np.arange(pool.shape[1]) < judges, pool.shape))
 

@@ -14,14 +14,13 @@ from reva.models.scores.panel import Panel, reciprocal
 from reva.models.scores.system import Habits, Moments, Parameters
 
 _SCALE_VARIANCE = 0.12**2
-_SCALE_ON_NOISE = 0.3  # who is noisier in points also uses more of the scale
 _TILT_VARIANCE = 0.3**2  # of the slope of scale on leniency
 _NOISE_DEGREES = 7  # as if each judge had this many more scores of the usual noise
 _DEGREES_IF_COARSE = 300  # more, times the squared chance of a tie: such residuals tell more of rounding than of her
 _OUTLYING = np.array([[0.0], [-1.0]])  # the scales of a judge who scores at random, and of one who scores backwards
 _OUTLYING_ODDS = 0.002
 _LEAST_SCALE = 0.05  # above zero, so that no judge's scores are turned round
-_FEW_REVIEWS, _MANY_REVIEWS = 6, 50  # habits count in full up to the first, and about half at the second
+_MANY_REVIEWS = 50  # habits count in full up to this many scores an item, and half at twice as many
 
 
 def usual_habits(panel: Panel) -> Habits:
@@ -69,12 +68,12 @@ def improved_habits(panel: Panel, old: Parameters, moments: Moments, sums: Sums,
     precision = seconded * (1 - leverage) / (old.noise * habits.noise)
     information, evidence = others.values * precision, others.both * precision
 
-    # Scales: a regression on the others' view, shrunk towards what her noise and her leniency suggest.
+    # Scales: a regression on the others' view, shrunk towards what her leniency suggests.
     shrinkage = 1 / (1 + _SCALE_VARIANCE * information)
-    usual, leniency = habits.noise**_SCALE_ON_NOISE, moments.effects[0] * seconded
+    leniency = moments.effects[0] * seconded
     # Where a scale has a floor or a ceiling, a judge's leniency and her range go together.
-    tilt = leniency @ (shrinkage * (evidence - usual * information))
-    usual = usual + leniency * tilt / (leniency**2 @ (shrinkage * information) + 1 / _TILT_VARIANCE)
+    tilt = leniency @ (shrinkage * (evidence - information))
+    usual = 1 + leniency * tilt / (leniency**2 @ (shrinkage * information) + 1 / _TILT_VARIANCE)
     surprise = evidence - usual * information
     departure = _SCALE_VARIANCE * shrinkage * surprise
     # The log-likelihood of her being an ordinary judge, to set against her being an outlier.
@@ -107,7 +106,7 @@ def evened(panel: Panel, parameters: Parameters) -> Habits | None:
     """
     habits = parameters.habits
     reviews = panel.judge_weight * reciprocal(panel.weights_by_judge @ reciprocal(panel.item_count))
-    kept = ((_MANY_REVIEWS + _FEW_REVIEWS) / (_MANY_REVIEWS + reviews)).clip(max=1)
+    kept = _MANY_REVIEWS / np.maximum(reviews, _MANY_REVIEWS)
     kept[habits.contrary | panel.is_weighted] = 1
     if kept.min(initial=1) == 1:
         return None
