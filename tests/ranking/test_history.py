@@ -36,7 +36,7 @@ def test_earlier_scores_sharpen_the_ratings_and_do_not_compete():
     [
         {"score": pl.col("score") + 3},
         {"score": pl.col("score") * 10},
-        {"score": pl.when(pl.int_range(pl.len()) == 7).then(777).otherwise("score")},
+        {"score": pl.when(pl.int_range(pl.len()) == 7).then(550).otherwise("score")},
         {"judge": pl.col("judge").str.to_uppercase()},
     ],
 )
