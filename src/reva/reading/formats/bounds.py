@@ -20,7 +20,7 @@ from reva.arrays import Ints
 from reva.core.errors import RevaError
 from reva.reading.formats.cells import check_filling, closed_up
 
-UNSAVED = "formula with no saved value"
+_UNSAVED = "formula with no saved value"
 MOST_TEXT = 300 << 20
 _SMALL_SHEET = 1_000_000  # cells, which cost too little to be worth closing up
 _CELL_COST = 3  # The reader's cells take this many times the memory of a table's.
@@ -111,7 +111,8 @@ def _mark_unsaved(xml: str, is_stale: bool) -> tuple[str, int]:
 
     def marked(cell: re.Match[str]) -> str:
         place = re.search(_PLACE, cell[1] or "")
-        return f'<c{place[0] if place else ""} t="inlineStr"><is><t>{UNSAVED}</t></is></c>'
+        attribute, name = (place[0], f"{place[1]}{place[2]}: ") if place else ("", "")
+        return f'<c{attribute} t="inlineStr"><is><t>{name}{_UNSAVED}; open and save the file</t></is></c>'
 
     return _FORMULA.subn(marked, xml)
 

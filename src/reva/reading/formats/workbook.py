@@ -6,7 +6,7 @@ import fastexcel
 
 from reva.core.errors import RevaError
 from reva.core.notes import Note
-from reva.reading.formats.bounds import UNSAVED, Repair, made_safe
+from reva.reading.formats.bounds import Repair, made_safe
 from reva.reading.formats.cells import Cells
 from reva.reading.formats.sheets import Sheet, sheet_named
 
@@ -30,7 +30,7 @@ def workbook_sheets(data: bytes, source: str, wanted: str | None, most_bytes: in
 
 def _notes(repair: Repair) -> tuple[str, ...]:
     said = (
-        f"The sheet has formulas with no saved values ({repair.unsaved:,} of them), and each reads {UNSAVED!r}. "
+        f"The sheet has formulas with no saved values ({repair.unsaved:,} of them), which count as text. "
         "To have them worked out, open the file in a spreadsheet program and save it."
     )
     return (Note("unsaved-formulas", said),) if repair.unsaved else ()
