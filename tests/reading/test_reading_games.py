@@ -144,7 +144,7 @@ def test_masseys_format():
     played = reva.read(MASSEY, teams=TEAMS)
     assert played.items.gather(played.a).to_list() == ["Akron", "Alabama"]
     assert (played.margin.tolist(), played.home.tolist(), np.ptp(played.date)) == ([13, -16], [0, 1], 1)
-    assert "--teams" in reva.read(MASSEY).notes[0]
+    assert "teams=" in reva.read(MASSEY).notes[0]
     with pytest.raises(reva.RevaError, match="row 2: team 3 is not in"):
         reva.read(MASSEY, teams=TEAMS[: TEAMS.index(b"  3")])
 

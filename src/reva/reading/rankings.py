@@ -70,7 +70,8 @@ def ranking_in(
     layout += "" if group is None else f", within {group.name!r}"
     heading = "" if table.header is None else f", under {item!r}"
     summary = f"Read {counted(len(table), 'item')} from {label}{heading}, {layout}."
-    notes = tuple(note for note in table.notes if not note.startswith("Read sheet 'table'"))
+    is_revas_own = table.source.endswith(", table")  # a workbook whose other sheets are the judges and the notes
+    notes = tuple(note for note in table.notes if not (is_revas_own and getattr(note, "kind", "") == "sheet-chosen"))
     if score and rating is None and table.frame[score].null_count() < len(table):
         notes += (f"Only the ranks count: {score!r} is not a finite number in every row, or does not follow them.",)
     return Standing(label, names, place, rating, lower_is_better, group, notes, summary)

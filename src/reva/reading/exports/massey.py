@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from reva.core.names import MISSING, locate, name_keys
+from reva.core.notes import Note, Setting
 from reva.core.wording import listed
 from reva.reading.games import Games
 from reva.reading.table import Table
@@ -49,7 +50,8 @@ def read_massey(table: Table, teams: Table | None = None, **options: Any) -> Gam
             "neutral": flag_a == flag_b,
         }
     )
-    notes = () if teams else ("No teams file was found, so teams go by their numbers. Give it with --teams.",)
+    said = "No teams file was found, so teams go by their numbers. Give it with "
+    notes = () if teams else (Note("no-teams", said, Setting("teams"), "."),)
     return Games(replace(table, frame=frame, notes=table.notes + notes), **options)
 
 

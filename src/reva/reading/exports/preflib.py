@@ -11,6 +11,7 @@ import polars as pl
 
 from reva.core.errors import RevaError
 from reva.core.names import drop_unused, encode, name_keys
+from reva.core.notes import Note
 from reva.core.wording import counted, listed, quoted
 from reva.reading.layouts.entries import Entries
 from reva.reading.lists import Lists
@@ -82,7 +83,9 @@ def _distinct_names(names: dict[int, str]) -> pl.Series:
 def _notes(promised: str, voters: int, named: pl.Series, ranked: pl.Series) -> tuple[str, ...]:
     notes = []
     if re.fullmatch(_NUMBER, promised) and int(promised) != voters:
-        notes.append(f"The header promises {int(promised):,} voters but the file holds {voters:,}. Was it cut short?")
+        said = f"The header promises {int(promised):,} voters but the file holds {voters:,}. Was it cut short?"
+        notes.append(Note("cut-short", said))
     if unranked := sorted(set(named) - set(ranked)):
-        notes.append(f"Left out {counted(len(unranked), 'alternative')} that no order lists: {quoted(unranked)}.")
+        said = f"Left out {counted(len(unranked), 'alternative')} that no order lists: {quoted(unranked)}."
+        notes.append(Note("never-listed", said, names=unranked))
     return tuple(notes)
