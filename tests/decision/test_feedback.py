@@ -100,6 +100,13 @@ def test_odd_names_give_files_of_their_own_inside_the_folder(tmp_path):
     assert len(list(tmp_path.glob("out/*.html"))) == len(list(tmp_path.rglob("*.html"))) == 4
 
 
+def test_pages_left_from_before_a_withdrawal_are_named(tmp_path):
+    for exclude in (None, "p00"):
+        feedback = reva.decide(ranked([2, 1]), top=1, exclude=exclude).feedback()
+        feedback.write(tmp_path)
+    assert feedback.notes[-1].names == ("feedback-p00.html",)
+
+
 def test_the_meeting_opens_with_the_winners_and_then_the_agenda():
     decision = reva.decide(grant_ranking(), **GRANT_RULES)
     opening, _, rest = Parsed(page(decision)).text.partition("These are the entries where discussion")

@@ -133,6 +133,7 @@ def test_any_change_is_refused():
     ("name", "old", "new"),
     [
         ("outcome.csv", b",false,0.0,", b",true,0.0,"),
+        ("outcome.csv", b",75000.0,", b",95000.0,"),
         ("record.json", b"Lotto", b"Bingo"),
         ("record.json", b"2000000.0", b"2500000.0"),
         ("record.json", b'"rules"', b'"rulez"'),

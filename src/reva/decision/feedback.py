@@ -120,6 +120,9 @@ class Feedback:
             raise RevaError(f"Cannot make the folder {folder}: {error.strerror}.") from None
         for name, data in files.items():
             backend("write").save(data, Path(folder) / name)
+        if stale := sorted({path.name for path in Path(folder).glob("feedback-*.html")} - files.keys()):
+            cause = f"{folder} also holds pages from another decision. Do not send these: {listed(stale)}."
+            self.notes.append(Note("stale-pages", cause, names=stale))
 
     def _passed_on(self, named: Sequence[str] | str | None) -> pl.DataFrame:
         known = pl.DataFrame() if self._reviews is None else self._reviews.scores.comments

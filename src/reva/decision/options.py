@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 from reva.core.errors import RevaError
 from reva.core.notes import Setting
-from reva.core.wording import listed, suggestion
+from reva.core.wording import listed, quoted, suggestion
 from reva.ranking.options import Option
 
 Bounds = tuple[int, int | None]
@@ -40,7 +40,8 @@ class Rule:
         try:
             return self.parse(value)
         except (ValueError, TypeError, KeyError, AttributeError, OverflowError):
-            cause = f" cannot be {value!r}. {self.help} For example: {self.example}"
+            shown = quoted(value) if isinstance(value, list) else repr(value)
+            cause = f" cannot be {shown}. {self.help} For example: {self.example}"
             raise RevaError(Setting(self.name), cause, kind="bad-option") from None
 
 

@@ -21,7 +21,7 @@ from reva.decision.result import Decision, Terms
 from reva.decision.wording import entries
 from reva.ranking.rank import rank
 
-_OUTCOME = ("item", "rank", "selected", "probability", "reserve", "grade")
+_SELECTED, _GRADED = ("item", "rank", "selected", "probability", "reserve"), ("item", "rank", "grade")
 _SHORTEST_FINGERPRINT = 16
 _SAME_ODDS = 0.05
 
@@ -45,7 +45,8 @@ def verify(
         stored = record.Stored(files, name)
         terms, outcome = stored.terms(), stored.table("outcome")
         decision = settle(terms)
-        columns = pl.selectors.by_name(_OUTCOME, require_all=False)
+        shared = {*decision.table.columns} & {*outcome.columns} - {"route"}  # Routes may be reworded.
+        columns = pl.selectors.by_name(sorted(shared.union(_GRADED if terms.rules.is_grading else _SELECTED)))
         is_same = _has_true_tickets(terms) and decision.table.select(columns).equals(outcome.select(columns))
     except (LookupError, TypeError, ValueError, AttributeError, pl.exceptions.PolarsError) as error:
         if isinstance(error, RevaError) and error.note.kind == "newer-format":
