@@ -10,6 +10,7 @@ from reva.core import lists as core_lists
 from reva.models.dynamic import joint, sweeps
 from reva.models.dynamic.filtering import Smoothed
 from reva.models.dynamic.fit import DynamicFit
+from reva.models.dynamic.learning import Learned
 from reva.models.dynamic.settings import Settings
 from reva.models.dynamic.timeline import Timeline
 
@@ -33,7 +34,7 @@ def test_the_smoother_equals_a_dense_gaussian_process():
     )
     settings = Settings(400, 0, 300, 200, 0, 0.5, 100, 0.1, *[0] * 6)  # So much noise that no margin is an outlier.
     line = Timeline(games, games.date, games.weight)
-    fit = DynamicFit(line, len(line.days), settings)
+    fit = DynamicFit(line, len(line.days), Learned(settings))
     smoothed = Smoothed(line, settings, 1.0, len(line.days), 300, 1e-9)
 
     years = (line.day - line.day[0]) / 365.25

@@ -9,9 +9,8 @@ import numpy as np
 from reva.arrays import Floats, Ints
 from reva.core.names import MISSING
 from reva.models.dynamic.filtering import MEAN, VARIANCE, Smoothed, run
-from reva.models.dynamic.learning import is_one_day, learn, relevance, scale_of
+from reva.models.dynamic.learning import Learned, is_one_day, learn, relevance, scale_of
 from reva.models.dynamic.scoring import maximise
-from reva.models.dynamic.settings import Settings
 from reva.models.dynamic.sweeps import LOGISTIC_VARIANCE
 from reva.models.dynamic.timeline import Timeline, novice, recent_share, traits
 from reva.numerics.logistic import logistic
@@ -28,11 +27,12 @@ _LEARN_AGAIN, _SMOOTH_AGAIN = (
 
 
 class DynamicFit:
-    """From the days before the one numbered `last`, and nothing later. `settings` are learned unless given."""
+    """From the days before the one numbered `last`, and nothing later. The settings are `learned` unless given."""
 
-    def __init__(self, line: Timeline, last: int, settings: Settings | None = None) -> None:
+    def __init__(self, line: Timeline, last: int, learned: Learned | None = None) -> None:
         self.line, self.last, self.unit = line, last, scale_of(line, last)
-        self.settings = settings or learn(line, last, self.unit)
+        self.learned = learned or learn(line, last, self.unit)
+        self.settings = self.learned.settings
         self.noise = self.settings.noise or LOGISTIC_VARIANCE**0.5
         sweeps = int(np.clip(_SWEPT_GAMES // line.day_games[last], *_SWEEPS))
         self.smoothed = Smoothed(line, self.settings, self.unit, last, sweeps, _TOLERANCE / line.width)
@@ -106,16 +106,16 @@ class DynamicFit:
 
 def walk(line: Timeline, first: int) -> Floats:
     """Rows of win, draw and margin for the games from the day numbered `first`, each from the days before it."""
-    foreseen, settings, learned_on = [], None, 0
+    foreseen, learned, learned_on = [], None, 0
     with task("Testing dynamic", line.day_games[-1] - line.day_games[first]) as advance:
         while first < len(line.days):
             if (seen := line.day_games[first]) >= _LEARN_AGAIN * learned_on:
-                settings, learned_on = None, seen
-            fit = DynamicFit(line, first, settings)
+                learned, learned_on = None, seen
+            fit = DynamicFit(line, first, learned)
             end = min(int(np.searchsorted(line.day_games, _SMOOTH_AGAIN * seen)), len(line.days))
             gap, variance = fit.gaps_until(end)
             foreseen.append([*fit.chances(gap, variance), gap])
-            settings, first = fit.settings, end
+            learned, first = fit.learned, end
             advance(len(gap))
     return np.hstack(foreseen)
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from functools import partial
-from math import hypot
+from math import exp, hypot
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,6 +23,14 @@ _LEAST_NOISE = 0.05  # Of a typical margin. Made-up games may fit perfectly.
 # leagues. Otherwise a league in which nothing changes would be rated by the noise in these settings.
 _SIMPLER = ((NO_TRAITS, 3.0), (NO_TRAITS | NO_CHANGE, 1.5))
 _HOPELESS = 50.0  # A loss that learning the other settings again would not make up.
+
+
+class Learned(NamedTuple):
+    """Where `settings` have nothing change, a `rival` account in which it does keeps some `chance` of being right."""
+
+    settings: Settings
+    rival: Settings | None = None
+    chance: float = 0.0
 
 
 def scale_of(line: Timeline, last: int) -> float:
@@ -45,11 +54,11 @@ def relevance(line: Timeline, last: int) -> Floats:
     return np.asarray(line.weight[line.games_in(0, last)] * np.repeat(fading, np.diff(ends)))
 
 
-def learn(line: Timeline, last: int, unit: float) -> Settings:
+def learn(line: Timeline, last: int, unit: float) -> Learned:
     """From the days before the one numbered `last`. With too few days, each game is foreseen from all the others."""
     fixed = _untold(line, last)
     if is_one_day(line, last):
-        return _Search(line, unit, fixed | NO_TRAITS | NO_CHANGE).best(last)[0]
+        return Learned(_Search(line, unit, fixed | NO_TRAITS | NO_CHANGE).best(last)[0])
     search = _Search(line, unit, fixed)
     settings, merit = search.best(last)
     for simpler, allowance in _SIMPLER:
@@ -58,8 +67,10 @@ def learn(line: Timeline, last: int, unit: float) -> Settings:
         plain, plain_merit = _Search(line, unit, fixed | simpler).best(last)
         if plain_merit < merit - allowance:
             break
+        if not plain.drift:
+            return Learned(plain, settings, 1 - 1 / (1 + exp(merit - plain_merit)))
         settings, merit = plain, plain_merit
-    return settings
+    return Learned(settings)
 
 
 def _untold(line: Timeline, last: int) -> dict[str, float]:

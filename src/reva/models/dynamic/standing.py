@@ -12,6 +12,7 @@ from reva.core.calendar import as_dates
 from reva.core.names import MISSING
 from reva.models.dynamic import joint
 from reva.models.dynamic.fit import DynamicFit
+from reva.models.dynamic.learning import Learned
 from reva.models.dynamic.timeline import traits
 from reva.models.posterior import Posterior
 from reva.numerics.normal import Z90
@@ -41,6 +42,7 @@ class Standing:
         overdue = np.maximum(time[-1] - time[fit.latest] - self._patience, 0)
         self.is_active = self.has_played & (overdue == 0)
         self.is_joint = line.size <= (joint.MOST_TEAMS if line.width == 1 else joint.MOST_PLAYERS)
+        self._unsettled = self._rival_variance()
         belief = self._posterior(np.exp(-2 * overdue / self._patience))
         self._reach = float((np.abs(belief.mean) + 4 * belief.sd).max())
         self.posterior = replace(belief, mean=belief.mean - 2 * self._reach * (overdue > 0))
@@ -48,13 +50,23 @@ class Standing:
     def shown(self, values: Floats) -> Floats:
         return np.asarray(values if self.is_active.all() else values + 2 * self._reach * (values < -self._reach))
 
+    def _rival_variance(self) -> Floats:
+        """What the errors gain from the chance that strength does change, where the games could not show that."""
+        fit, items = self._fit, np.arange(self._fit.line.size)
+        if fit.learned.rival is None:
+            return np.zeros(len(items))
+        rival = DynamicFit(fit.line, fit.last, Learned(fit.learned.rival))
+        (mean, variance), (other, wider) = fit.strengths(items, self._day), rival.strengths(items, self._day)
+        apart = other - mean - (other - mean)[self.is_active].mean()
+        return np.asarray(fit.learned.chance * (np.maximum(wider - variance, 0) + apart**2))
+
     def _posterior(self, kept: Floats) -> Posterior:
         fit, active = self._fit, self.is_active
         mean, variance = fit.strengths(np.arange(fit.line.size), self._day)
         mean = (mean - mean[active].mean()) * self.has_played
         mean = np.round(mean / fit.unit, 12) * fit.unit  # Equals stay equal.
         unknown = mean[active].var() + variance[active].mean()
-        added = (1 - kept**2) * np.maximum(unknown - variance, 0)
+        added = (1 - kept**2) * np.maximum(unknown - variance - self._unsettled, 0) + self._unsettled
         mean = np.minimum(mean, kept * mean)
         if not self.is_joint:
             return Posterior.independent(mean, np.sqrt(variance + added), noise=fit.noise)
@@ -67,6 +79,7 @@ class Standing:
         """A row for each day on which an item played, and one for each active item on this day."""
         fit, line, nodes = self._fit, self._fit.line, self._nodes
         played, (mean, variance) = line.played[nodes], fit.smoothed.marginal[nodes].T
+        variance = variance + self._unsettled[line.item[nodes]]
         rested = traits(line.experience[nodes] + played, line.recent[nodes] + played, np.zeros(len(nodes)))
         mean = mean + fit.settings.effects @ rested
         mean, is_past = mean - self._averages(mean), line.day[nodes] < self._day
