@@ -159,6 +159,14 @@ def model_votes(rng: np.random.Generator) -> dict[str, pl.DataFrame]:
     return {"model-votes": pl.DataFrame(votes | {"words_a": words[a, prompt], "words_b": words[b, prompt]})}
 
 
+def panel_sheet(rng: np.random.Generator) -> dict[str, pl.DataFrame]:
+    """Four judges mark eight projects out of 10, and write 99 where they did not."""
+    marks = np.clip(np.round(rng.normal(6, 1.5, (8, 1)) + rng.normal(0, 1, (8, 4))), 1, 10).astype(int)
+    marks[rng.permutation(8)[:4], np.arange(4)] = 99
+    judges = {f"judge-{j + 1}": column for j, column in enumerate(marks.T)}
+    return {"panel-sheet": pl.DataFrame({"Project": [f"project-{p + 1}" for p in range(8)], **judges})}
+
+
 def search_runs(rng: np.random.Generator) -> dict[str, str]:
     """Two search engines' top ten of 30 documents, for three topics, in TREC's format."""
     relevance, runs = rng.normal(size=(3, 30)), {}
@@ -174,7 +182,18 @@ def search_runs(rng: np.random.Generator) -> dict[str, str]:
 
 if __name__ == "__main__":
     folder = Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parent
-    for example in (conference, grants, essays, essay_pairs, model_votes, hackathon, league, seasons, doubles):
+    for example in (
+        conference,
+        grants,
+        essays,
+        essay_pairs,
+        model_votes,
+        hackathon,
+        panel_sheet,
+        league,
+        seasons,
+        doubles,
+    ):
         for name, table in example(np.random.default_rng(0)).items():
             table.write_csv(folder / f"{name}.csv")
     for name, run in search_runs(np.random.default_rng(0)).items():

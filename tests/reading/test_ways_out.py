@@ -162,6 +162,12 @@ def test_clean_scores_are_never_questioned(low, high):
         assert reva.Scores({"judge": judge, "item": item, "score": score}).score.tolist() == score.tolist()
 
 
+def test_a_lenient_judge_is_on_the_same_scale():
+    marks = [40, 65, 78, -24, 3, 12, 0, 8, 14, 5, 20, 63, 1, 2, 9]
+    scores = reva.Scores({"judge": np.repeat(list("pqrst"), 3), "item": list("xyz") * 5, "score": marks})
+    assert scores.score.tolist() == marks
+
+
 def test_options_are_declared_once():
     assert [layout.name for layout in ALL if layout.name not in LAYOUTS] == []
     assert {role for layout in ALL for role in layout.roles.split()} <= OPTIONS.keys()

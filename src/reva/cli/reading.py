@@ -48,7 +48,7 @@ class Reading:
         from reva.reading.read import read
 
         try:
-            return read(source, **({"kind": self.kinds[0]} if len(self.kinds) == 1 else {}) | self.given)
+            return read(source, **(self.given | {"kind": self.kinds[0]} if len(self.kinds) == 1 else self.given))
         except choices.AmbiguousError as error:
             offer, ways = error.offer(self._command), error.readings
         if not (sys.stdin.isatty() and sys.stderr.isatty()):

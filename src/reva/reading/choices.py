@@ -27,7 +27,10 @@ class Reading:
 
 
 class DoubtError(RevaError):
-    """Cells that could mean several things. `ways` maps each meaning, in words, to the options that say so."""
+    """Cells that could mean several things. `ways` maps each meaning, in words, to the options that say so.
+
+    An option that is None takes back a guess.
+    """
 
     def __init__(self, cause: Part, ways: Mapping[str, Mapping[str, Any]] | None = None) -> None:
         super().__init__(cause)

@@ -53,7 +53,7 @@ _ROLES = {role for layout in ALL for role in layout.roles.split()}
 
 # In the costs of `Proposal`: the most that is believed unasked, the lead that settles it, and what is worth offering.
 _BELIEVED, _CLEAR_LEAD, _OFFERED = 2.0, 1.0, 2.0
-_MOST_TRIED, _MOST_OFFERED = 12, 3
+_MOST_TRIED, _MOST_OFFERED, _MOST_DOUBTS = 12, 3, 3
 _ROWS_TRIED = 200_000
 
 
@@ -77,16 +77,17 @@ class Choice:
         self._candidates = self._proposed()
 
     def data(self) -> Data:
-        best, close = self._candidates[0], self._near(_CLEAR_LEAD)
-        is_contested = len(close) > 1 and not {r.sentence for r in self._working(close[1:])} <= {
-            r.sentence for r in self._tried(best)
-        }
-        if best.cost > _BELIEVED or is_contested:
+        best, *rivals = self._near(_CLEAR_LEAD)
+        others = {reading.sentence for reading in self._working(rivals)}
+        if best.cost > _BELIEVED or (others and others - {reading.sentence for reading in self._tried(best)}):
             raise self._asking(self._unsure(), self._working(self._near(_OFFERED)))
         try:
             return best.layout.build(self.table, self._said | best.options)
         except DoubtError as doubt:
-            raise self._asking(doubt.note, self._working([best])) from None
+            raise self._asking(doubt.note, self._settled(best, doubt, ())) from None
+        except RevaError as error:
+            # A guess that fails may have been the wrong one. Where the header was clear, it is the cell that is wrong.
+            raise self._asking(error.note, self._working(self._near(_OFFERED)[1:] if best.cost > 1 else [])) from None
 
     def readings(self) -> list[Reading]:
         """Where the likeliest is clear and fails, that is the user's news: the others would hide a bad cell."""
@@ -125,41 +126,42 @@ class Choice:
 
     def _tried(self, one: _Candidate, meanings: tuple[str, ...] = ()) -> Iterator[Reading]:
         """The candidate as a Reading if it works, or one for each way to settle its doubts."""
-        options = {name: value for name, value in (self._said | one.options).items() if value is not None}
+        options = self._said | one.options
+        is_large = len(self._whole) > _ROWS_TRIED and "where" not in options
         try:
-            is_large = len(self._whole) > _ROWS_TRIED and "where" not in options
             data = one.layout.build(
                 narrowed(self._whole.head(_ROWS_TRIED) if is_large else self._whole, options), options
             )
         except DoubtError as doubt:
-            for meaning, more in doubt.ways.items() if len(meanings) < 3 else ():
-                yield from self._tried(_Candidate(one.layout, one.options | dict(more), one.cost), (*meanings, meaning))
+            yield from self._settled(one, doubt, meanings)
         except RevaError:
             return
         else:
             what = data.summary.replace("Read ", "In the first rows, " if is_large else "", 1)
-            sentence = " ".join(
-                [
-                    *meanings,
-                    what,
-                    f"To be ranked: {listed([name[:30] for name in data.items[:4]] + ['others'] * (data.size > 4))}.",
-                ]
-            )
-            own = {
-                name: value for name, value in one.options.items() if name not in self._implied and value is not None
-            }
-            yield Reading(sentence, LAYOUTS[one.layout.name], own | self._given | _extended(own, self._given))
+            examples = [name[:30] for name in data.items[:4]] + (["others"] if data.size > 4 else [])
+            own = {name: value for name, value in one.options.items() if name not in self._implied}
+            # Settling a doubt may add to a list that the user began.
+            extended = {name: own[name] for name in ("missing", "ignore", "where") if name in own}
+            sentence = " ".join([*meanings, what, f"To be ranked: {listed(examples)}."])
+            yield Reading(sentence, LAYOUTS[one.layout.name], own | self._given | extended)
+
+    def _settled(self, one: _Candidate, doubt: DoubtError, meanings: tuple[str, ...]) -> Iterator[Reading]:
+        for meaning, more in doubt.ways.items() if len(meanings) < _MOST_DOUBTS else ():
+            options = {name: value for name, value in (one.options | dict(more)).items() if value is not None}
+            yield from self._tried(_Candidate(one.layout, options, one.cost), (*meanings, meaning))
 
     def _asking(self, cause: Note, readings: Iterator[Reading]) -> RevaError:
         if offered := list(islice(readings, _MOST_OFFERED)):
             return AmbiguousError(cause, readings=offered, call=self._call)
-        best = self._candidates[0]
-        best.layout.build(self.table, self._said | best.options)  # This says why not.
+        if cause.kind == "ambiguous":  # Nothing works, and the likeliest says why.
+            best = self._candidates[0]
+            best.layout.build(self.table, self._said | best.options)
         return RevaError(cause)
 
     def _unsure(self) -> Note:
         lack = "there is no header row to" if self.table.header is None else "the header and the cells do not"
-        return self.table.error(None, f"{lack} settle how to read this. The likeliest:", kind="ambiguous").note
+        said = f"{lack} settle how to read this. Take one of these readings, or change the columns that it names."
+        return self.table.error(None, said, kind="ambiguous").note
 
     def _nothing(self) -> list[Part]:
         kinds = dict.fromkeys(LAYOUTS[layout.name] for layout in _fitting(self._said))
@@ -175,14 +177,10 @@ class Choice:
         return parts
 
 
-def _extended(own: Options, given: Options) -> dict[str, Any]:
-    """Settling a doubt may add to a list that the user began."""
-    return {name: own[name] for name in ("missing", "ignore", "where") if name in own and name in given}
-
-
 def _fitting(given: Options) -> list[Layout]:
     """The layouts that understand every option given."""
-    layouts, earlier = list(ALL), []
+    layouts = list(ALL)
+    earlier: list[Setting] = []
     for name in sorted(given, key=lambda name: (name not in ("kind", "layout"), name)):
         left = [layout for layout in layouts if _takes(layout, name, given[name])]
         if not left:

@@ -38,7 +38,9 @@ def check_codes(table: Table, values: Floats, rows: Rows) -> None:
         gap, span = np.maximum(kinds - rest[-1], rest[0] - kinds), max(rest[-1] - rest[0], 4)
         is_far = gap > np.where(is_usual, 2, 4) * span
         if size >= 20 and rest[0] >= 0 and len(rest) > 3:  # Small codes show only against a well-filled scale.
-            is_far |= (kinds == 9) & (gap >= 4) | is_usual & (kinds < 0) & ((gap >= 2) | (len(rest) > 15))
+            is_heaped = counts > 2 + 3 * counts[~suspect & (kinds <= rest[0] + span / 20)].sum()
+            is_apart = (gap >= 2) & (len(rest) <= 11)
+            is_far |= (kinds == 9) & (gap >= 4) | is_usual & (kinds < 0) & (is_apart | is_heaped)
         if len(codes := [f"{code:g}" for code in kinds[suspect & is_far]]):
             chosen = rows(np.isin(values, kinds[suspect & is_far]))
             cause = (
@@ -85,8 +87,11 @@ def judge_factors(judge: Ints, score: Floats, size: int) -> Floats:
     usual_top = float(np.quantile(top, 0.5, method="lower"))
     is_above = (middle > 2.5 * max(usual_top, 5)) & (count >= 2)
     is_below = (top <= 10) & (2 * top < np.median(low)) & (usual_top > 40) & (count >= 3)
-    # Among many judges with few scores each, a few will always have met only the weakest items.
-    is_below &= (marks <= 10).sum() < 1.5 * count[is_below].sum()
+    # A lenient judge of strong items, or a harsh one of weak items, still overlaps with the others.
+    if len(rest := marks[np.isin(judge[thin], who[~is_above & ~is_below])]):
+        least, most = np.quantile(rest, [0.01, 0.99])
+        is_above &= (middle > 2 * most) & (top > 3 * most)
+        is_below &= 1.5 * top < least
     if (odd := is_above | is_below).any() and not odd.all():
         factors[who[odd]] = scale_top(np.quantile(top[~odd], 0.75, method="lower")) / scale_top(top[odd])
     return factors

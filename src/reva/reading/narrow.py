@@ -32,7 +32,7 @@ def joined(tables: Sequence[Table]) -> Table:
     spelling: dict[str, str] = {}
     stems = distinct([PurePath(table.source).stem for table in tables])
     origin = distinct([*dict.fromkeys(name for table in tables for name in table.columns), "file"])[-1]
-    frames = []
+    frames: list[pl.DataFrame] = []
     for table, stem in zip(tables, stems, strict=True):
         table.check_widths()
         if frames and table.header is not None and spelling.keys().isdisjoint(map(str.casefold, table.columns)):

@@ -11,6 +11,7 @@ import polars as pl
 from reva.arrays import Floats
 from reva.core.errors import RevaError
 from reva.core.names import as_text
+from reva.core.notes import Note, Setting
 from reva.core.standings import Standing
 from reva.core.wording import counted, quoted
 from reva.reading.columns import named_for, plain
@@ -57,14 +58,21 @@ def ranking_in(
         layout = f"by {score!r} ({'lower' if lower_is_better else 'higher'} is better)"
     else:
         if numeric := [column for column in table.columns if column != item and table.is_numeric(column)]:
-            raise table.error(None, f"is {quoted(numeric)} a rank or a rating? Name one with --rank or --score.")
+            cause = f"is {quoted(numeric)} a rank or a rating? Name one with "
+            raise table.error(None, cause, Setting("rank"), " or ", Setting("score"), ".", kind="which-column")
         place, rating, layout = np.arange(len(table), dtype=float), None, "in the order of the rows, best first"
     group = _groups(table, within, place)
     is_first = pl.select(pl.struct(name=names, group=0 if group is None else group).is_first_distinct()).to_series()
     if not is_first.all():
         row = (~is_first).arg_max() or 0
-        way_out = "For scores, games or lists, run `reva rank` first; for ranks within groups, give --within."
-        raise table.error(row, f"{names[row]!r} has a place already, so this is not one finished ranking. {way_out}")
+        way_out = "For scores, games or lists, run `reva rank` first; for ranks within groups, give "
+        raise table.error(
+            row,
+            f"{names[row]!r} has a place already, so this is not one finished ranking. ",
+            way_out,
+            Setting("within"),
+            ".",
+        )
     if rank and rating is not None:
         lower_is_better, rating = _direction(place, rating, group)
     layout += "" if group is None else f", within {group.name!r}"
@@ -73,7 +81,8 @@ def ranking_in(
     is_revas_own = table.source.endswith(", table")  # a workbook whose other sheets are the judges and the notes
     notes = tuple(note for note in table.notes if not (is_revas_own and getattr(note, "kind", "") == "sheet-chosen"))
     if score and rating is None and table.frame[score].null_count() < len(table):
-        notes += (f"Only the ranks count: {score!r} is not a finite number in every row, or does not follow them.",)
+        said = f"Only the ranks count: {score!r} is not a finite number in every row, or does not follow them."
+        notes += (Note("ranks-only", said),)
     return Standing(label, names, place, rating, lower_is_better, group, notes, summary)
 
 

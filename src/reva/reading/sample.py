@@ -98,6 +98,8 @@ class Column:
             return None
         if not self.position or any(hints_at(role, self.name) for role in ("item", "judge")):
             return None
+        if self.overlap(next(iter(self._sample.columns.values()))) >= 0.5:  # Teams may be called A, B and C.
+            return None
         return usual_grades([text for text in self.texts if text not in cells.BLANKS])
 
     @cached_property
@@ -109,7 +111,7 @@ class Column:
         is_counting = bool(np.median(steps) == 1)
         if self.position:
             return is_counting and count >= 12
-        return count >= 6 or (bool((steps == 1).all()) and self.numbers[0] in (0, 1))
+        return bool(count >= 6 or ((steps == 1).all() and self.numbers[0] in (0, 1)))
 
     @cached_property
     def is_moment(self) -> bool:
@@ -163,7 +165,7 @@ def repeated_share(columns: Sequence[Column]) -> float:
 
 def on_one_scale(columns: Collection[Column]) -> bool:
     tops = [column.top for column in columns if column.is_numeric]
-    return not tops or max(tops) <= 10 or max(tops) <= 2.5 * np.quantile(tops, 0.1, method="lower")
+    return not tops or max(tops) <= 10 or max(tops) <= 3 * np.quantile(tops, 0.1, method="lower")
 
 
 def names(columns: Sequence[Column]) -> str | list[str]:

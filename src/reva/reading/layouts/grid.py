@@ -31,7 +31,7 @@ def propose(evidence: Evidence) -> Iterator[Proposal]:
     if len(values := cells_of(evidence)) < 2 or (criterion_weights(given.get("criteria")) and not _criterion(evidence)):
         return
     base = Proposal({"layout": "grid"}, 0.25)
-    if not on_one_scale(values):
+    if not on_one_scale(values) and len({re.sub(r"\d+", "", column.name) for column in values}) > 1:
         # One column on another scale is asked about when the grid is read. Several make it a table of facts.
         is_scored = bool(evidence.named("score")) or not on_one_scale(sorted(values, key=lambda c: c.top)[:-1])
         base &= Proposal({}, 3 if is_scored or len(values) < 3 else 0.5)

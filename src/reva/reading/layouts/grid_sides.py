@@ -81,9 +81,9 @@ def sides(evidence: Evidence, values: Sequence[Column]) -> Iterator[tuple[str, C
     given = evidence.given
     said = [role for role in ("item", "judge") if role in given]
     if len(said) == 1:
-        side = evidence.said(said[0])
+        named_side = evidence.said(said[0])
         other = "judge" if said == ["item"] else "item"
-        yield said[0], side[0], Proposal({said[0]: given[said[0]]}, _like_reviews(evidence, side, other))
+        yield said[0], named_side[0], Proposal({said[0]: given[said[0]]}, _like_reviews(evidence, named_side, other))
     if said:
         return
     tops = [column.name for column in values[:40]]

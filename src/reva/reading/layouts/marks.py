@@ -52,7 +52,8 @@ class Marks:
             return self
         kept = positions_of(chosen)
         taken: dict[str, Any] = {k: v[kept] for k, v in vars(self).items() if isinstance(v, np.ndarray | pl.DataFrame)}
-        return replace(self, **taken | {"row": self.rows(kept)})
+        taken["row"] = self.rows(kept)
+        return replace(self, **taken)
 
     def reviews(self) -> Ints:
         """One number for each judge, item and cluster."""
@@ -101,11 +102,13 @@ class MarkedScores(core.Scores):
 
     def __init__(self, marks: Marks, sheet: Sheet, options: Options) -> None:
         table = sheet.table
-        self._spare = [name for name in table.visible if name not in set(sheet.used)] if len(sheet.used) < 1000 else []
+        used = set(sheet.used)
+        self._spare = [name for name in table.visible if name not in used]
         self._title = table.column(options["title"]) if "title" in options else None
         self._title = self._title or next(iter(named_for("title", self._spare)), None)
         # The marks are held as numbers now, so their cells can go.
-        frame = table.frame.drop(set(sheet.used) - {self._title, table.origin})
+        groups = [name for role in ("round", "cluster") for name in named_for(role, sheet.used[:2])]
+        frame = table.frame.drop(used - {self._title, table.origin, *groups})
         self._sheet, self._options = replace(sheet, table=replace(table, frame=frame, header=())), options
         self._fill(marks)
 

@@ -88,9 +88,10 @@ def _from_tallies(table: Table, options: Options) -> tuple[Table, Options]:
     counts = np.column_stack(
         [np.nan_to_num(table.numbers(n)) if table.is_numeric(n) else table.flags(n) for n in named]
     )
-    if counts.max() <= 1 and len(named) == 2 and (both := counts.all(1)).any():
+    if counts.max() <= 1 and len(named) == 2 and (both := counts.min(axis=1) > 0).any():
         counts = np.c_[counts * ~both[:, None], both]
-    table, counts = table.without(~counts.any(1), "with no winner"), counts[counts.any(1)]
+    is_decided = counts.max(axis=1) > 0
+    table, counts = table.without(~is_decided, "with no winner"), counts[is_decided]
     row, outcome = np.nonzero(counts)
     verdict = pl.Series(" or ".join(named), ["a", "b", "draw"]).gather(outcome)
     table = replace(table.take(row).adding(verdict, pl.Series("wins", counts[row, outcome].astype(float))), header=())

@@ -70,27 +70,22 @@ def read_outcomes(table: Table, found: GameColumns, names: pl.Series, a: Ints, b
     result = (np.sign(points[0] - points[1]) + 1) / 2
     if said is not None:
         if (clash := (result != 0.5) & (np.abs(result - said) > 0)).any():
-            cause = "the winner and the points disagree. Correct the row, or choose what counts."
-            ways = {"The points count.": {"ignore": [*sorted(table.hidden), found.winner]}} if found.winner else {}
-            ways |= (
-                {
-                    "The winner counts.": {
-                        "ignore": [*sorted(table.hidden), *(found.points or ())],
-                        "score_a": None,
-                        "score_b": None,
-                        "winner": found.winner,
-                    }
-                }
-                if found.points and found.winner
-                else {}
-            )
-            raise DoubtError(
-                table.error(int(clash.argmax()), cause, kind="clash").note,
-                {"Fewer points win.": {"lower_is_better": True}} | ways,
-            )
+            raise _clash(table, found, int(clash.argmax()))
         # Level points with a winner are a shoot-out.
         result = np.where(np.isnan(said), result, said)
     return Outcomes(result, points)
+
+
+def _clash(table: Table, found: GameColumns, row: int) -> DoubtError:
+    ways: dict[str, dict[str, Any]] = {"Fewer points win.": {"lower_is_better": True}}
+    if found.winner:
+        ways["The points count."] = {"ignore": [*sorted(table.hidden), found.winner]}
+    if found.points:
+        winner = {"winner": found.winner} if found.winner else {}
+        ignored = [*sorted(table.hidden), *found.points]
+        ways["The winner counts."] = {"ignore": ignored, "score_a": None, "score_b": None, **winner}
+    cause = "the winner and the points disagree. Correct the row, or choose what counts."
+    return DoubtError(table.error(row, cause, kind="clash").note, ways)
 
 
 def _scorelines(table: Table, column: str, swapped: bool) -> Floats | None:
@@ -152,7 +147,7 @@ def _meanings(found: GameColumns) -> dict[str, float]:
 
 def side_words(a: str, b: str, digits: bool = False) -> dict[str, float]:
     """The words that stand for a win of a (1) or of b (0): their headers, and what tells those apart."""
-    meanings = {}
+    meanings: dict[str, float] = {}
     of_a, of_b = set(columns.words(a)), set(columns.words(b))
     for side, own, value in ((a, of_a - of_b, 1.0), (b, of_b - of_a, 0.0)):
         own |= {_SPELLED_OUT[word] for word in own & _SPELLED_OUT.keys()}

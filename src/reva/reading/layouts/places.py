@@ -94,8 +94,8 @@ def build(table: Table, options: Options) -> Lists:
     table, judge = table.named_by(options["judge"])
     if tasks:
         table, task = table.named_by(names(tasks))
-        lists = (table.text(judge) + " #" + table.text(task).fill_null("")).alias(judge := f"{judge} + {task}")
-        table = table.adding(lists)
+        labels = (table.text(judge) + " #" + table.text(task).fill_null("")).alias(judge := f"{judge} + {task}")
+        table = table.adding(labels)
     table, item = table.named_by(options["item"])
     table = table.without(table.repeats_header(item, rank), "that repeated the header")
     judges, items = (encode(table.values(c), case_sensitive="case_sensitive" in options) for c in (judge, item))

@@ -173,7 +173,9 @@ def value_choices(
     varying = [column for column in varying if column.is_numeric] or varying
     if 1 < len(varying) <= 50 and criterion is None and table.header is not None:
         is_outranked = not are_kept and any(costs[column] <= 0.5 for column in named)
-        cost = like_grid + (3 if is_outranked else 0.5 if are_kept or _are_one_rubric(varying) else 2.25)
+        cost = like_grid + (
+            3 if is_outranked else 0.5 if (are_kept and (is_repeated or judge)) or _are_one_rubric(varying) else 2.25
+        )
         cost += 2 * (max(column.top for column in varying) > 100 and not on_one_scale(varying))
         for direction in directions(evidence, varying):
             criteria = Proposal({"criteria": [column.name for column in varying]}, cost) & direction

@@ -139,6 +139,7 @@ def _marks(
     judges = None if judge is None else encode(table.values(judge), case_sensitive=is_exact)
     table = table.noting(*(judges.notes if judges else ()), *items.notes)
     columns = {name: table.marks(name, grades) for name in values}
+    behind: pl.DataFrame | None
     if len(values) > 1:
         score, notes = rubric.combined(table, columns, weights, np.arange(len(table)), options)
         table, behind = table.noting(*notes), pl.DataFrame(columns, nan_to_null=True)
