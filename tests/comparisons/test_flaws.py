@@ -21,7 +21,7 @@ def test_a_first_slot_that_won_every_vote_gives_no_verdict():
     games = reva.Games({"judge": ["bot"] * 15, **sides, "winner": ["model_a"] * 15})
     ranking = reva.rank(games, top=1)
     assert ranking.table["chance"].max() < 0.8
-    (remedy,) = kinds(ranking)["first-always-won"].settings
+    (remedy,) = kinds(ranking)["one-side-always-won"].settings
     assert reva.rank(games, top=1, **{remedy.name: remedy.value}).table["decision"][0] == "in"
 
 
@@ -196,6 +196,17 @@ def test_pairing_by_results_makes_neither_divisions_nor_reliability_out_of_noise
     ranking = reva.rank(swiss(np.zeros(100), 14, np.random.default_rng(0)), top=20, reliability=True)
     assert "in" not in ranking.table["decision"]
     assert max(ranking.info["reliability"].values()) < 0.35
+
+
+def test_one_wild_covariate_is_named_and_changes_little():
+    random = np.random.default_rng(0)
+    (a, b), length = pairs(6, 1000, random), random.normal(size=1000)
+    games = voted(a, b, (a - b) / 4 + length, random, covariates={"length": length})
+    clean = reva.rank(games)
+    length[3] = 1e7
+    ranking = reva.rank(games)
+    assert ranking.info["covariates"] == pytest.approx(clean.info["covariates"], rel=0.15)
+    assert len(kinds(ranking)["outlier"].rows) == 1
 
 
 def test_other_methods_say_that_they_ignore_covariates():

@@ -100,7 +100,7 @@ def test_kemeny_on_scores_takes_the_optimum_nearest_the_means(rows, lower_is_bet
     def faults(order):
         return [sum(against[pair][kind] for pair in combinations(order, 2)) for kind in (0, 1)]
 
-    scores = reva.Scores(frame(rows, "judge item score"), lower_is_better=lower_is_better)
+    scores = reva.Scores(frame(rows, "judge item score"), lower_is_better=lower_is_better, repeats="last")
     assert faults(reva.rank(scores, "kemeny", time_limit=600).order) == min(map(faults, permutations(means)))
 
 

@@ -3,6 +3,7 @@ import pytest
 from vote_samples import column, names, pairs, voted
 
 import reva
+from reva.core.games import Games
 from reva.core.scores import Scores
 
 
@@ -37,6 +38,12 @@ def test_what_cannot_be_had_is_none_and_said():
     alone = reva.rank(marked(1, 20, judges=1), reliability=True)
     assert alone.info["reliability"]["split_half"] is None
     assert "no split-half" in alone.notes[-1]
+
+
+def test_a_tally_is_split_vote_by_vote():
+    a, b = np.nonzero(~np.eye(5, dtype=bool))
+    tally = Games(names("i", 5), a, b, np.ones(20), weight=np.round(200 / (1 + np.exp((b - a) / 3))))
+    assert reva.rank(tally, reliability=True).info["reliability"]["split_half"] > 0.95
 
 
 def test_lists_that_agree_are_wholly_reliable_by_a_method_that_only_orders():

@@ -71,30 +71,54 @@ def _units(data: Data) -> tuple[Ints, str]:
 
 
 def _split_half(data: Data, judge: Ints, items: pl.Series, rate: Callable[[Data], Ratings], seed: int) -> float | None:
-    random, count, correlations = np.random.default_rng(seed), int(judge.max()) + 1, []
-    splits = 0 if count < 2 else 1 if count == 2 else int(np.clip(_WORK // len(judge), *_SPLITS))
+    random, correlations = np.random.default_rng(seed), []
+    splits = 1 if judge.max() == 1 and not _is_tallied(data) else int(np.clip(_WORK // len(judge), *_SPLITS))
     with task("Ranking by halves of the judges", splits) as advance:
         for _ in range(splits):
-            first = (random.permutation(count) < count // 2)[judge]
-            pair = np.array([_rated(_half(data, chosen), items, rate) for chosen in (first, ~first)])
+            first = _first_half(data, judge, random)
+            pair = np.array([_rated(data, share, items, rate) for share in (first, 1 - first)])
             pair = pair[:, np.isfinite(pair).all(axis=0)]
             if pair.shape[1] >= _FEWEST_SHARED:
-                correlations.append(np.corrcoef(pair)[0, 1] if np.ptp(pair, axis=1).all() else 0.0)
+                differ = np.ptp(pair, axis=1) > 1e-12 * (1 + np.abs(pair).max(axis=1))
+                correlations.append(np.corrcoef(pair)[0, 1] if differ.all() else 0.0)
             advance()
     return float(np.median(correlations)) if correlations else None
 
 
-def _half(data: Data, chosen: Flags) -> Data:
-    if not isinstance(data, Lists):
-        return data.take(chosen)
-    entries = (data.item[chosen], data.judge[chosen], data.position[chosen])
-    return Lists(data.items, data.judges, *entries, weight=data.weight, rating=data.rating[chosen])
+def _is_tallied(data: Data) -> bool:
+    """Whether a list or a vote may stand for several, from people who are not named."""
+    unnamed = isinstance(data, Lists) or (isinstance(data, Games) and len(data.judges) < 2)
+    return bool(unnamed and data.weight is not None and data.weight.max() > 1 and not (data.weight % 1).any())
 
 
-def _rated(half: Data, items: pl.Series, rate: Callable[[Data], Ratings]) -> Floats:
-    """The items' ratings from this half; NaN for those that it cannot rate."""
+def _first_half(data: Data, judge: Ints, random: np.random.Generator) -> Floats:
+    """The share of each observation that goes to the first half."""
+    if data.weight is not None and _is_tallied(data):
+        return np.asarray(random.binomial(data.weight.astype(np.int64), 0.5) / data.weight.clip(1))[judge]
+    count = int(judge.max()) + 1
+    return (random.permutation(count) < count // 2).astype(float)[judge]
+
+
+def _half(data: Data, share: Floats) -> Data:
+    chosen = share > 0
+    if isinstance(data, Lists):
+        entries, weight = (
+            (data.item[chosen], data.judge[chosen], data.position[chosen]),
+            data.weight * share[data.starts],
+        )
+        return Lists(data.items, data.judges, *entries, weight=weight, rating=data.rating[chosen])
+    half = data.take(chosen)
+    if isinstance(half, Games):
+        half.weight = half.weight * share[chosen]
+    return half
+
+
+def _rated(data: Data, share: Floats, items: pl.Series, rate: Callable[[Data], Ratings]) -> Floats:
+    """The items' ratings from this share of the data; NaN for those that it cannot rate."""
+    if not share.any():
+        return np.full(len(items), np.nan)
     try:
-        ratings = rate(half)
+        ratings = rate(half := _half(data, share))
     except RevaError:  # A method without a prior may find half of the data too little.
         return np.full(len(items), np.nan)
     values = ratings.values if ratings.order is None else -np.argsort(ratings.order).astype(float)

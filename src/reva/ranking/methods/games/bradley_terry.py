@@ -10,7 +10,7 @@ from reva.arrays import Floats, Ints
 from reva.core.errors import RevaError
 from reva.core.games import Games
 from reva.core.lists import Lists
-from reva.core.notes import Setting
+from reva.core.notes import Note, Setting
 from reva.core.wording import quoted
 from reva.models.comparisons.bradley_terry import fit_votes
 from reva.models.comparisons.outcomes import Outcomes
@@ -20,9 +20,11 @@ from reva.models.posterior import Posterior
 from reva.ranking.forecasts import Fixtures, Forecast
 from reva.ranking.methods.games.odds import Odds
 from reva.ranking.methods.games.schedule import span_notes
-from reva.ranking.methods.games.vote_notes import first_always_won_note, judge_columns, vote_notes
+from reva.ranking.methods.games.vote_notes import judge_columns, one_sided_note, vote_notes
 from reva.ranking.ratings import Ratings
 from reva.ranking.registry import method
+
+_WILD = 8  # Times the 90th percentile of a covariate's differences, or 13 deviations if they are normal.
 
 
 @method("bradley-terry", takes=(Games, Lists))
@@ -67,6 +69,7 @@ def bradley_terry(
             predictor=Odds(fit.strengths, data),
         )
     advantage, ties, judges, clusters = (prior != 0 if on is None else on for on in (advantage, ties, judges, clusters))
+    gaps, notes = _tamed(data) if covariates and data.covariates else (None, [])
     votes = Votes(
         data.size,
         data.a,
@@ -74,12 +77,13 @@ def bradley_terry(
         data.result,
         weight=None if (data.weight == data.weight_unit).all() else data.weight / data.weight_unit,
         side=_side(data) if advantage else None,
-        covariates=np.array(list(data.covariates.values()), float) if covariates and data.covariates else None,
+        covariates=gaps,
         judge=data.judge if judges else None,
         judges=len(data.judges),
         cluster=data.cluster if clusters else None,
     )
-    return _rate_votes(data, votes, prior, ties, divisions)
+    ratings = _rate_votes(data, votes, prior, ties, divisions)
+    return replace(ratings, notes=[*notes, *ratings.notes])
 
 
 def _side(games: Games) -> Ints | None:
@@ -90,14 +94,14 @@ def _side(games: Games) -> Ints | None:
 
 
 def _rate_votes(games: Games, votes: Votes, prior: float | None, ties: bool, divisions: bool) -> Ratings:
-    first_won_all = votes.side is not None and not games.home.any() and prior != 0 and _first_always_won(games)
-    votes = replace(votes, side=None) if first_won_all else votes
+    one_sided = votes.side is not None and not games.home.any() and prior != 0 and _one_side_always_won(games)
+    votes = replace(votes, side=None) if one_sided else votes
     fit = fit_votes(votes, prior, ties=ties, divisions=divisions)
-    if first_won_all:
-        # Either the file lists its winners first, or the position decided every vote and only the prior is known.
+    if one_sided:
+        # Either the file lists its winners on one side, or the position decided every vote and only the prior is known.
         own = np.full(games.size, 1 / fit.ridge)
         posterior = Posterior(fit.strengths, np.sqrt(own + fit.strengths**2), own, fit.strengths[:, None], noise=2.0)
-        notes: list[str] = [first_always_won_note(games)]
+        notes: list[str] = [one_sided_note(games)]
     else:
         posterior, notes = fit.posterior(), vote_notes(games, votes, fit)
     home = fit.advantage if games.home.any() else 0.0
@@ -118,9 +122,25 @@ def _rate_votes(games: Games, votes: Votes, prior: float | None, ties: bool, div
     )
 
 
-def _first_always_won(games: Games) -> bool:
+def _one_side_always_won(games: Games) -> bool:
     """Fewer than five such wins happen by chance too often to mean anything."""
-    return bool(games.result.min() > 0 and np.count_nonzero(games.result == 1) >= 5)
+    fewer, more = sorted(np.count_nonzero(games.result == result) for result in (0, 1))
+    return bool(fewer == 0 and more >= 5)
+
+
+def _tamed(games: Games) -> tuple[Floats, list[str]]:
+    """The covariates, less any excess that would let one wild cell decide what a covariate is worth."""
+    covariates, notes = np.array(list(games.covariates.values()), float), []
+    for name, values in zip(games.covariates, covariates, strict=True):
+        size = np.abs(values)
+        if size.max() * np.count_nonzero(size) <= _WILD * size.sum():
+            continue
+        limit = _WILD * float(np.quantile(size[size > 0], 0.9))
+        if len(wild := np.flatnonzero(size > limit)):
+            values.clip(-limit, limit, out=values)
+            cause = f"A difference in {name} far beyond the rest ({games.where(wild)}) was counted as {limit:.3g}."
+            notes.append(Note("outlier", cause, rows=games.rows(wild)))
+    return covariates, list(notes)
 
 
 @dataclass(frozen=True)

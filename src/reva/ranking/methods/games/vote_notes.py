@@ -63,7 +63,7 @@ def vote_notes(games: Games, votes: Votes, fit: VoteFit) -> list[str]:
 
 def _advantage_notes(games: Games, fit: VoteFit) -> list[str]:
     at_home, off = games.home.any(), Setting("advantage", False, of_method=True)
-    if fit.advantage_sd**2 * EFFECT_PRECISION > 0.5 and len(games) >= 20:
+    if fit.advantage_sd**2 * EFFECT_PRECISION > 0.5 and np.count_nonzero(games.result != 0.5) >= 20:
         side = "at home" if at_home else "shown first"
         cause = (
             f"The same items were nearly always {side}, so what that is worth cannot be told from their strength, and "
@@ -84,11 +84,12 @@ def _advantage_notes(games: Games, fit: VoteFit) -> list[str]:
     return [Note("position-bias", cause)]
 
 
-def first_always_won_note(games: Games) -> Note:
+def one_sided_note(games: Games) -> Note:
+    side = "first" if games.result.max() == 1 else "second"
     return Note(
-        "first-always-won",
-        f"The first side never lost in {counted(len(games), 'comparison')}, so its position may have decided them all, "
-        "and the ranges are wide enough to allow for that. If the file simply lists each winner first, give ",
+        "one-side-always-won",
+        f"The {side} side never lost in {counted(len(games), 'comparison')}, so its position may have decided them all, "
+        f"and the ranges are wide enough to allow for that. If the file just lists each winner {side}, give ",
         Setting("advantage", False, of_method=True),
         ".",
     )
