@@ -88,7 +88,7 @@ def one_sided_note(games: Games) -> Note:
     side = "first" if games.result.max() == 1 else "second"
     return Note(
         "one-side-always-won",
-        f"The {side} side never lost in {counted(len(games), 'comparison')}, so its position may have decided them all, "
+        f"The {side} side never lost in {counted(len(games), 'comparison')}, so position may have decided them all, "
         f"and the ranges are wide enough to allow for that. If the file just lists each winner {side}, give ",
         Setting("advantage", False, of_method=True),
         ".",
