@@ -3,8 +3,10 @@
 import html
 import re
 import shlex
+from datetime import timedelta
 
 import pytest
+from django.db.models import F
 from django.test import Client
 from web.wire import entry_on
 
@@ -13,7 +15,7 @@ from reva.reading.formats.tables import read_table
 from reva.web.access import keys
 from reva.web.access.models import Key
 from reva.web.events import log, passes, roster
-from reva.web.events.models import Entry, Event, Judge
+from reva.web.events.models import Entry, Event, Judge, Task
 
 
 def stranger(**options):
@@ -91,3 +93,9 @@ def assert_same(table, board):
     assert table["item"].to_list() == [row["item"] for row in board["rows"]]
     for column in ("rank", "rating", "chance"):
         assert table[column].cast(float).to_list() == pytest.approx([row[column] for row in board["rows"]], abs=1e-6)
+
+
+def let_pass(minutes):
+    Task.objects.update(since=F("since") - timedelta(minutes=minutes))
+    Entry.objects.update(absent_at=F("absent_at") - timedelta(minutes=minutes))
+    Entry.objects.update(busy_at=F("busy_at") - timedelta(minutes=minutes))

@@ -2,12 +2,10 @@
 
 import random
 from contextlib import suppress
-from datetime import timedelta
 from unittest.mock import Mock
 
 import pytest
-from django.db.models import F
-from web.people import make_event, score, score_all, score_url, signed_in, text_of
+from web.people import let_pass, make_event, score, score_all, score_url, signed_in, text_of
 
 from reva import Judging, RevaError
 from reva.web.events import dealing, lifecycle, log, roster, rounds, standings
@@ -16,12 +14,6 @@ from reva.web.events.models import Entry, Judge, Line, Task
 
 def marks(event):
     return [one.marks for one in log.judgments(event)]
-
-
-def let_pass(minutes):
-    Task.objects.update(since=F("since") - timedelta(minutes=minutes))
-    Entry.objects.update(absent_at=F("absent_at") - timedelta(minutes=minutes))
-    Entry.objects.update(busy_at=F("busy_at") - timedelta(minutes=minutes))
 
 
 def work_through(judge, mark=5):

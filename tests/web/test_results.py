@@ -152,3 +152,15 @@ def test_the_standings_advise_no_setting_that_an_event_lacks(organiser):
     log.enter(event, {(judge.pk, entry.pk): ([int(entry.table)], "") for judge, entry in pairs})
     page = text_of(organiser.get(f"/events/{event.pk}/standings/"))
     assert "2 groups that never meet" in page and "the setting" not in page and "--" not in page
+
+
+def test_a_large_event_s_pages_lag_behind_judges_for_a_moment_and_never_behind_the_organiser(monkeypatch):
+    monkeypatch.setattr(standings, "BUSY", 1)
+    monkeypatch.setattr(standings, "LEAST_REST", 60)
+    event = make_event()
+    score_all(event)
+    first = standings.recent(event)
+    score(event.judges.first(), event.entries.first(), [10])
+    assert standings.recent(event) is first
+    roster.set_voided(event.judges.last(), True)
+    assert len(standings.recent(event).counting) == 12

@@ -14,8 +14,6 @@ from reva.core.notes import in_words, worded_by
 from reva.web.events import queries, standings
 from reva.web.events.models import Event, Judge, Line, Question
 
-LEAST_REST = 1.0  # seconds between fits
-REST_PER_SECOND = 9  # so that fitting takes at most a tenth of the time
 MOST_BEHIND = 1000  # lines; with more, a new fit is quicker than catching up
 
 _dealers: dict[int, Dealer] = {}
@@ -30,6 +28,11 @@ class Dealer:
         self._out: set[Question] = set()
         self._ids = {entry.name: entry.pk for entry in fit.competing}
         self._competing = set(self._ids.values())
+        tables = defaultdict(list)
+        for entry in fit.competing:
+            if entry.table or fit.event.is_scored:  # A piece of work on a screen can be in many comparisons at once.
+                tables[entry.table or entry.pk].append(entry.pk)
+        self._sharing = {entry: together for together in tables.values() for entry in together}
         self._declared: defaultdict[int, set[int]] = defaultdict(set)  # each judge's conflicts since the fit
 
     def catch_up(self, event: Event) -> bool:
@@ -74,10 +77,8 @@ class Dealer:
         return question, task.reason
 
     def neighbours(self, entries: Iterable[int]) -> set[int]:
-        """These entries, and those that share a table with one. A comparison takes up only a real table."""
-        found = {entry for entry in entries if self.fit.event.is_scored or self.fit.entries[entry].table}
-        tables = {self.fit.entries[entry].table for entry in found} - {""}
-        return found | {entry.pk for entry in self.fit.competing if entry.table in tables}
+        """These entries, and those that share a table with one."""
+        return set().union(*(self._sharing.get(entry, ()) for entry in entries))
 
 
 def dealer(event: Event) -> Dealer:
@@ -85,8 +86,7 @@ def dealer(event: Event) -> Dealer:
     fit = standings.latest(event) or standings.of(event)
     if not _dealer_of(fit).catch_up(event):
         fit = standings.of(event)
-    rest = max(LEAST_REST, REST_PER_SECOND * min(fit.seconds, 3))
-    is_due = fit.event.version != event.version and time.monotonic() > fit.finished + rest
+    is_due = fit.event.version != event.version and time.monotonic() > fit.finished + fit.rest
     if is_due and _fitting.acquire(blocking=False):
         threading.Thread(target=_refit_in_background, args=[event.pk], daemon=True).start()
     return _dealer_of(fit)

@@ -6,8 +6,6 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from django.db.models import F
-
 from reva.core.errors import RevaError
 from reva.web.events import queries, tasks
 from reva.web.events.models import Entry, Event, Judge, Line, Question, Task
@@ -51,7 +49,7 @@ def append(event: Event, kind: Line.Kind, **fields: Any) -> None:
 
 def advance(event: Event, lines: int) -> None:
     event.version += lines
-    event.save(update_fields=["version"])
+    queries.set_version(event)
 
 
 def change(event: Event, what: str, **subject: Judge | Entry) -> None:
@@ -65,31 +63,30 @@ def remark(event: Event, what: str, **subject: Judge | Entry) -> None:
 
 
 def current(question: Question) -> Line | None:
-    line = Line.objects.filter(kind__in=Line.JUDGMENTS, **tasks.columns(question)).last()
-    return line if line and line.kind in Line.ANSWERS else None
+    lines = queries.answers_to(question)
+    return lines[-1] if lines and lines[-1].kind in Line.ANSWERS else None
 
 
 def answer(judge: Judge, shown: Sequence[int], marks: Sequence[float], note: str = "", *, stamp: str = "") -> None:
     """Record a judge's answer or her correction. Sending the same again changes nothing, even after a later one."""
-    event, marks, asked = judge.event, list(marks), tasks.columns((judge.pk, *shown))
+    event, marks, question = judge.event, list(marks), (judge.pk, *shown)
+    asked = tasks.columns(question)
     with locked(event):
-        earlier = list(Line.objects.filter(kind__in=Line.JUDGMENTS, **asked))
+        earlier = queries.answers_to(question)
         same = [line for line in earlier if (line.marks, line.note) == (marks, note)]
         if any(line == earlier[-1] or (stamp and line.stamp == stamp) for line in same):
             return
         if not event.is_open:
             raise RevaError(f"Judging is closed, so this {event.noun} was not saved. Show it to the organiser.")
         check(event, shown, marks)
-        was_due = Task.objects.filter(state=Task.State.OPEN, **asked).update(state=Task.State.DONE)
-        if was_due:
-            Entry.objects.filter(pk__in=tasks.unseen(judge, tuple(shown))).update(reviews=F("reviews") + 1)
-        elif not earlier or earlier[-1].kind == Line.Kind.RETRACT:
+        is_first, visited = not earlier or earlier[-1].kind == Line.Kind.RETRACT, tasks.unseen(judge, tuple(shown))
+        if queries.finish(question):
+            queries.add_review(visited)
+        elif is_first:
             _accept_late(judge, Task(event=event, state=Task.State.DONE, **asked))
         append(event, _kind(event), marks=marks, note=note, stamp=stamp, by_organiser=False, **asked)
-        if was_due or not earlier:
-            for entry in Entry.objects.filter(pk__in=shown).exclude(absent_at=None, busy_at=None):
-                if entry.pk in tasks.unseen(judge, tuple(shown)):
-                    tasks.mark_present(entry)
+        for entry in queries.flagged(visited) if is_first else ():
+            tasks.mark_present(event, entry)
 
 
 def _accept_late(judge: Judge, task: Task) -> None:
@@ -162,7 +159,7 @@ def judgments(event: Event, **only: Judge) -> list[Judgment]:
     """Replay the log. A withdrawn entry's judgments still count, since they teach about its judges and its rivals."""
     lines = event.lines.filter(kind__in=Line.JUDGMENTS, **only)
     rows = lines.values_list("judge", "entry", "others", "kind", "marks", "note", "at")
-    latest = {(judge, entry, *others): said for judge, entry, others, *said in rows}
+    latest = {(row[0], row[1], *row[2]): row[3:] for row in rows}
     judges, entries = event.judges.in_bulk(), event.entries.defer("text").in_bulk()  # after the lines: none is missing
     conflicts, found = tasks.conflicts(event), []
     for question, (kind, marks, note, at) in latest.items():

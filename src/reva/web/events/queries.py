@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Sequence
 from datetime import datetime
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from django.db import connection
 
-from reva.web.events.models import Event, Judge
+from reva.web.events.models import Entry, Event, Judge, Line, Question, Task
+
+_ASKED = "judge_id = %s AND entry_id = %s AND others = %s"
 
 
 class Visit(NamedTuple):
@@ -33,6 +37,49 @@ def lock(event: Event) -> int | None:
     """Lock the event's row, and return its version. On SQLite, the transaction is already the only one."""
     locking = "FOR UPDATE" if connection.features.has_select_for_update else ""
     return next((row[0] for row in _run(f"SELECT version FROM web_event WHERE id = %s {locking}", event.pk)), None)
+
+
+def set_version(event: Event) -> None:
+    _run("UPDATE web_event SET version = %s WHERE id = %s", event.version, event.pk)
+
+
+def task_of(question: Question) -> Task | None:
+    return next(iter(Task.objects.raw(f"SELECT * FROM web_task WHERE {_ASKED}", _asked(question))), None)
+
+
+def answers_to(question: Question) -> list[Line]:
+    """Each answer and each retraction, oldest first."""
+    wanted = f"SELECT * FROM web_line WHERE {_ASKED} AND kind IN ('score', 'compare', 'retract') ORDER BY id"
+    return list(Line.objects.raw(wanted, _asked(question)))
+
+
+def finish(question: Question) -> bool:
+    """Mark the task as done if it is open, and say whether it was."""
+    change = f"UPDATE web_task SET state = 'done' WHERE {_ASKED} AND state = 'open' RETURNING id"
+    return bool(_run(change, *_asked(question)))
+
+
+def add_review(entries: Sequence[int]) -> None:
+    for entry in entries:
+        _run("UPDATE web_entry SET reviews = reviews + 1 WHERE id = %s", entry)
+
+
+def flagged(entries: Sequence[int]) -> list[int]:
+    """Those that a judge has found busy or absent."""
+    wanted = "SELECT 1 FROM web_entry WHERE id = %s AND (busy_at IS NOT NULL OR absent_at IS NOT NULL)"
+    return [entry for entry in entries if _run(wanted, entry)]
+
+
+def entries(shown: Sequence[int]) -> list[Entry]:
+    """In the order given, each with its file's `media_type`."""
+    wanted = f"""SELECT entry.*, media_type FROM web_entry entry LEFT JOIN web_upload upload ON upload.id = file_id
+        WHERE entry.id IN ({", ".join(["%s"] * len(shown))})"""
+    return sorted(Entry.objects.raw(wanted, list(shown)), key=lambda entry: shown.index(entry.pk))
+
+
+def done_by(judge: Judge) -> list[tuple[int, ...]]:
+    rows = _many("entry_id, CAST(others AS text)", "web_task WHERE judge_id = %s AND state = 'done'", judge.pk)
+    return [(entry, *_ids(others)) for entry, others in rows]
 
 
 def task_counts(judge: Judge) -> dict[str, int]:
@@ -67,7 +114,7 @@ def visits(event: Event, after: datetime) -> list[Visit]:
         "web_task WHERE event_id = %s AND state = 'open'",
         *(_stored(after), event.pk),
     )
-    return [Visit(task, judge, (entry, *json.loads(others)), recent) for task, judge, entry, others, recent in rows]
+    return [Visit(task, judge, (entry, *_ids(others)), recent) for task, judge, entry, others, recent in rows]
 
 
 def away(event: Event, busy_after: datetime, absent_after: datetime) -> tuple[set[int], set[int]]:
@@ -87,9 +134,18 @@ def lines_after(event: Event, line: int, most: int) -> list[Logged]:
         *(event.pk, line, most),
     )
     return sorted(
-        Logged(pk, kind, by_organiser, judge, (entry, *json.loads(others)), json.loads(marks))
+        Logged(pk, kind, by_organiser, judge, (entry, *_ids(others)), json.loads(marks))
         for pk, kind, by_organiser, judge, entry, others, marks in rows
     )
+
+
+def _asked(question: Question) -> list[Any]:
+    return [*question[:2], json.dumps(question[2:])]
+
+
+@lru_cache(maxsize=4096)
+def _ids(stored: str) -> tuple[int, ...]:
+    return tuple(json.loads(stored))
 
 
 def _many(columns: str, source: str, *values: Any) -> list[Any]:

@@ -36,7 +36,8 @@ def add(event: Event, model: type[Member], rows: Sequence[Mapping[str, Any]]) ->
             if key in known:
                 raise RevaError(f"{row['name'].strip()!r} is already listed.")
             known.add(key)
-            new.append(checked(model(event=event, folded=key, **spellings.unify(row))))
+            new.append(model(event=event, folded=key, **spellings.unify(row)))
+            check(new[-1])
         if len(known) > MOST[model]:
             raise RevaError(f"An event takes at most {counted(MOST[model], *NOUNS[model])}.")
         if new:
@@ -55,12 +56,12 @@ def edit(member: Member, fields: Mapping[str, Any], shown: Mapping[str, Any] | N
 
 def update(event: Event, changes: Mapping[Member, Mapping[str, Any]]) -> None:
     """Set fields of entries, or of judges, and take back what may no longer be dealt. The caller holds the lock."""
-    changes = {member: fields for member, fields in changes.items() if fields}
+    changes = {member: changes[member] for member in changes if changes[member]}
     if not changes:
         return
     model = type(next(iter(changes)))
     rows, lines = model.objects.filter(event=event), []
-    renamed = [member for member, fields in changes.items() if "name" in fields]
+    renamed = [member for member in changes if "name" in changes[member]]
     for member in renamed:  # No name folds to upper case, so two may swap theirs.
         rows.filter(pk=member.pk).update(folded=f"RENAMED {member.pk}")
     for member, fields in changes.items():
@@ -70,10 +71,11 @@ def update(event: Event, changes: Mapping[Member, Mapping[str, Any]]) -> None:
             (member.folded,) = folded([member.name])
             if rows.filter(folded=member.folded).exists():
                 raise RevaError(f"The name {member.name!r} is taken.")
-        checked(member).save(update_fields=[*fields, "folded"])
+        check(member)
+        member.save(update_fields=[*fields, "folded"])
         lines.append(Line(event=event, kind=Line.Kind.CHANGE, note=f"Changed {said}", **{NOUNS[model][0]: member}))
     log.advance(event, len(Line.objects.bulk_create(lines)))
-    _bar_own_work(event, [member for member, fields in changes.items() if fields.keys() & IDENTIFYING])
+    _bar_own_work(event, [member for member in changes if changes[member].keys() & IDENTIFYING])
     tasks.enforce(event)
 
 
@@ -130,7 +132,7 @@ def set_withdrawn(entry: Entry, withdrawn: bool) -> None:
 
 def set_present(entry: Entry) -> None:
     with locked(entry.event):
-        tasks.mark_present(entry)
+        tasks.mark_present(entry.event, entry.pk)
         log.remark(entry.event, "Marked as present", entry=entry)
 
 
@@ -218,7 +220,7 @@ class Spellings:
         return known.setdefault(text.lower(), text)
 
 
-def checked(member: Member) -> Member:
+def check(member: Entry | Judge) -> None:
     try:
         member.clean_fields(exclude=["event", "absent_at", "folded", "file"])
     except ValidationError as error:
@@ -226,4 +228,3 @@ def checked(member: Member) -> Member:
         raise RevaError(f"The {edits.label(field)} of {member.name[:60]!r} is not usable. {message}") from None
     if len(getattr(member, "text", "")) > MOST_TEXT:
         raise RevaError(f"The text of {member.name[:60]!r} is over {MOST_TEXT:,} characters. Upload it as a PDF.")
-    return member

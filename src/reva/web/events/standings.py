@@ -31,6 +31,9 @@ from reva.web.events.models import Entry, Event, Judge, Question
 from reva.web.events.transactions import one_moment
 
 MOST_KEPT = 8  # events
+LEAST_REST, MOST_REST = 1.0, 15.0  # seconds between fits
+REST_PER_SECOND = 9  # of fitting, so that it takes a tenth of the time
+BUSY = 300  # judgments; a fit of fewer is over before a judge could feel it
 
 _latest: dict[int, Standings] = {}
 _fitting: defaultdict[int, threading.RLock] = defaultdict(threading.RLock)  # several screens share one fit
@@ -59,8 +62,8 @@ class Standings:
     judging: Judging | None = None
     data: Data | None = None
     warnings: list[str] = field(default_factory=list)
-    seconds: float = 0.0  # that reading and fitting took
     finished: float = 0.0
+    rest: float = 0.0  # seconds until another fit is due
     _settled: bool = False
     _rankings: dict[str, Ranking | None] = field(default_factory=dict)
 
@@ -152,10 +155,10 @@ class Standings:
 
     def ranking(self, track: str = "") -> Ranking | None:
         """A track's scores are ranked alone, as by `within`. Comparisons cross tracks, so there all of them count."""
-        with _fitting[self.event.pk]:
-            if track not in self._rankings:
-                self._rankings[track] = self._rank(track)
-            return self._rankings[track]
+        if track not in self._rankings:
+            with _fitting[self.event.pk]:
+                self._rankings[track] = self._rankings.get(track) or self._rank(track)
+        return self._rankings[track]
 
     def _rank(self, track: str) -> Ranking | None:
         if (data := self.data) is None:
@@ -202,11 +205,19 @@ def of(event: Event) -> Standings:
             now = Standings.read(event.pk)
             now.fit()
             now.finished = time.monotonic()
-            now.seconds = now.finished - started
+            now.rest = min(max(REST_PER_SECOND * (now.finished - started), LEAST_REST), MOST_REST)
             _latest[event.pk] = now
             for stale in sorted(_latest.copy().values(), key=lambda kept: kept.finished)[:-MOST_KEPT]:
                 forget(stale.event)
         return now
+
+
+def recent(event: Event) -> Standings:
+    """For pages that follow a large event: the fit that dealing keeps up, which may lack the last seconds' answers."""
+    last = latest(event)
+    if last is None or len(last.judgments) < BUSY or time.monotonic() > last.finished + 2 * last.rest:
+        return of(event)
+    return of(event) if event.lines.filter(pk__gt=last.last_line, by_organiser=True).exists() else last
 
 
 def latest(event: Event) -> Standings | None:

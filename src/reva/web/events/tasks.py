@@ -84,10 +84,10 @@ def enforce(event: Event, why: str = RULED_OUT, **only: Judge) -> None:
         release(tasks.filter(pk__in=[pk for pk, question in due.items() if question not in kept]), why)
 
 
-def mark_present(entry: Entry) -> None:
+def mark_present(event: Event, entry: int) -> None:
     """Clear the flags, so that judges who found nobody there get the entry again."""
-    Entry.objects.filter(pk=entry.pk).update(absent_at=None, busy_at=None)
-    reopen(entry.event, showing(entry.event.tasks.filter(state=Task.State.ABSENT), entry.pk))
+    Entry.objects.filter(pk=entry).update(absent_at=None, busy_at=None)
+    reopen(event, showing(event.tasks.filter(state=Task.State.ABSENT), entry))
 
 
 def reopen(event: Event, missed: QuerySet[Task]) -> None:
@@ -117,8 +117,7 @@ def unseen(judge: Judge, shown: tuple[int, ...]) -> list[int]:
     """The entries that a task sends its judge to: in a walk, not the one that she has just left."""
     if judge.event.ask != Event.Ask.WALK:
         return list(shown)
-    done = questions(judge.tasks.filter(state=Task.State.DONE)).values()
-    seen = {entry for question in done if question[1:] != shown for entry in question[1:]}
+    seen = {entry for earlier in queries.done_by(judge) if earlier != shown for entry in earlier}
     return [entry for entry in shown if entry not in seen]
 
 

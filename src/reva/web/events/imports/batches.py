@@ -136,7 +136,7 @@ def undo(batch: Batch) -> str:
         answers = _of("answer", batch.changes)
         kept = [one["label"] for one in answers if now.get(tuple(one["key"])) != _answer(one["after"])]
         same = [one for one in answers if now.get(tuple(one["key"])) == _answer(one["after"])]
-        log.enter(event, {tuple(one["key"]): one["before"] and _answer(one["before"]) for one in same})
+        log.enter(event, {tuple(one["key"]): _answer(one["before"]) if one["before"] else None for one in same})
         judges, entries = roster.judged(event)
         kept += _undo_members(event, Judge, batch.changes, judges) + _undo_members(event, Entry, batch.changes, entries)
         if barred := {tuple(one["key"]) for one in _of("conflict", batch.changes)}:

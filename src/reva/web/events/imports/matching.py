@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from reva.core.errors import RevaError
@@ -30,7 +31,7 @@ def submission(url: str | None) -> Submission | None:
     return Submission(found[1].lower(), found[2]) if found else None
 
 
-def matches(known: dict[str, roster.Member], rows: list[dict[str, Any]]) -> list[Match]:
+def matches(known: Mapping[str, Entry | Judge], rows: list[dict[str, Any]]) -> list[Match]:
     """`known` are the event's own, by their folded names."""
     entries = {name: member for name, member in known.items() if isinstance(member, Entry)}
     by_page = {page: entry for entry in entries.values() if (page := submission(entry.url))}

@@ -62,7 +62,7 @@ def _members(event: Event, model: type[roster.Member], rows: list[dict[str, Any]
         elif (page := matching.submission(row.get("url"))) and roster.folded([fields["name"]])[0] in staying:
             fields["name"] += f" ({page.number})"
         if member is None:
-            roster.checked(model(**fields))
+            roster.check(model(**fields))
             detail = "; ".join(
                 f"{edits.label(name)} {edits.plainly(fields[name])}" for name in _LISTED if name in fields
             )
@@ -74,7 +74,7 @@ def _members(event: Event, model: type[roster.Member], rows: list[dict[str, Any]
             fields["attributes"] = member.attributes | fields["attributes"]
         changes.append(_update(member, fields))
         member.__dict__.update(fields)
-        roster.checked(member)
+        roster.check(member)
     return changes
 
 
@@ -120,7 +120,8 @@ def _conflicts(event: Event, pairs: Sequence[Sequence[str]], members: list[Chang
     barred, changes = tasks.conflicts(event), []
     for (judge, entry), detail in why.items():
         label = f"{known['judge'][judge]} must not judge {known['entry'][entry]}"
-        before, after = ({}, {}) if (judge, entry) in barred else (None, {"barred": True})
+        before: dict[str, Any] | None = {} if (judge, entry) in barred else None
+        after = {"barred": True} if before is None else {}
         changes.append(
             Change(kind="conflict", key=[judge, entry], label=label, detail=detail, before=before, after=after)
         )

@@ -122,7 +122,7 @@ def _with_columns(given: Given, *needed: str, more: Sequence[str] = ()) -> tuple
 
 
 def _answers(
-    table: Table, judge: str, shown: list[Any], marks: list[Any], used: list[str | None], by_table: bool = False
+    table: Table, judge: str, shown: list[Any], marks: list[Any], used: Sequence[str | None], by_table: bool = False
 ) -> Read:
     remarks = [name for name in table.columns if name not in used and _NOTES.fullmatch(plain(name))]
     cells = [as_text(table.values(name)).str.replace_all("\0", "").str.strip_chars() for name in remarks]

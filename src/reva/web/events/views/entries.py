@@ -49,7 +49,7 @@ def detail(request: HttpRequest, event: Event, entry: int) -> HttpResponse:
 
 
 def _save(event: Event, form: EntryForm, entry: Entry | None = None) -> str:
-    works = batches.prepared([file]) if (file := form.cleaned_data["work"]) else []
+    works = batches.prepared([given]) if (given := form.cleaned_data["work"]) else []
     with locked(event):
         fields = form.values | (batches.stored(event, *works) if works else {})
         if entry is None:

@@ -37,7 +37,7 @@ def create(request: HttpRequest) -> HttpResponse:
 def overview(request: HttpRequest, event: Event) -> HttpResponse:
     found = rehearsal.winners_found(event) if event.is_rehearsal else None
     return show(
-        request, event, "overview", "Overview", coverage=coverage.of(event), found=found, now=standings.of(event)
+        request, event, "overview", "Overview", coverage=coverage.of(event), found=found, now=standings.recent(event)
     )
 
 

@@ -6,7 +6,6 @@ import math
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import F
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
@@ -33,7 +32,7 @@ def next_up(request: Request) -> HttpResponse:
     if notice := _take_notice(judge):
         messages.warning(request, notice)
     if isinstance(turn, Task):
-        entries = _entries(turn)
+        entries = queries.entries(turn.shown)
         return _task(request, turn, entries, AnswerForm(judge.event, entries))
     return _render(request, "waiting", why=turn, skipped=_unanswered(judge) if turn == "away" else ())
 
@@ -44,7 +43,7 @@ def answer(request: Request, judge: int, shown: tuple[int, ...]) -> HttpResponse
     who, event = request.judge, request.judge.event
     if (task := _own_task(request, judge, shown)) is None:
         return _gone(request)
-    entries = _entries(task)
+    entries = queries.entries(shown)
     if task.state != Task.State.OPEN and (barred := who.conflicts.filter(entry__in=shown).first()):
         _take_notice(who)
         messages.warning(
@@ -68,7 +67,7 @@ def answer(request: Request, judge: int, shown: tuple[int, ...]) -> HttpResponse
 def skip(request: Request, judge: int, shown: tuple[int, ...]) -> HttpResponse:
     if (task := _own_task(request, judge, shown)) is None:
         return _gone(request)
-    entries = {str(entry.pk): entry for entry in _entries(task)}
+    entries = {str(entry.pk): entry for entry in queries.entries(shown)}
     entry, reason = entries.get(request.POST.get("entry", str(shown[-1]))), request.POST.get("reason")
     if entry and reason in SKIPPED:
         dealing.skip(task, entry, Line.Kind(reason), _stamp(request))
@@ -119,7 +118,7 @@ def _own_task(request: Request, judge: int, shown: tuple[int, ...]) -> Task | No
     """The address names the judge, so that a tab left open on a shared phone cannot answer as the next person."""
     if judge != request.judge.pk:
         raise Http404
-    return request.judge.tasks.filter(entry=shown[0], others=list(shown[1:])).first()
+    return queries.task_of((judge, *shown))
 
 
 def _gone(request: Request) -> HttpResponse:
@@ -133,11 +132,6 @@ def _take_notice(judge: Judge) -> str:
     if notice:
         judge.save(update_fields=["notice"])
     return notice
-
-
-def _entries(task: Task) -> list[Entry]:
-    found = Entry.objects.annotate(media_type=F("file__media_type")).in_bulk(task.shown)
-    return [found[entry] for entry in task.shown]
 
 
 def _unanswered(judge: Judge) -> list[tuple[Task, list[Entry]]]:

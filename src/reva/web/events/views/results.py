@@ -19,7 +19,7 @@ SCREEN_ROWS = 10
 
 @in_event
 def live(request: HttpRequest, event: Event) -> HttpResponse:
-    now, track = standings.of(event), request.GET.get("track", "")
+    now, track = standings.recent(event), request.GET.get("track", "")
     board, scale = now.board(track if track in now.tracks else ""), (event.low, event.high) if event.is_scored else None
     return _board(request, event, "standings", "Standings", board, scale, tracks=now.tracks)
 
