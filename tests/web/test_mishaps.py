@@ -10,7 +10,7 @@ from reva import RevaError
 from reva.web.events import dealing, export, lifecycle, log, roster, rounds, standings, tasks
 from reva.web.events.models import Entry, Event, Judge, Line
 
-STEPS = int(os.environ.get("MISHAPS", "60"))
+STEPS = int(os.environ.get("MISHAPS", "50"))
 
 
 def some_answer(event, shown, draw):

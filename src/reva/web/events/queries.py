@@ -78,8 +78,10 @@ def entries(shown: Sequence[int]) -> list[Entry]:
 
 
 def done_by(judge: Judge) -> list[tuple[int, ...]]:
+    """The entries of each of her answers that no conflict has since struck out."""
+    barred = {entry for (entry,) in _run("SELECT entry_id FROM web_conflict WHERE judge_id = %s", judge.pk)}
     rows = _many("entry_id, CAST(others AS text)", "web_task WHERE judge_id = %s AND state = 'done'", judge.pk)
-    return [(entry, *_ids(others)) for entry, others in rows]
+    return list(filter(barred.isdisjoint, ((entry, *_ids(others)) for entry, others in rows)))
 
 
 def task_counts(judge: Judge) -> dict[str, int]:
