@@ -1,4 +1,4 @@
-"""How often the 90% intervals and rank ranges of spread and bradley-terry hold the truth, on generated data.
+"""How often the 90% intervals and rank ranges of the methods for games hold the truth, on generated data.
 
 python benchmarks/game_intervals.py
 """
@@ -9,11 +9,13 @@ from functools import partial
 
 import numpy as np
 from leagues import ballots, league
+from sports import seasons
 
 import reva
 
 LEAGUES = [(6, 15, "random"), (20, 380, "random"), (100, 300, "random"), (200, 2000, "power law"), (50, 200, "ladder")]
 LEAGUES += [(40, 200, "groups"), (3000, 15000, "random")]
+SEASONS = [(10, 2), (30, 6)]
 LISTS = [(30, 5, 30), (100, 60, 6)]
 
 
@@ -40,6 +42,11 @@ def main() -> None:
     for items, lists, length in LISTS:
         cell = coverage(partial(ballots, items, lists, length), reva.Lists, "bradley-terry", items)
         print(f"| {lists} lists of {length} from {items} items | | {cell} |")
+    print("\n| Data | `dynamic`, with points | without |\n|---|---|---|")
+    for teams, years in SEASONS:
+        makers = (partial(seasons, teams=teams, years=years, points=points) for points in (True, False))
+        cells = [coverage(make, reva.Games, "dynamic", teams) for make in makers]
+        print(f"| {teams} teams, {years} seasons | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":
