@@ -102,15 +102,15 @@ def by_reva(panel: Panel, seed: int, top: int | None, strategy: str = "adaptive"
 def by_judging(panel: Panel, seed: int, top: int, ask: str):
     """The final ranking's table, in the order of the items. Equal scores in an order stay as they were shown."""
     items, judges = panel.pool.shape
-    judging = reva.Judging(range(items), ask=ask, top=top, seed=seed)
+    judging = reva.Judging([f"i{item}" for item in range(items)], ask=ask, top=top, seed=seed)
     for turn in range(TASKS[ask] * items):
-        task = judging.next(turn % judges)
-        felt = {item: panel.pool[int(item), turn % judges] for item in task.items}
+        task = judging.next(f"j{turn % judges}")
+        felt = {item: panel.pool[int(item[1:]), turn % judges] for item in task.items}
         order = sorted(felt, key=felt.get, reverse=True)
         winner = order[0] if felt[order[0]] > felt[order[-1]] else None
         judging.record(task, {"score": felt[order[0]], "order": order}.get(ask, winner))
     table = judging.ranking().table
-    return table[table["item"].cast(int).arg_sort()]
+    return table[table["item"].str.slice(1).cast(int).arg_sort()]
 
 
 def by_random_pairs(panel: Panel, each: int, rng: np.random.Generator) -> np.ndarray:

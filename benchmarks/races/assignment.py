@@ -87,6 +87,39 @@ def bidding(seed, papers, reviewers):
     return {"items": range(papers), "judges": range(reviewers), "reviews": 3, "bids": pl.DataFrame(bids)}
 
 
+def bids_met(given):
+    return reva.assign(**given).info["preference"]
+
+
+def bids_as_arrays(given):
+    bids = given["bids"].unique(["judge", "item"], keep="last")
+    return bids["judge"].to_numpy(), bids["item"].to_numpy(), np.where(bids["bid"] == "yes", 2, 1)
+
+
+def or_tools_on_all_pairs(given):
+    """A pair with no bid may be dealt too, so each needs an arc."""
+    judge, item, bid = bids_as_arrays(given)
+    table = np.zeros((len(given["judges"]), len(given["items"])))
+    table[judge, item] = bid
+    return or_tools(table)
+
+
+def or_tools_through_a_hub(given):
+    """An easier problem: pairs with no bid share one node, so a pair may be dealt twice and no conflict can be kept."""
+    from ortools.graph.python.min_cost_flow import SimpleMinCostFlow
+
+    judge, item, bid = bids_as_arrays(given)
+    size, flow = len(given["items"]), SimpleMinCostFlow()
+    each, hub = np.arange(size), np.full(size, 2 * size)
+    flow.add_arcs_with_capacity_and_unit_cost(judge, size + item, np.ones_like(bid), -bid)
+    flow.add_arcs_with_capacity_and_unit_cost(
+        np.append(each, hub), np.append(hub, size + each), np.full(2 * size, 3), np.zeros(2 * size, np.int64)
+    )
+    flow.set_nodes_supplies(np.arange(2 * size), np.repeat([3, -3], size))
+    assert flow.solve() == flow.OPTIMAL
+    return -float(flow.optimal_cost())
+
+
 def rooms(seed):
     item = np.repeat(np.arange(6000), 3)
     judge = item // 12 * 3 + np.arange(len(item)) % 3
@@ -126,7 +159,12 @@ def dealt(arguments):
 
 
 def against_flow(job, make):
-    return Race(f"2,000 x 1,000 x 3, {job}", make, matched, "OR-Tools", or_tools, target=1)
+    return Race(f"2,000 x 1,000 x 3, {job}", make, matched, "OR-Tools", or_tools, target=2)
+
+
+def against_bids(arcs, theirs, target=None):
+    make = partial(bidding, papers=3000, reviewers=3000)
+    return Race(f"bids, 3,000 x 3,000 x 3, peer on {arcs}", make, bids_met, "OR-Tools", theirs, target)
 
 
 RACES = [
@@ -139,9 +177,13 @@ RACES = [
         lambda both: matched(*both),
         "OR-Tools on the array",
         lambda both: or_tools(both[0]),
-        target=1,
+        target=2,
     ),
     Race("6,000 x 3,000 x 3, affinities by topic", partial(by_topic, papers=6000, reviewers=3000), matched, budget=10),
+    against_bids("all pairs", or_tools_on_all_pairs, target=2),
+    against_bids("bids and a hub (an easier problem)", or_tools_through_a_hub),
+    # OR-Tools would need 400 million arcs.
+    Race("bids, 20,000 x 20,000", partial(bidding, papers=20_000, reviewers=20_000), bids_met, budget=60),
     Race("bids, 500 x 600", partial(bidding, papers=500, reviewers=600), dealt, budget=0.5),
     Race("bids, 5,000 x 6,000", partial(bidding, papers=5000, reviewers=6000), dealt, budget=5),
     Race("bids within 500 cliques, all linked", cliques, dealt, budget=3),

@@ -75,8 +75,13 @@ def cells(keys: Ints, items: Ints, judges: int) -> tuple[Ints, Ints]:
 
 def gain_rows(gains: Gains, items: Ints) -> Floats:
     """The rows of these items, which are in rising order."""
-    rows = slice(items[0], items[-1] + 1) if items[-1] - items[0] == len(items) - 1 else items  # a slice copies nothing
-    return np.asarray(gains[rows] if isinstance(gains, np.ndarray) else gains[rows].toarray())
+    if isinstance(gains, np.ndarray):
+        is_run = items[-1] - items[0] == len(items) - 1
+        return gains[items[0] : items[-1] + 1] if is_run else gains[items]  # a slice copies nothing
+    row, place = counting(gains.indptr[items + 1] - gains.indptr[items])
+    rows, at = np.zeros((len(items), gains.shape[1])), gains.indptr[items][row] + place
+    rows[row, gains.indices[at]] = gains.data[at]
+    return rows
 
 
 def gain_of(gains: Gains, item: Ints, judge: Ints) -> Floats:
