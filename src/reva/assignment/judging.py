@@ -205,7 +205,8 @@ class Judging:
         return True
 
     def __repr__(self) -> str:
-        return f"<Judging by {self.ask}: {len(self):,} answered, {self._engine.ledger.out:,} out>"
+        state = f"<Judging by {self.ask}: {len(self):,} answered, {self._engine.ledger.out:,} out>"
+        return "\n".join([state, *self.notes])
 
     def _code(self, name: Any) -> int:
         if (code := self._codes.get(name)) is None:

@@ -41,7 +41,7 @@ def in_order(mean: Floats, sd: Floats, noise: float) -> Floats:
 def _overshoot(z: Floats) -> Floats:
     """The mean excess of a standard normal over z. Far out, the two terms cancel, and their limit is used."""
     density = np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi)
-    return np.where(z < 4, density - z * normal_below(-z), density / (z**2 + 2.6))
+    return np.asarray(np.where(z < 4, density - z * normal_below(-z), density / (z**2 + 2.6)))
 
 
 def _coming_cut(mean: Floats, movement: Floats, top: int) -> float:

@@ -94,7 +94,7 @@ def command(
     files = read_round(
         reading, entries, judges, so_far, load, conflicts, pending if ask == "score" else None, bids, affinities
     )
-    keywords = {"pending": pending, _keyword(so_far): so_far} | files.keywords
+    keywords: dict[str, Any] = {"pending": pending, _keyword(so_far): so_far} | files.keywords
     plan = assign(
         **keywords | {"judges": _at_least(keywords["judges"], min_load)},
         ask=ask,

@@ -42,7 +42,7 @@ class Belief(ABC):
 
     def variance_after(self, awaited: Ints) -> Floats:
         """What will be left once the answers that are out come in."""
-        return self.variance / (1 + awaited * self.variance / self.noise)
+        return np.asarray(self.variance / (1 + awaited * self.variance / self.noise))
 
     def _start_from(self, fit: Fit, unit: float) -> None:
         """An item that the fit does not have is taken to be like the others, and as uncertain as they are various."""

@@ -49,19 +49,16 @@ class Choice:
 
 
 class Engine:
-    """`ask` is a kind of question or "place". A task shows `size` items, or in a walk and in placing one new one."""
+    """`ask` is a kind of question or "place". A task shows `size` items, or in a walk and in placing one new one.
+
+    Only the items that are `dealt` are shown. Others may still teach about the judges, or compete.
+    """
 
     def __init__(
         self, ask: str, size: int, floor: int, dealt: Flags, panel: Panel, contests: list[Rivals], seed: int
     ) -> None:
-        self.ask, self.size, self.floor, self.dealt, self.panel, self.contests = (
-            ask,
-            size,
-            floor,
-            dealt,
-            panel,
-            contests,
-        )
+        self.ask, self.size, self.floor = ask, size, floor
+        self.dealt, self.panel, self.contests = dealt, panel, contests
         self.ledger = Ledger(len(dealt), once=ask in ("score", "walk", "place"))
         self.belief = self.believed(None)
         self._rng = np.random.default_rng(seed)
@@ -88,7 +85,7 @@ class Engine:
         return max(most - len(self.desk(judge).tasks), 0)
 
     def owed(self) -> Ints:
-        return np.maximum(self.floor - self.ledger.done - self.ledger.awaited, 0) * self.dealt
+        return np.asarray(np.maximum(self.floor - self.ledger.done - self.ledger.awaited, 0) * self.dealt)
 
     def deal(self, judge: int, items: tuple[int, ...], chosen: bool = False) -> None:
         """Enter a task as out. One that was not `chosen` here may upset what is held in reserve."""
@@ -199,9 +196,8 @@ class Engine:
             held[:], held[list(own)] = 0, list(own.values())
             in_every_task = held >= room
             needed = max(own.total() - int(room - 1) * self._width, int(in_every_task.sum()))
-            if not len(waiting) or (
-                needed <= len(own) - held[waiting].astype(bool).sum() and not in_every_task[waiting].any()
-            ):
+            at_hand = len(own) - np.count_nonzero(held[waiting])
+            if not len(waiting) or (needed <= at_hand and not in_every_task[waiting].any()):
                 return needed, held
         return None
 

@@ -49,11 +49,8 @@ class Standings:
         engine, answers = self._engine, len(self._engine.ledger.answers)
         growth = _GROWTH if self._ask == "score" else _GROWTH_OF_COMPARISONS
         is_due = self._is_wrong or answers > (1 + growth) * self._fitted_answers
-        if (
-            is_due
-            and answers
-            and (engine.ledger.done + engine.ledger.awaited).sum() >= engine.floor * engine.dealt.sum()
-        ):
+        reviews = (engine.ledger.done + engine.ledger.awaited).sum()
+        if is_due and answers and reviews >= engine.floor * engine.dealt.sum():
             self._refit()
 
     def data(self) -> Data:
@@ -79,7 +76,7 @@ class Standings:
         contest = contests.get(track)
         members = self._items.gather(contest.members) if contest else self._items.filter(self._engine.dealt)
         others = data.items.filter(~data.items.is_in(members.to_list()))
-        ranking = rank(data, method_for(data), top=contest and contest.top, exclude=others)
+        ranking = rank(data, method_for(data), top=contest.top if contest else None, exclude=others)
         if len(unseen := members.filter(~members.is_in(data.items.to_list()))):
             cause = f"Not ranked, as no answer is in yet for {counted(len(unseen), 'item')}: {quoted(unseen)}."
             ranking = replace(ranking, notes=(*ranking.notes, Note("unjudged", cause, names=unseen)))
@@ -94,18 +91,13 @@ class Standings:
         """A no may rest on the belief between fits, so that a loop can ask at every turn. A yes has a fresh fit."""
         with self._lock:
             engine, contests = self._engine, self._engine.contests
-            if (
-                not contests
-                or contests[0].top is None
-                or (engine.ledger.done[engine.dealt] < max(engine.floor, 1)).any()
-            ):
+            is_below_floor = (engine.ledger.done[engine.dealt] < max(engine.floor, 1)).any()
+            if is_below_floor or not contests or contests[0].top is None:
                 return False
             if self._fitted_version != self._version:
-                is_near = all(
-                    rivals.misses(engine.belief.mean, engine.belief.variance) < 2 * SETTLED for rivals in contests
-                )
+                misses = max(rivals.misses(engine.belief.mean, engine.belief.variance) for rivals in contests)
                 has_grown = len(engine.ledger.answers) > (1 + _GROWTH) * self._fitted_answers
-                if self._fit is None or self._is_wrong or self._verdict or (is_near and has_grown):
+                if self._fit is None or self._is_wrong or self._verdict or (has_grown and misses < 2 * SETTLED):
                     self._refit()
             if (fit := self._fit) is None or self._fitted_version != self._version:
                 return False
@@ -118,8 +110,12 @@ class Standings:
         self._adopt(fit, list(self._engine.ledger.answers.values()), self._version)
 
     def _adopt(self, fit: Fit, answers: list[Answer], version: int) -> None:
+        """Go on from a fit of these answers, unless one of them was changed while it was made."""
         belief = self._engine.believed(fit, answers, self._lower_is_better)
         with self._lock:
-            if version == self._version:
+            now = list(self._engine.ledger.answers.values())
+            if version > self._fitted_version and now[: len(answers)] == answers:
+                for answer in now[len(answers) :]:
+                    belief.observe(answer)
                 self._engine.belief, self._fit, self._verdict, self._is_wrong = belief, fit, None, False
                 self._fitted_version, self._fitted_answers = version, len(answers)
