@@ -53,9 +53,7 @@ def settled_note(misses: float, places: int, track: str | None) -> Note:
 
 def _beyond_chance(posterior: Posterior) -> bool:
     """Whether all ratings together, or one alone, stand out from noise. The first bound is Laurent and Massart's."""
-    squares, size = (
-        (posterior.mean - posterior.mean.mean()) ** 2 / posterior.lead_variance().clip(1e-300),
-        len(posterior),
-    )
+    precision, size = 1 / posterior.lead_variance().clip(1e-150), len(posterior)
+    squares = (posterior.mean - np.average(posterior.mean, weights=precision)) ** 2 * precision
     together = squares.sum() > size + 2 * np.sqrt(size * _LOG_ODDS) + 2 * _LOG_ODDS
     return bool(together or squares.max() > 2 * (np.log(size) + _LOG_ODDS))

@@ -108,7 +108,8 @@ def fit_tastes(votes: Votes, reliability: Floats, offset: Floats) -> TasteFit:
     # Where there are ties, the odds of a win against a loss rise faster with the gap.
     steepness = float(np.exp(-(edge**2) / 2) / (2 * normal_below(-edge)))
     unit = LOG_ODDS * steepness
-    posterior = Posterior.independent(unit * (mean - mean.mean()), unit * np.sqrt(variance), noise=2 * steepness)
+    mean, sd = unit * (mean - mean.mean()), unit * np.sqrt(variance)
+    posterior = Posterior.independent(mean, sd, shared_sd=float(np.linalg.norm(sd)) / size, noise=2 * steepness)
     return TasteFit(posterior, 1 / (spread * unit**2), unit * taste**0.5, rounds < _MOST_ROUNDS - 1)
 
 
