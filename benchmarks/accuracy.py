@@ -12,6 +12,7 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -51,6 +52,9 @@ def generated_designs() -> Iterator[tuple[str, Draw, bool]]:
     def at_random(items: int = 100, judges: int = 30, reviews: int = 3, **population: float) -> Draw:
         return lambda rng: generated(rng, dealt_at_random(rng, items, judges, reviews), **population)
 
+    def flawed(change: Callable[[Panel], np.ndarray]) -> Draw:
+        return lambda rng: replace(panel := at_random()(rng), score=change(panel))
+
     designs = {
         "100 items, 30 judges, 3 reviews": at_random(),
         "identical judges": at_random(leniency=0, habits=0),
@@ -58,6 +62,9 @@ def generated_designs() -> Iterator[tuple[str, Draw, bool]]:
         "heavy-tailed noise": at_random(tails=3),
         "one judge in ten scores at random": at_random(quality=2, careless=0.1),
         "one judge in ten scores backwards": at_random(quality=2, backwards=0.1),
+        "one score typed 111 times too large": flawed(lambda p: np.r_[111 * p.score[0], p.score[1:]]),
+        "one score in seven is 99": flawed(lambda p: np.where(np.arange(len(p.score)) % 7, p.score, 99)),
+        "one judge in five on a scale ten times as long": flawed(lambda p: np.where(p.judge % 5, 1, 10) * p.score),
         "little noise": at_random(quality=5, leniency=2),
         "mostly noise": at_random(quality=0.4),
         "2 reviews": at_random(reviews=2),
@@ -84,7 +91,7 @@ def wrong_pairs(rating: np.ndarray, truth: np.ndarray) -> float:
 
 
 def trial(panel: Panel) -> tuple[float, float, float]:
-    table = reva.rank(reva.Scores(panel.frame())).table.sort(pl.col("item").str.slice(1).cast(int))
+    table = reva.rank(reva.Scores(panel.frame(), as_written=True)).table.sort(pl.col("item").str.slice(1).cast(int))
     true_rank = pl.Series(panel.truth).rank("min", descending=True)
     covered = (table["rank_low"] <= true_rank) & (true_rank <= table["rank_high"])
     mean, ours = (wrong_pairs(table[name].to_numpy(), panel.truth) for name in ("mean", "rating"))

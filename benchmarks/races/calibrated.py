@@ -46,6 +46,14 @@ def with_hubs(rng: np.random.Generator) -> Cells:
     return np.r_[hubs[0], others[0]], np.r_[hubs[1], others[1] + 3]
 
 
+def on_prompts(seed: int) -> pl.DataFrame:
+    rng = np.random.default_rng(seed)
+    model, judge, prompt = np.indices((50, 4, 1000)).reshape(3, -1)
+    score = model / 25 + rng.normal(0, 1, (50, 1000))[model, prompt] + rng.normal(prompt % 3 + judge / 2, 1)
+    frame = pl.DataFrame({"model": model, "judge": judge, "prompt": prompt, "score": score})
+    return frame.with_columns(pl.format(name[0] + "{}", name).alias(name) for name in ("model", "judge", "prompt"))
+
+
 LOPSIDED = {
     "20,000 items, 3 judges who scored all and 8,000 who did not": with_hubs,
     "20,000 items of power-law popularity": partial(by_popularity, items=20_000, judges=10_000, scores=100_000),
@@ -57,8 +65,9 @@ LOPSIDED = {
 
 RACES = [
     Race("120 items, 24 judges, 360 scores", frame(lambda rng: dealt_at_random(rng, 120, 24, 3)), ours, budget=0.02),
-    beside_gpboost(500, 150, 3, target=1),
-    beside_gpboost(10_000, 8_000, 4, target=3),
-    beside_gpboost(100_000, 50_000, 10, target=5),
+    beside_gpboost(500, 150, 3, target=2),
+    beside_gpboost(10_000, 8_000, 4, target=7),
+    beside_gpboost(100_000, 50_000, 10, target=10),
+    Race("50 models, 4 judges, 1,000 prompts", on_prompts, ours, budget=1),
     *(Race(job, frame(deal), ours, budget=1) for job, deal in LOPSIDED.items()),
 ]

@@ -69,6 +69,12 @@ def test_easy_prompts_and_generous_judges_lift_no_model(method):
         assert "it drew easy prompts (-" in ranking.table["why"][3]
 
 
+def test_leniency_is_what_sets_the_judges_averages_apart():
+    codes, score, _ = evaluation(2)
+    judges = reva.rank(built(*codes, score)).judges
+    assert judges["leniency"].to_numpy() == pytest.approx(judges["mean"].to_numpy() - score.mean(), abs=0.05)
+
+
 def test_repeats_become_one_list_a_prompt():
     codes, score, _ = evaluation(0)
     lists = convert(built(*codes, score, lower_is_better=True), (Lists,))[0]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 import polars as pl
 
+from reva.arrays import Ints
 from reva.core.notes import Note
 from reva.core.scores import Scores
 from reva.numerics.additive import additive_effects, cells
@@ -18,6 +19,7 @@ def comparable(scores: Scores) -> tuple[Scores, Note | None]:
     if not scores.has_repeats and not scores.anonymous:
         return scores, None
     score = scores.score
+    batch: Ints
     if scores.cluster is not None and scores.has_repeats and _share_prompts(scores):
         batch = np.unique(scores.cluster, return_inverse=True)[1]
         names = pl.Series([f"prompt {number + 1}" for number in range(batch.max() + 1)])

@@ -23,7 +23,7 @@ def additive_effects(
 
     def times(effects: Floats) -> Floats:
         fitted = np.sum([part[codes] for part, codes in zip(np.split(effects, ends), factors, strict=True)], axis=0)
-        return sums(fitted) + penalty * effects
+        return np.asarray(sums(fitted) + penalty * effects)
 
     diagonal = np.maximum(sums(np.ones(len(values))) + penalty, 1e-300)
     effects, _ = conjugate_gradients(

@@ -80,14 +80,14 @@ def fit_panel(
     groups: Ints | None = None,
     self_selected: bool = False,
     extras: Extras = _ALL,
-    noise: float | None = None,
+    given: tuple[float, float] | None = None,
     solver: Choice = "auto",
 ) -> PanelFit:
     """Fit parallel arrays, one entry a score. A positive `weight` multiplies a score's precision.
 
     `groups` labels the items that are linked by judges, from 0 up, so that each small group can be solved exactly.
-    `self_selected` lets an item's number of scores predict its quality. `noise` is the deviation of a score of
-    average weight, where that is known.
+    `self_selected` lets an item's number of scores predict its quality. `given` holds two deviations, where
+    they are known from elsewhere: the noise of a score of average weight, and roughly that of the leniencies.
     """
     score = np.asarray(score, dtype=float)
     screened = screen(item, judge, score, weight, items, judges) if extras.screening else Screened(score)
@@ -95,7 +95,7 @@ def fit_panel(
     score = screened.score[kept]
     panel = Panel(item[kept], judge[kept], score, None if weight is None else weight[kept], items, judges)
     engine, covariates, unit = Solver(panel, groups, solver), _covariates(panel, self_selected), panel.unit
-    variances = Variances(panel, extras, None if noise is None else min(noise / unit, 1e9) ** 2)
+    variances = Variances(panel, extras, None if given is None else (np.array(given) / unit).clip(max=1e9) ** 2)
     tolerance = _TOLERANCE if extras.priors else _TEXTBOOK_TOLERANCE
     learned, system, rounds, settled = _learn(panel, engine, variances, covariates, tolerance)
     if extras.habits and (habits := evened(panel, learned)):

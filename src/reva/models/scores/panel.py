@@ -85,9 +85,9 @@ class Panel:
         return np.asarray(np.where(meetings > 0, (again - by_chance) / (meetings - by_chance + 0.1), load > 0))
 
 
-def reciprocal(values: Floats) -> Floats:
+def reciprocal(values: Floats | Ints) -> Floats:
     """1 / values, with 0 for 0: an average over nothing counts for nothing."""
-    return np.divide(1.0, values, out=np.zeros(values.shape), where=values != 0)
+    return np.asarray(np.divide(1.0, values, out=np.zeros(values.shape), where=values != 0))
 
 
 def sums_by(group: Ints, values: Floats, size: int) -> Floats:
@@ -108,7 +108,7 @@ def stated_weights(judge: Ints, weight: Floats | None, judges: int) -> Ints:
     logs, count = np.log(weight), np.bincount(judge, minlength=judges)
     usual = sums_by(judge, logs, judges) * reciprocal(count)
     gap = (usual - np.median(usual[count > 0])) * (count > 0)
-    within = np.sqrt(np.sum((logs - usual[judge]) ** 2) / max(len(judge) - np.count_nonzero(count), 1))
+    within = np.sqrt(np.sum((logs - usual[judge]) ** 2) / max(len(judge) - int(np.count_nonzero(count)), 1))
     return np.asarray(np.sign(gap) * (np.abs(gap) > 2 * within + 1e-9), dtype=int)
 
 

@@ -16,7 +16,7 @@ from reva.arrays import Floats, Ints
 from reva.models.posterior import Posterior
 from reva.models.scores.extras import Extras
 from reva.models.scores.fit import PanelFit, fit_panel
-from reva.models.scores.panel import reciprocal
+from reva.models.scores.panel import reciprocal, sums_by
 from reva.models.scores.screening import Screened, screen
 from reva.models.scores.uncertainty import MOST_DENSE, centred
 from reva.numerics.additive import additive_effects, cells
@@ -50,23 +50,22 @@ def fit_repeats(
     weight /= weight.mean()
     unit = float(np.hypot(by_answer.prior_quality_sd, by_answer.prior_noise))
     standard, sound = (score - score.mean()) / unit, by_answer.scale[judge] > 0.25
-    noise, knack, taste, leniency, difficulty = _components(
-        *(a[sound] for a in (item, judge, prompt, answer, standard))
-    )
+    components = _components(item[sound], judge[sound], prompt[sound], answer[sound], standard[sound])
+    noise, knack, taste, leniency, difficulty = components
 
     seat, seat_item, seat_judge = cells(item, judge)
     precision = weight / (noise + knack * np.bincount(answer, weight)[answer] + taste * np.bincount(seat)[seat])
     effects = additive_effects([item, judge, prompt], standard, precision, [0, 1 / leniency, 1 / difficulty])
-    lift, seat_precision = unit * effects[2][prompt], np.bincount(seat, precision)
+    lift, seat_precision = unit * effects[2][prompt], sums_by(seat, precision, len(seat_item))
     fit = fit_panel(
         seat_item,
         seat_judge,
-        np.bincount(seat, precision / seat_precision[seat] * (score - lift)),
+        sums_by(seat, precision / seat_precision[seat] * (score - lift), len(seat_item)),
         seat_precision,
         items=items,
         judges=judges,
         extras=replace(extras, habits=False),
-        noise=unit / float(np.sqrt(seat_precision.mean())),
+        given=(unit / float(np.sqrt(seat_precision.mean())), unit * leniency**0.5),
     )
     share = reciprocal(np.bincount(item, minlength=items))
     return replace(
@@ -91,25 +90,29 @@ def _components(item: Ints, judge: Ints, prompt: Ints, answer: Ints, score: Floa
     quality, leniency, difficulty = additive_effects([item, judge, prompt], score)
     residual = score - quality[item] - leniency[judge] - difficulty[prompt]
     size, items, count = len(score), len(np.unique(item)), np.bincount(item)
-    squares, degrees, cell_counts, overlap, kept = [residual @ residual], [], [], [], []
-    for factor, within_item in ((prompt, answer), (judge, judge)):
+    # For the cells of an item and a prompt, then for those of an item and a judge:
+    squares, cell_count, degrees, in_means = np.zeros((4, 2))
+    for k, (factor, within_item) in enumerate([(prompt, answer), (judge, judge)]):
         cell, cell_item, _ = cells(item, within_item)
-        members, levels = np.bincount(cell), len(np.unique(factor))
-        squares.append(np.bincount(cell, residual) ** 2 @ (1 / members))
-        cell_counts.append(len(members))
-        degrees.append(max(len(members) - items - levels + 1, 0))
-        overlap.append(members**2 @ (1 / count[cell_item]))  # the part of this interaction in the items' means
-        kept.append(degrees[-1] / max(len(members) - items, 1))  # the share that fitting the factor leaves
-    knack, taste = ((size - overlap[k]) * kept[k] for k in (0, 1))
+        members = np.bincount(cell)
+        squares[k], cell_count[k] = np.bincount(cell, residual) ** 2 @ (1 / members), len(members)
+        degrees[k] = max(len(members) - items - len(np.unique(factor)) + 1, 0)
+        in_means[k] = members**2 @ (1 / count[cell_item])  # the part of the interaction that the items' means take
+    left = degrees / np.maximum(cell_count - items, 1)  # the share of the rest that fitting the factor leaves
+    knack, taste = (size - in_means) * left
+    knack_by_judge, taste_by_prompt = (cell_count[::-1] - in_means).clip(0) * left
+    residual_degrees = max(size - cell_count.sum() + items + degrees.sum(), 0)
     expected = [
-        [max(size - sum(cell_counts) + items + sum(degrees), 0), knack, taste],
-        [degrees[0], knack, max(cell_counts[0] - overlap[1], 0) * kept[1]],
-        [degrees[1], max(cell_counts[1] - overlap[0], 0) * kept[0], taste],
+        [residual_degrees, knack, taste],
+        [degrees[0], knack, taste_by_prompt],
+        [degrees[1], knack_by_judge, taste],
     ]
-    variances = nnls(np.array(expected), np.array(squares))[0]
+    variances = nnls(np.array(expected), np.append(residual @ residual, squares))[0]
     # One made-up residual of the scores' whole variance keeps a handful of scores from showing no noise at all.
-    variances[0] += 1 / (1 + expected[0][0]) ** 2
-    return [max(float(v), _LEAST) for v in (*variances, leniency[judge].var(), difficulty[prompt].var())]
+    variances[0] += 1 / (1 + residual_degrees) ** 2
+    # Where judges have items of their own, the whole gap between their averages may be leniency.
+    averages = np.bincount(judge, score - difficulty[prompt]) * reciprocal(np.bincount(judge))
+    return [max(float(v), _LEAST) for v in (*variances, averages[judge].var(), difficulty[prompt].var())]
 
 
 def _with_prompts(

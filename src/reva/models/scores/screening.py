@@ -153,7 +153,7 @@ def _on_one_scale(item: Ints, judge: Ints, score: Floats, far: Flags, items: int
     return np.where(odd[judge] & usable, unit * equated.clip(low, high), score), np.flatnonzero(odd)
 
 
-def _moments(group: Ints, chosen: Flags, values: Floats, squares: Floats, size: int) -> tuple[Floats, Floats, Floats]:
+def _moments(group: Ints, chosen: Flags, values: Floats, squares: Floats, size: int) -> tuple[Ints, Floats, Floats]:
     """Each group's number of chosen values, their mean and their deviation."""
     rows = slice(None) if chosen.all() else chosen
     count = np.bincount(group[rows], minlength=size)

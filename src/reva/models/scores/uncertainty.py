@@ -15,6 +15,7 @@ from reva.models.scores.system import Moments, Parameters, System
 MOST_DENSE = 300  # items
 _MOST_PRECISE = 10  # times the median judge: a greater weight gives a judge more say, and the ratings no more certainty
 _MOST_LEVELS = 30  # groups: among more, an item's rivals are nearly all in other groups, and err independently of it
+_SLIGHT = 0.05  # a joint share of the variance that is not worth the error of drawing ranks
 
 
 def from_estimates(system: System, parameters: Parameters, moments: Moments, ratios: tuple[float, float]) -> Floats:
@@ -54,15 +55,14 @@ def joint_errors(system: System, solver: Solver, mean: Floats, extra: Floats) ->
     with_level = (moments.with_total - 1 / system.item_precision).clip(0)
     loading = with_level / np.sqrt(np.bincount(group, with_level) + 1e-300)[group]
     own = np.maximum(moments.variance - loading**2, 1 / system.item_precision) + extra
-    if len(sizes) == 1:  # what all share moves no rank
-        return Posterior.independent(mean, np.sqrt(own + (loading - loading.mean()) ** 2))
-    largest = np.flatnonzero(sizes > items / _MOST_LEVELS)
-    factors = loading[:, None] * (group[:, None] == largest)
-    own += loading**2 * ~np.isin(group, largest)
-    if not len(largest):
-        return Posterior.independent(mean, np.sqrt(own))
-    factors -= factors.mean(0)
-    return Posterior(mean, np.sqrt(own + np.vecdot(factors, factors)), own, factors)
+    is_large = sizes > max(items / _MOST_LEVELS, 1)
+    own += loading**2 * ~is_large[group]
+    factors = loading[:, None] * (group[:, None] == np.flatnonzero(is_large))
+    factors -= factors.sum(0) / max(items, 1)  # what all share moves no rank
+    joint = np.vecdot(factors, factors)
+    if joint.sum() <= _SLIGHT * own.sum():
+        return Posterior.independent(mean, np.sqrt(own + joint))
+    return Posterior(mean, np.sqrt(own + joint), own, factors)
 
 
 def centred(covariance: Floats) -> Floats:

@@ -29,12 +29,13 @@ _LEAST, _MOST = 1e-8, 1e4
 class Variances:
     """Learns four variances, always in the order: the items' own, leniency, batch and noise.
 
-    Each prior is on one row of `_contrasts` times their logarithms. A `noise` that is given is not learned.
+    Each prior is on one row of `_contrasts` times their logarithms. `given` is a noise variance that is not
+    learned, and a leniency variance for its prior to centre on.
     """
 
-    def __init__(self, panel: Panel, extras: Extras, noise: float | None) -> None:
+    def __init__(self, panel: Panel, extras: Extras, given: Floats | None = None) -> None:
         self._panel, self._extras = panel, extras
-        self._learned = np.array([True, extras.leniency, extras.batches, noise is None])
+        self._learned = np.array([True, extras.leniency, extras.batches, given is None])
         # Where judges share no items, batch and leniency fit alike. Tying batch / own to leniency / noise then shrinks
         # the gaps between judges just as much as the gaps within them, which is the order of the plain mean.
         alone = (1 - panel.overlap**2) / (1 + panel.overlap * panel.size / _ENOUGH_SHARED)
@@ -42,14 +43,17 @@ class Variances:
         batch = _BATCH_IF_MIXED + panel.in_rooms * (_BATCH_IN_ROOMS - _BATCH_IF_MIXED)
         self._contrasts = np.array([[1, 0, 0, 0], [0, 1, 0, -1], [-1, -alone, 1, alone], [0, 0, 0, 1]])
         (median, deviation), (leniency, leniency_deviation) = _OWN_AND_NOISE, _LENIENCY
+        if given is not None:
+            given = given.clip(_LEAST, _MOST)
+            leniency = given[1] / given[0]
         self._centres = np.array([log(median), log(leniency), shared * log(batch), log(median)])
         deviations = np.array([deviation, leniency_deviation, _BATCH_DEVIATION * max(shared, 0.01) ** 0.5, deviation])
         self._precisions = extras.priors * self._learned / deviations**2
         # No judge can be more exact than the steps of her scale allow (Sheppard 1898).
         self._least = np.array([_LEAST, _LEAST, _LEAST, max(extras.priors * panel.step**2 / 12, _LEAST)])
         self._start = np.where(self._learned, np.exp(np.linalg.solve(self._contrasts, self._centres)), _LEAST)
-        if noise is not None:
-            self._least[3] = self._start[3] = np.clip(noise, _LEAST, _MOST)
+        if given is not None:
+            self._least[3], self._start[[3, 1]] = given[0], np.where(self._learned[1], given, [given[0], _LEAST])
 
     def starting_point(self, covariates: int) -> Parameters:
         own, leniency, batch, noise = self._start.tolist()

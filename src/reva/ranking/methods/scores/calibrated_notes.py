@@ -66,7 +66,7 @@ def _screened(scores: Scores, fit: PanelFit) -> list[Note]:
 def _prompts(scores: Scores, fit: PanelFit) -> list[Note]:
     assert scores.cluster is not None
     cause = (
-        f"The scores are repeated over {counted(np.count_nonzero(np.bincount(scores.cluster)), 'prompt')}. The ratings "
+        f"The scores are repeated over {counted(len(np.unique(scores.cluster)), 'prompt')}. The ratings "
         "allow for each prompt's difficulty, and the ranges for how an item might do with other prompts and judges."
     )
     found = [Note("repeats", cause + _mostly_chance(fit))]
