@@ -41,18 +41,13 @@ def reasons(scores: Scores, fit: PanelFit, ratings: Floats, means: Floats, self_
     form = f"+,.{max(digits, 0)}f" if abs(digits) < 7 else "+.3g"
     amounts = [format(amount, form) for amount in scores.shown(grains * grain).tolist()]
     openings = [f"Rated {amount[1:]} {'above' if amount[0] == '+' else 'below'} its mean" for amount in amounts]
-    parts = [
-        pl.Series(openings)
-        .scatter(np.flatnonzero(grains == 0), "Rated at its mean")
-        .gather(grains.searchsorted(change))
-    ]
-    said = np.zeros(len(change), dtype=bool)
+    opening = pl.Series(openings).scatter(np.flatnonzero(grains == 0), "Rated at its mean")
+    parts = [opening.gather(grains.searchsorted(change))]
+    said, bracketed = np.zeros(len(change), dtype=bool), pl.Series(["", *(f" ({amount})" for amount in amounts)])
     for step, if_better, if_worse in clauses:
-        if step.any():
-            words = [
-                f"{if_better if n > 0 else if_worse} ({text})" for n, text in zip(grains.tolist(), amounts, strict=True)
-            ]
-            phrases = pl.Series(["", *(joint + phrase for joint in (": ", "; ") for phrase in words)])
-            parts.append(phrases.gather((step != 0) * (1 + said * len(words) + grains.searchsorted(step))))
-            said |= step != 0
+        if (says := step != 0).any():
+            phrases = pl.Series(["", f": {if_better}", f": {if_worse}", f"; {if_better}", f"; {if_worse}"])
+            parts.append(phrases.gather(says * (1 + (step < 0) + 2 * said)))
+            parts.append(bracketed.gather(says * (1 + grains.searchsorted(step))))
+            said |= says
     return pl.select(why=pl.concat_str(*parts, pl.lit(".")))["why"]
