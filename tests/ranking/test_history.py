@@ -66,3 +66,12 @@ def test_the_command_takes_a_file(tmp_path, capsys):
         main(["rank", str(tmp_path / "now.csv"), "--history", str(tmp_path / "then.csv")])
     assert not stop.value.code
     assert "The history adds" in "".join(capsys.readouterr())
+
+
+def test_a_group_whose_judges_are_all_new_is_ranked_as_it_was():
+    frame = year(0, 40)[0].with_columns(track=pl.lit("old"))
+    new = frame.with_columns(judge="x" + pl.col("judge"), item="x" + pl.col("item"), track=pl.lit("new"))
+    today, past = reva.Scores(pl.concat([frame, new])), reva.Scores(year(1, 200)[0])
+    alone, taught = (reva.rank(today, within="track", history=history).parts for history in (None, past))
+    assert ratings(taught["new"]) == pytest.approx(ratings(alone["new"]))
+    assert ratings(taught["old"]) != pytest.approx(ratings(alone["old"]))

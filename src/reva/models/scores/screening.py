@@ -71,17 +71,20 @@ def _reach(score: Floats, at_least: float) -> float:
 
 
 def _judged_far(item: Ints, score: Floats, far: Flags, items: int) -> tuple[Floats, Flags, Flags]:
-    """A far score is wild if its item has an ordinary one, or if that same number is wild elsewhere, as a code is."""
+    """The scores with some pulled in, which are wild, and which were pulled in.
+
+    A far score is wild if its item has an ordinary one, or if that same number is wild elsewhere, as a code is.
+    """
     count, has_near = np.bincount(item, minlength=items)[item], (np.bincount(item[~far], minlength=items) > 0)[item]
     confirmed = far & (count > 1) & ~np.isin(score, score[far & has_near]) & ~has_near
     if confirmed.any():  # The judges agree that an item is far out, so the scale does go that far.
         far = np.abs(score) > _reach(score, float(np.abs(score[confirmed]).max()))
     wild = far & np.isin(score, score[far & has_near])
-    alone = far & ~wild
-    if alone.sum() > 1 and np.ptp(np.abs(score[alone])) == 0:
-        return score, far, far & ~far
-    if alone.sum() > max(len(score) / _TAIL, 1):
-        return score, wild, far & ~far
+    alone, none = far & ~wild, np.zeros_like(far)
+    if alone.sum() > 1 and np.ptp(np.abs(score[alone])) == 0:  # one number again and again is a code
+        return score, far, none
+    if alone.sum() > max(len(score) / _TAIL, 1):  # too many to be slips
+        return score, wild, none
     score, low, high = score.copy(), score[~far].min(), score[~far].max()
     past = (high / 10 - low / 10) * (1 - max(high, -low) / np.abs(score[alone]))  # keeps their order
     score[alone] = np.where(score[alone] > 0, high + past, low - past)

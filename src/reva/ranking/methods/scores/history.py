@@ -42,8 +42,6 @@ def with_history(scores: Scores, history: Scores) -> tuple[Scores, Note]:
     """Today's scores, items and judges, followed by the history's. An item of the same name is another item."""
     seat = locate(history.judges, scores.judges)
     returning, judges = seat[seat != MISSING], len(scores.judges)
-    if not len(returning):  # as in one of several groups that are ranked on their own
-        return scores, Note("history", "None of these judges is in the history.")
     others = history.judges.filter(seat == MISSING)
     seat[seat == MISSING] = judges + np.arange(len(others))
 
@@ -51,6 +49,8 @@ def with_history(scores: Scores, history: Scores) -> tuple[Scores, Note]:
     judge, past = seat[history.judge][then.kept], then.score[then.kept]
     # Another year has another level, and perhaps another scale. The returning judges link the two.
     theirs, today = past[judge < judges], now.score[now.kept][np.isin(scores.judge[now.kept], returning)]
+    if not len(theirs) or not len(today):  # as in one of several groups that are ranked on their own
+        return scores, Note("history", "The history tells nothing of these judges.")
     stretch = now.score[now.kept].std() / past.std() if past.std() else 1
     past = today.mean() + (past - theirs.mean()) * (1 if 1 / _SAME_SPREAD < stretch < _SAME_SPREAD else stretch)
 
