@@ -257,6 +257,7 @@ def test_a_bad_answer_is_refused_and_the_task_stays_out(ask, answer):
         ({"judges": {"ana": (5, 2)}}, "above the most"),
         ({"costs": {"ana": 0}}, "above 0"),
         ({"judges": []}, "empty"),
+        ({"answers": [("ana", "p01")]}, "rows of .judge, items, answer"),
     ],
 )
 def test_bad_options_are_named(options, message):

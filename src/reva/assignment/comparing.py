@@ -19,7 +19,7 @@ from reva.assignment.live.panel import Panel
 from reva.assignment.live.settling import verdict
 from reva.assignment.loads import round_loads
 from reva.assignment.plan import Plan
-from reva.assignment.questions import earlier_answers, pending_tasks
+from reva.assignment.questions import earlier_answers, last_task, pending_tasks
 from reva.assignment.tracks import TrackMap, Tracks
 from reva.core.errors import RevaError
 from reva.core.games import Games
@@ -76,7 +76,7 @@ class Comparing:
                 info |= verdict(fit, contests, bool((engine.ledger.done[dealt] >= self.floor).all()), notes)
         for judge, shown in pending_tasks(pending, items, panel, notes):
             engine.hold(judge, shown)
-        earlier = max(len(engine.ledger.answers), 0 if so_far is None else len(so_far)) + engine.ledger.out
+        earlier = last_task(so_far) + engine.ledger.out
 
         choices = self._deal(engine, inputs)
         notes += self._notes(engine, items.names)

@@ -23,7 +23,7 @@ from reva.core.answers import Answer, answer_values, as_answer, checked_ask
 from reva.core.convert import Data
 from reva.core.errors import RevaError, whole_number
 from reva.core.names import MISSING
-from reva.core.notes import Note
+from reva.core.notes import Note, Setting
 from reva.core.wording import quoted
 from reva.ranking.result import Ranking
 
@@ -90,9 +90,9 @@ class Judging:
         size = checked_size(ask, size, place, len(listed))
         floor, seed = whole_number("min_reviews", min_reviews, 0), whole_number("seed", seed, 0)
         self._log = None if log is None else LogFile(log, ask, lower_is_better)
-        rows = [*answers, *(self._log.earlier.answers if self._log else ())]
+        rows = [*_rows("answers", answers, "judge, items, answer"), *(self._log.earlier.answers if self._log else ())]
         past = [(Task(judge, _shown(shown)), answer) for judge, shown, answer in rows]
-        out = [task if isinstance(task, Task) else Task(task[0], _shown(task[1])) for task in pending]
+        out = [Task(judge, _shown(shown)) for judge, shown in _rows("pending", pending, "judge, items")]
 
         named = as_names({name for task in [*(task for task, _ in past), *out] for name in task.items}, "items")
         gone = named.filter(listed.find(named) == MISSING).sort()
@@ -234,6 +234,15 @@ class Judging:
             shown = tuple(self._names[item] for item in items)
             outcome = {"void": True} if values is None else {"answer": as_answer(self.ask, shown, values)}
             self._log.append(self._engine.panel.judges[judge].name, shown, **outcome)
+
+
+def _rows(name: str, given: Any, shape: str) -> list[Any]:
+    rows = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    rows = [(row.judge, row.items) if isinstance(row, Task) else row for row in rows]
+    for row in rows:
+        if not isinstance(row, tuple | list) or len(row) != len(shape.split(",")):
+            raise RevaError(Setting(name), f" takes rows of ({shape}), not {row!r:.80}.", kind="bad-option")
+    return rows
 
 
 def _shown(items: Any) -> tuple[Any, ...]:

@@ -40,6 +40,13 @@ def earlier_answers(data: Games | Lists, items: Roll, judges: Roll) -> list[Answ
     return [Answer(code, tuple(one.tolist()), tuple(place.tolist())) for code, one, place in lists if code != MISSING]
 
 
+def last_task(data: Games | Lists | None) -> int:
+    """The highest number that an order has had, even if some before it never came back."""
+    if not isinstance(data, Lists):
+        return 0
+    return max([len(data), *data.judges.str.extract(r" #(\d{1,9})$").drop_nulls().cast(int)])
+
+
 def pending_tasks(given: Any, items: Roll, panel: Panel, notes: list[str]) -> list[tuple[int, tuple[int, ...]]]:
     """From an earlier plan, its file, Tasks, or rows of a judge and her items."""
     given = given.table if isinstance(given, Plan) else given

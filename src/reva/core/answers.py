@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -43,11 +44,12 @@ def answer_values(ask: str, shown: Sequence[str], answer: Any) -> tuple[float, .
     if not len(shown) == len(set(shown)) == size:
         cause = f"A task of the kind {ask!r} cannot show {quoted(shown) or 'nothing'}."
     elif ask == "score":
-        if isinstance(answer, Real | np.bool_) and math.isfinite(answer):
+        if isinstance(answer, Real | Decimal | np.bool_) and math.isfinite(answer):
             return (float(answer),)
         cause = f"The score of {shown[0]!r} must be a finite number, not {answer!r}."
     elif ask == "order":
-        order = [str(name) for name in answer] if isinstance(answer, list | tuple | np.ndarray | pl.Series) else []
+        is_ordered = isinstance(answer, list | tuple | Iterator | np.ndarray | pl.Series)
+        order = [str(name) for name in answer] if is_ordered else []
         if sorted(order) == sorted(shown):
             return tuple(-1.0 - order.index(name) for name in shown)
         cause = f"The answer must list {quoted(shown, 12)} once each, best first, not {answer!r}."

@@ -19,7 +19,6 @@ from reva.assignment.roll import Roll, as_names
 from reva.assignment.tracks import TrackMap, Tracks
 from reva.core.errors import RevaError
 from reva.core.names import MISSING, name_keys
-from reva.core.notes import Setting
 from reva.core.wording import suggestion
 from reva.numerics.flow_pairs import Eligibility
 from reva.reading.rosters.pairs import read_conflicts
@@ -98,8 +97,8 @@ class Panel:
         return self._guests[key]
 
     def _stranger(self, name: str) -> RevaError:
-        cause = f".{suggestion(name, self._roll.names)}"
-        return RevaError(f"{name!r} is not among the ", Setting("judges"), cause, kind="unknown-name", names=[name])
+        cause = f"{name!r} is not among the listed judges.{suggestion(name, self._roll.names)}"
+        return RevaError(cause, kind="unknown-name", names=[name])
 
 
 def checked_amount(what: str, amount: Any) -> float:

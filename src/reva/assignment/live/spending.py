@@ -27,7 +27,7 @@ class Purse:
     def best(self, judge: int | None, barred: Flags) -> Choice | None:
         """That judge's task if it can be paid for. With no judge, the best for its cost, after any least loads."""
         if not self._judges:
-            cause = "Name the judge who is free, or list the "
+            cause = "Name the judge who is free, or give "
             raise RevaError(cause, Setting("judges"), " for reva to choose among.", kind="bad-option")
         able = self._affordable(range(len(self._judges)) if judge is None else [judge])
 

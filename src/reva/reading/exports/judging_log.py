@@ -31,10 +31,8 @@ class Log:
 
 
 def is_judging_log(data: bytes) -> bool:
-    first = data[:1_000_000].partition(b"\n")[0]
-    return first.lstrip(b"\xef\xbb\xbf \t").startswith(b"{") and all(
-        key in first for key in (b'"ask"', b'"judge"', b'"items"')
-    )
+    first = data[:1_000_000].lstrip(b"\xef\xbb\xbf \t\r\n").partition(b"\n")[0]
+    return first.startswith(b"{") and all(key in first for key in (b'"ask"', b'"judge"', b'"items"'))
 
 
 def parse_log(data: bytes, name: str) -> Log:
@@ -58,7 +56,8 @@ def parse_log(data: bytes, name: str) -> Log:
         except RevaError as error:
             raise RevaError(f"{name}, line {number}: ", error.note, rows=[number]) from None
         except (ValueError, KeyError, TypeError) as error:
-            is_cut_off = isinstance(error, ValueError) and _OPENING.startswith(line[: len(_OPENING)])
+            # A power cut can leave zeros where the end of a file should be.
+            is_cut_off = isinstance(error, ValueError) and _OPENING.startswith(line.rstrip(b"\0")[: len(_OPENING)])
             if number < len(lines) or not is_cut_off:
                 cause = "this is not a line of a log of answers, which has ask, judge, items and answer."
                 raise RevaError(f"{name}, line {number}: {cause}", kind="not-a-log", rows=[number]) from None
