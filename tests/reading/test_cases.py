@@ -34,6 +34,7 @@ def offered(name, **options):
         ("grid_of_ranks.csv", "Ash,Birch,Cedar"),
         ("school_grade.csv", "Volcano,Mould,Magnets"),
         ("id-title-abstract-scores.csv", "1,2,3"),
+        ("criterion_called_value.csv", "P1,P2"),
         ("weight_in_kilos.csv", "Ann"),
         ("review_slots.tsv", "pa,pc,pb,pd"),
         ("numbered_reviewers.csv", "1,3,2"),
@@ -64,7 +65,6 @@ def test_read_unaided(name, best_first):
 @pytest.mark.parametrize(
     ("name", "best_first"),
     [
-        ("criterion_called_value.csv", "P1,P2"),
         ("benchmark_mixed.csv", "elm,oak,fir"),
         ("code_99.csv", "A,B,C,D,E,F"),
         ("zero_filled_grid.csv", "A,E,C"),

@@ -100,6 +100,8 @@ def test_what_stands_beside_the_games():
         'title,ratings,decision|A,"[3, 5, 4]",Accept|B,"[2, 2]",Reject',
         "judge,pm_name,pm_score,lo_name,lo_score,mg_name,mg_score|p,A,4,B,2,,|q,B,2,,,A,4|r,A,4,,,B,2",
         "Paper,Reviewer,Recommendation|A,p,Borderline|B,p,Reject",
+        "name,x,y,n_judged,mean|A,3,5,50,4|B,2,2,50,2",
+        "judge,item,score|p,A,4+|p,B,2",
         "judge,item,score|Average,A,5|Average,B,1|p,A,3|p,B,3",
     ],
 )
@@ -112,6 +114,7 @@ def test_more_layouts_of_scores(text):
     [
         ("R_fighter,B_fighter,Referee,Winner|A,B,x,Red|C,B,x,Blue|C,A,x,Blue", {}),
         ("team1,team2,toss_winner,winner|A,B,B,A|C,B,C,B|C,A,C,A", {}),
+        ("PlayerX,PlayerO,Result|A,B,Player X|C,B,Player O|C,A,Player O", {}),
         ("home,away,home_win|A,B,1|C,B,0|C,A,0", {}),
         ("player1,player2,win1,win2|A,B,3,1|C,B,0,4|C,A,0,2", {}),
         ("Heim,Gast,ToreHeim,ToreGast|A,B,3,1|C,B,0,4|C,A,0,2", {}),
@@ -131,11 +134,19 @@ def test_more_layouts_of_games(text, options):
         "Voter,Please rank them|p,A;B;C;|q,B;A;C;|r,A;C;B;",
         "A,B,C|A,C,B|B,A,C|A,B,C",
         "first,second,third,count|A,B,C,9|C,B,A,1|C,A,B,1",
+        "Track,Position,Driver,Team,Laps,Points|X,1,A,Red,17,3|X,2,B,Blue,17,2|X,3,C,Red,16,1",
         "week,rank,team,points|1,1,A,9|1,2,B,5|1,3,C,1|2,1,A,9|2,2,B,4|2,3,C,3",
     ],
 )
 def test_more_layouts_of_lists(text):
     assert reva.rank(read(text)).order == ["A", "B", "C"]
+
+
+@pytest.mark.parametrize(
+    "text", ["a,b,winner,court,minutes|A,B,,1,30|B,C,,2,45", "a,b,score_a,score_b|A,B,0,0|C,D,0,0|A,TBD,0,0|B,C,0,0"]
+)
+def test_fixtures_are_no_results(text):
+    assert "no game to rate" in str(doubt(text))
 
 
 @pytest.mark.parametrize("code", [99, -1, 999])

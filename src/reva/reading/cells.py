@@ -21,7 +21,7 @@ _DASHES = str.maketrans(dict.fromkeys("\u2212\u2010\u2011\u2013\u2014", "-"))
 # A number, then perhaps its scale (`4/5`) or a label (`6: Weak Accept`, `2 (accept)`, `4 stars`), but no second number.
 _LABELLED = re.compile(
     r"(?P<number>[+-]?(?:\d{1,3}(?:[ ']\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|[.,]\d+)(?:e[+-]?\d+)?)"
-    r"(?:\s*(?:/|out of)\s*(?P<scale>\d+)|\s*(?P<percent>%)|\."
+    r"(?:\s*(?:/|out of)\s*(?P<scale>\d+)|\s*(?P<percent>%)|[.+]"
     r"|\s*[:=(](?!\d).*|(?:\.\s|\s*-|,\s)\s*[^\W\d].*|\s+[^\W\d]\D*)?",
     re.DOTALL,
 )

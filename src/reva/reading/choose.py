@@ -100,6 +100,8 @@ class Choice:
         return list(islice(self._working(self._near(_OFFERED + 1.5)), 2 * _MOST_OFFERED))
 
     def _proposed(self) -> list[_Candidate]:
+        if self._said.get("kind", "scores") == "scores" and reviews.is_plain(self.table, self._said):
+            return [_Candidate(reviews.LAYOUT, reviews.PLAIN, 0)]
         evidence = Evidence(self.table, self._said)
         found = [
             _Candidate(layout, proposal.options, proposal.cost)

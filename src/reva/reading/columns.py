@@ -124,7 +124,7 @@ _BOOKKEEPING = (
     "all overall final variance minimum maximum unnamed0 members teamsize pages age index idx season week seed fold"
 )
 _NOT_SCORES = TOTAL_WORDS | set(_BOOKKEEPING.split())
-_QUALIFIERS = "score scores rating ratings mark marks points no number of weighted final overall team judges"
+_QUALIFIERS = "score scores rating ratings mark marks points no number of weighted final overall team judge judges"
 _BESIDE_SCORES = re.compile(
     r"(?i)\b(confidence|expertise|familiarity)\b|^\W*((total|requested|funding|grant)\W+)*"
     r"(amount|budget|cost|funding|requested)(\W+requested)?(\W+(usd|eur|gbp))?\W*$"
@@ -206,7 +206,15 @@ def is_bookkeeping(header: str) -> bool:
     is_label = any(
         tier_of(role, header) is not None for role in ("title", "track", "criterion", "weight", "confidence")
     )
-    return bool({stem, plain(header)} & _NOT_SCORES) or parts[-1:] == ("id",) or is_summary or is_beside or is_label
+    is_tally = len(parts) > 1 and (parts[0] in ("n", "num") or parts[-1] in ("count", "scale", "index", "idx"))
+    return (
+        bool({stem, plain(header)} & _NOT_SCORES)
+        or parts[-1:] == ("id",)
+        or is_tally
+        or is_summary
+        or is_beside
+        or is_label
+    )
 
 
 def roles_named(headers: Iterable[str]) -> int:

@@ -9,7 +9,7 @@ from reva.core.errors import RevaError
 
 Criteria = Mapping[str, float] | Iterable[str] | str
 Grades = Mapping[str, float] | Iterable[str]
-_SIGNS = {"+": 0.3, "": 0.0, "-": -0.3}
+_SIGNS = {"+": 0.3, "": 0, "-": -0.3}
 
 
 def criterion_weights(criteria: Criteria | None) -> dict[str, float]:
@@ -56,11 +56,12 @@ _SCALES = (
     "very poor,very bad,terrible,bad|poor|fair,average,satisfactory,ok|good|very good|excellent|outstanding",
     "strongly disagree|disagree|somewhat disagree|neutral,neither agree nor disagree"
     "|somewhat agree|agree|strongly agree",
-    "false,fail,incorrect|true,pass,correct",
 )
+_PASSES = {"false": 0, "fail": 0, "incorrect": 0, "true": 1, "pass": 1, "correct": 1}
 
 
-def usual_grades(words: list[str]) -> dict[str, float] | None:
+def usual_grades(words: list[str]) -> Mapping[str, float] | None:
     """The values of these lower-case words, where all are letter grades or steps of one well-known scale."""
-    worded = ({w: float(at) for at, step in enumerate(s.split("|"), 1) for w in step.split(",")} for s in _SCALES)
-    return next((scale for scale in (_LETTERS, *worded) if words and scale.keys() >= set(words)), None)
+    worded = ({w: at for at, step in enumerate(s.split("|"), 1) for w in step.split(",")} for s in _SCALES)
+    scales: list[Mapping[str, float]] = [_LETTERS, _PASSES, *worded]
+    return next((scale for scale in scales if words and scale.keys() >= set(words)), None)

@@ -86,7 +86,7 @@ def judge_factors(judge: Ints, score: Floats, size: int) -> Floats:
     who, low, middle, top, count = (column.to_numpy() for column in found)
     usual_top = float(np.quantile(top, 0.5, method="lower"))
     is_above = (middle > 2.5 * max(usual_top, 5)) & (count >= 2)
-    is_below = (top <= 10) & (2 * top < np.median(low)) & (usual_top > 40) & (count >= 3)
+    is_below = (top <= 20) & (2 * top < np.median(low)) & (usual_top > 40) & (count >= 3)
     # A lenient judge of strong items, or a harsh one of weak items, still overlaps with the others.
     if len(rest := marks[np.isin(judge[thin], who[~is_above & ~is_below])]):
         least, most = np.quantile(rest, [0.01, 0.99])

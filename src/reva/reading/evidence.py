@@ -61,7 +61,7 @@ class Evidence:
         def could(column: Column) -> bool:
             is_named = any(tier_of(role, column.name) is not None for role in ("judge", "item", "cluster", "round"))
             if column.is_numeric:
-                is_id = words(column.name)[-1:] in (("id",), ("no",), ("number",), ("code",))
+                is_id = words(column.name)[-1:] in (("id",), ("no",), ("number",), ("code",), ("index",), ("idx",))
                 is_id = is_id or (plain(column.name).endswith("id") and column.is_whole and column.name[-2:] == "ID")
                 is_task = _is_for("round", column.name) or tier_of("cluster", column.name) is not None
                 is_task = is_task and plain(column.name) not in _ALSO_CRITERIA
@@ -89,8 +89,10 @@ class Evidence:
         return [c for c in free if could(c) or (c.name in kept and c not in labels)]
 
     def _holds_marks(self, column: Column) -> bool:
-        if column.is_numeric or column.grades:
+        if column.is_numeric:
             return True
+        if column.grades:
+            return 2 * len(column.filled) > self.size or tier_of("score", column.name) is not None
         given = [cells.simplified(str(grade)) for grade in self.given.get("grades") or ()]
         return bool(given) and bool(column.texts.is_in(given).any())
 
@@ -110,7 +112,7 @@ class Evidence:
         for column in free:
             if column not in costs and column.distinct > 1 and tier_of(other, column.name) is None:
                 is_name = plain(column.name) in ("name", "names") or mentions(column.name, "name")
-                is_id = plain(column.name).endswith("id") and column.repeats > 0
+                is_id = plain(column.name).endswith(("id", "index", "idx")) and column.repeats > 0
                 is_weak = (not is_id and (column.is_numeric or is_bookkeeping(column.name))) or column.is_a_class
                 costs[column] = 3.0 if tiers else 2.0 if is_weak else 0.75 if is_name else 1.0
         ordered = sorted(costs, key=lambda column: (costs[column], column.is_numeric, tiers.get(column, 11)))

@@ -51,6 +51,8 @@ def propose(evidence: Evidence) -> Iterator[Proposal]:
         ordered = [choices[place] for place in sorted(choices)]
         if len(ordered) > 1 and (not ordered[0].is_numeric or (_are_choices(ordered) and not evidence.named("item"))):
             yield ballots(ordered, 0.25 if ordered[0].is_numeric else -1)
+        elif len(ordered) > 1 and mentions(ordered[0].name, "choice pref preference pick") and ordered[0].is_whole:
+            yield ballots(ordered, 1.5)
     texts = [c for c in evidence.columns[:100] if not c.is_numeric and not c.is_moment and not c.grades]
     shared = [c for c in texts if any(c.overlap(other) >= 0.5 for other in texts[:8] if other is not c)]
     if not questions and len(shared) > 1 + (evidence.table.header is not None) and _are_choices(shared):

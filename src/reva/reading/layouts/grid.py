@@ -44,7 +44,10 @@ def propose(evidence: Evidence) -> Iterator[Proposal]:
         if role == "item" or not given.get("anonymous"):
             yield from (base & as_side & direction for direction in directions(evidence, values))
         for family in _families(values) if "keep" not in given and side else ():
-            keep = Proposal({"layout": "grid", "keep": [column.name for column in family]}, 2.1)
+            keep = Proposal(
+                {"layout": "grid", "keep": [column.name for column in family]},
+                2.1 if 2 * len(family) >= len(values) else 3,
+            )
             yield from (keep & as_side & direction for direction in directions(evidence, family))
 
 
@@ -61,8 +64,12 @@ def _are_slots(values: Sequence[Column]) -> bool:
 def _families(values: Sequence[Column]) -> list[list[Column]]:
     """In a table of many measures, those whose headers share a word."""
     shared = Counter(word for column in values for word in set(words(column.name)) if word.isalpha() and len(word) > 2)
-    found = [[c for c in values if word in words(c.name)] for word, uses in shared.most_common(2) if 1 < uses <= 60]
-    return [without_sums(family) for family in found if len(family) < len(values) and on_one_scale(family)]
+    found = [
+        [c for c in values if word in words(c.name) and c.distinct > 1]
+        for word, uses in shared.most_common(2)
+        if 1 < uses <= 60
+    ]
+    return [without_sums(family) for family in found if 1 < len(family) < len(values) and on_one_scale(family)]
 
 
 def _criterion(evidence: Evidence) -> str | None:
@@ -93,7 +100,7 @@ def build(table: Table, options: Options) -> MarkedScores:
     is_exact, is_anonymous = "case_sensitive" in options, options.get("anonymous")
     down, across = (encode(names, case_sensitive=is_exact) for names in (table.values(side), headings(table, values)))
     row, position, score = table.grid(values, grade_values(options.get("grades"), "lower_is_better" in options))
-    table, shown = table.noting(*down.notes, *across.notes), quoted(values, 12)
+    table, shown = table.noting(*down.notes, *across.notes), quoted(headings(table, values), 12)
     if role == "item":
         judge = None if is_anonymous else across.codes[0][position]
         marks = Marks(across.names, down.names, judge, down.codes[0][row], score, row)

@@ -94,12 +94,17 @@ def sides(evidence: Evidence, values: Sequence[Column]) -> Iterator[tuple[str, C
     if tasks and not any(cost <= 0.5 for own in found.values() for _, cost in own):
         found["judge"] = tasks
     named = {role: bool(own) and own[0][1] <= 0.5 for role, own in found.items()}
+    # A total at the end of each row is an item's.
+    is_summed = not named["judge"] and any(
+        c.is_numeric and not TOTAL_WORDS.isdisjoint(words(c.name)) for c in evidence.columns[-4:]
+    )
     for role, other in (("item", "judge"), ("judge", "item")):
         side, cost = found[role][0] if found[role] else (_corner(evidence, values), 1.0)
         rows = side.texts[:20].to_list() if side else []
         is_email = side is not None and plain(side.name).startswith("email")
         is_for = named[role] and not (is_email and named[other]) and not (cost and named[other])
         is_for = is_for or _mostly(tops, other) or _mostly(rows, role) or (is_asked and role == "judge")
+        is_for = is_for or (role == "item" and is_summed)
         is_against = _mostly(tops, role) or _mostly(rows, other) or (is_asked and role == "item")
         is_against = is_against or (named[other] and not named[role])
         is_against = is_against or (

@@ -186,6 +186,10 @@ class GameRows:
         skip((self.a == MISSING) | (self.b == MISSING), "with a missing name")
         if (bye := (self.names.str.to_lowercase() == "bye").arg_true()).len():
             skip(np.isin(self.a, bye) | np.isin(self.b, bye), "against a bye, which is no team")
+        if (unknown := self.names.str.to_lowercase().is_in(["tbd", "tba"]).arg_true()).len():
+            skip(np.isin(self.a, unknown) | np.isin(self.b, unknown), "with a side yet to be decided")
+        if self.points is not None and len(usable) > 3 and not self.points.any() and (self.result == 0.5).all():
+            skip(usable.copy(), "at 0-0 like all the others, as not yet played")
         skip(self.a == self.b, "in which a team plays itself")
         if self.points is not None:
             skip(np.isnan(self.points[0]), "with a winner but no points")

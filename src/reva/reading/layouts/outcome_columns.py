@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from reva.reading.columns import mentions, plain, tier_of, words
+from reva.reading.columns import mentions, named_for, plain, tier_of, words
 from reva.reading.evidence import Evidence
 from reva.reading.layouts.game_columns import usual_points
 from reva.reading.layouts.layout import Proposal
@@ -37,6 +37,9 @@ def outcome_choices(evidence: Evidence, a: list[Column], b: list[Column]) -> Ite
     # Points say more than a verdict does, and are checked against a winner column when read.
     has_points = any(proposal.cost <= 0.5 for proposal in points)
     found = points + [verdict & Proposal(said, 2 * has_points) for verdict in verdicts]
+    blank = [name for name in evidence.table.visible[:500] if not len(evidence[name].filled)]
+    if not has_points and not verdicts and (unfilled := named_for("winner", blank) or named_for("result", blank)):
+        found = [Proposal({"winner": unfilled[0]}, 0)]  # Fixtures, with no result yet.
     yield from sorted(found, key=lambda proposal: proposal.cost)[:4]
 
 
@@ -87,6 +90,8 @@ def _verdicts(evidence: Evidence, a: Column, b: Column, free: list[Column]) -> I
             column in named,
             mentions(column.name, _VERDICT_WORDS) and not mentions(column.name, "toss"),
         )
+        if evidence.table.header is None and column.is_whole and 1 < column.distinct <= 3:
+            yield from (Proposal({"winner": column.name}, 1) & codes for codes in _codes(column, a, b))
         if column.name in twinned or not (is_named or is_hinted or not column.is_numeric):
             continue
         cost = (

@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
+import polars as pl
 
 from reva.core.lists import Lists
 from reva.core.names import MISSING, encode
 from reva.core.wording import counted
-from reva.reading.columns import hints_at, mentions, tier_of
+from reva.reading.columns import TOTAL_WORDS, hints_at, mentions, tier_of, words
 from reva.reading.evidence import Evidence
 from reva.reading.layouts.entries import PLACE, Entries, lists_of, ranks_in
 from reva.reading.layouts.layout import Layout, Options, Proposal
 from reva.reading.layouts.weights import row_weights, weight_column
 from reva.reading.provenance import DatedProvenance
-from reva.reading.sample import Column, names, repeated_share
+from reva.reading.sample import Column, names, on_one_scale, repeated_share
 from reva.reading.table import Table
 
 _SETS = ("list listid set setid batch batchid group category",)
@@ -51,11 +53,28 @@ def propose(evidence: Evidence) -> Iterator[Proposal]:
             cost += (1.5 if is_scored else -0.75) + 3.5 * (not is_split)
         elif judge := _lists(evidence, rank, item):
             cost += 0.25 if is_scored else -1
+        elif not item[0].repeats and not repeated_share(item) and _is_one_list(rank):
+            yield Proposal(
+                {"item": names(item), "rank": rank.name} | said, cost + _as_one_list(evidence, cost, is_scored)
+            )
+            continue
         else:
             continue
+        cost += 2 * (not item[0].repeats and item[0].is_serial)  # Each row has its own number.
         yield Proposal(
             {"judge": names(judge), "item": names(item), "rank": rank.name} | said, cost + 0.5 * bool(hinted)
         )
+
+
+def _as_one_list(evidence: Evidence, item_cost: float, is_scored: bool) -> float:
+    """A column of places is more often the result of the scores beside it than all that there is."""
+    if item_cost > 0.5 or is_scored or any(TOTAL_WORDS.intersection(words(c.name)) for c in evidence.columns[:100]):
+        return 2
+    return 1 if len(evidence.measures) > 1 and on_one_scale(evidence.measures) else -1
+
+
+def _is_one_list(rank: Column) -> bool:
+    return len(rank.numbers) > 1 and rank.numbers.min() == 1 and len(np.unique(rank.numbers)) >= 0.7 * len(rank.numbers)
 
 
 def _lists(evidence: Evidence, rank: Column, item: list[Column]) -> list[Column]:
@@ -84,6 +103,11 @@ def _is_set(column: Column) -> bool:
 
 
 def build(table: Table, options: Options) -> Lists:
+    if "judge" not in options:
+        table, options = (
+            replace(table.adding(pl.repeat("list", len(table), eager=True).alias("the file")), header=()),
+            {**options, "judge": "the file"},
+        )
     evidence, rank = Evidence(table, options), table.several(options["rank"])[0]
     # A judge who ranks in each of several categories makes one list for each.
     key = [*evidence.said("judge"), *evidence.said("item")]

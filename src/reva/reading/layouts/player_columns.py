@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import permutations
 from typing import NamedTuple
@@ -43,7 +43,13 @@ def _is_numbered_player(column: Column) -> bool:
 def _could_name(column: Column) -> bool:
     if len(words(column.name)) > _MOST_WORDS or mentions(column.name, JUDGE_WORDS):
         return False
-    return mentions(column.name, "id") or _is_numbered_player(column) if column.is_numeric else not column.is_moment
+    if not column.is_numeric:
+        return not column.is_moment
+    parts = words(column.name)
+    is_large = (
+        len(parts) == 2 and parts[1].isdigit() and column.is_whole and column.top > 200
+    )  # `red1`, a team's number
+    return mentions(column.name, "id") or _is_numbered_player(column) or is_large
 
 
 def _marked(columns: list[Column]) -> Iterator[Sides]:
@@ -54,7 +60,9 @@ def _marked(columns: list[Column]) -> Iterator[Sides]:
         for side, place in permutations(range(len(parts)), 2):
             groups[side, place, tuple(x for at, x in enumerate(parts) if at not in (side, place))].append(column)
     for (side, place, _), group in groups.items():
-        marks = tuple(dict.fromkeys(words(column.name)[side] for column in group))
+        uses = Counter(words(column.name)[side] for column in group)
+        group = [column for column in group if uses[words(column.name)[side]] > 1]  # Not `game_id` beside `red_1`.
+        marks = tuple(mark for mark, count in uses.items() if count > 1)
         if len(marks) != 2 or len(group) < 4:
             continue
         first, second = marks[::-1] if marks[::-1] in (*SIDES, *WON_LOST) else marks

@@ -84,7 +84,9 @@ def build(table: Table, options: Options) -> Lists:
     is_named = len(down.names) == len(table)
     lists = down.names.gather(down.codes[0]) if is_named else row_names(table)
     weight, counted = ballot_weights(table, options)
-    layout = f"one list a row, one column of ranks an item ({quoted(ranked)}; lower is better){counted}"
+    layout = (
+        f"one list a row, one column of ranks an item ({quoted(headings(table, ranked))}; lower is better){counted}"
+    )
     # A judge is given some items to rank. A voter is shown them all.
     unlisted = "unseen" if mentions(side, JUDGE_WORDS) else "last"
     return lists_of(

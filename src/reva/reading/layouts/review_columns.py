@@ -36,6 +36,12 @@ def item_choices(evidence: Evidence, taken: list[Column]) -> Iterator[Choice]:
             column = _surest_name(evidence, column)
             # Every row has its own number, and what was judged is in another column.
             cost += 1.0 * (not column.repeats and column.is_numeric and any(c.repeats for c, own in found if own <= 2))
+            # With no judge to explain its repeats, this may be the team of what each row is about.
+            cost += 2.0 * (
+                not judges
+                and column.repeats > 0
+                and any(not c.repeats and not own and not c.is_numeric for c, own in found)
+            )
         elif any(column.overlap(judge) > 0.5 and not column.is_numeric for judge in judges):  # Peers judge each other.
             cost = min(cost, 0.5)
         yield [column], Proposal({"item": column.name}, cost)
@@ -149,9 +155,11 @@ def value_choices(
     is_judged = bool(judge) and tier_of("judge", judge[0].name) in range(5)
     like_grid = 2.0 * (not is_repeated and not is_judged and len(peers) > 1 and on_one_scale(peers))
 
-    costs = dict.fromkeys(varying[:4], 3.0 if named else 0.5 if len(varying) == 1 else 2.5)
+    costs = dict.fromkeys(
+        [c for c in varying if c.distinct > 1][:4] or varying[:1], 3.0 if named else 0.5 if len(varying) == 1 else 2.5
+    )
     costs |= {column: 2.25 for column, cost in costs.items() if column.grades and cost < 2.25}
-    if not named and len(varying) > 1:  # What was measured tends to come last.
+    if not named and len(varying) > 1 and varying[-1].distinct > 1:  # What was measured tends to come last.
         costs[varying[-1]] = 2.4
     if not costs and not named:  # A time, a mean or a count, where nothing else could be the score.
         spare = [c for c in usable if c.is_numeric and c not in evidence.labels and c.top < 9e8][:3]
@@ -171,12 +179,13 @@ def value_choices(
         for direction in directions(evidence, [column]):
             yield [column], Proposal({"score": column.name}, cost + like_grid) & direction
     varying = [column for column in varying if column.is_numeric] or varying
+    like_grid *= on_one_scale(varying)
     if 1 < len(varying) <= 50 and criterion is None and table.header is not None:
         is_outranked = not are_kept and any(costs[column] <= 0.5 for column in named)
         cost = like_grid + (
             3 if is_outranked else 0.5 if (are_kept and (is_repeated or judge)) or _are_one_rubric(varying) else 2.25
         )
-        cost += 2 * (max(column.top for column in varying) > 100 and not on_one_scale(varying))
+        cost += 2 * (max(column.top for column in varying) > 500 and not on_one_scale(varying))
         for direction in directions(evidence, varying):
             criteria = Proposal({"criteria": [column.name for column in varying]}, cost) & direction
             yield varying, criteria
@@ -193,7 +202,12 @@ def _are_one_rubric(columns: list[Column]) -> bool:
     if criterion_tops(list(values.T)) is not None:
         return False
     centred = values - values.mean(0)
-    return bool(((centred * (centred.sum(1, keepdims=True) - centred)).sum(0) > 0).all())
+    rest = centred.sum(1, keepdims=True) - centred
+    shared = (centred * rest).sum(0)
+    if len(columns) == 2:
+        return bool((shared > 0).all())
+    is_contrary = shared < -0.3 * np.sqrt((centred**2).sum(0) * (rest**2).sum(0))
+    return bool(shared.sum() > 0 and not (len(values) >= 12 and is_contrary.any()))
 
 
 def directions(evidence: Evidence, columns: Sequence[Column]) -> Iterator[Proposal]:

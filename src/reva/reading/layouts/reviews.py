@@ -24,6 +24,7 @@ from reva.reading.narrow import conditions
 from reva.reading.sample import Column, names, repeated_share
 from reva.reading.table import Table
 
+PLAIN = {"judge": "judge", "item": "item", "score": "score"}
 _MEASURES = ("metric", "metricname", "measure", "statistic", "indicator")
 
 
@@ -65,17 +66,10 @@ def build(table: Table, options: Options) -> MarkedScores:
     else:
         values = [table.column(name) for name in weights]
 
-    evidence = Evidence(table, options)
-    key = [*evidence.said("item"), *evidence.said("judge"), *([evidence[criterion]] if criterion else [])]
-    if len(set(key)) < len(key):
-        raise table.error(None, "one column cannot hold both the judges and the items.", kind="bad-option")
-    tasks = evidence.said("cluster") or _tasks(evidence, key, [evidence[name] for name in values])
-    parts = [] if len(values) > 1 or criterion else _parts_of(evidence, evidence[values[0]])
-
-    if "as_written" not in options and "cluster" not in options:
-        _check_one_measure(table, [*tasks, *key[1:]], options)
-    if evidence[values[0]].is_number_list:
-        table = _one_score_a_row(table, values[0])
+    tasks: list[Column] = []
+    parts: list[str] = []
+    if not is_plain(table, options):
+        table, tasks, parts = _looked_over(table, options, values, criterion)
     table, item = table.named_by(options["item"])
     table, judge = (table, None) if options.get("anonymous") else table.named_by(options["judge"])
     named = [name for name in (judge, item) if name is not None]
@@ -99,6 +93,34 @@ def build(table: Table, options: Options) -> MarkedScores:
     if len(set(weights.values())) > 1:
         described += f", weighted {listed([f'{weight:g}' for weight in weights.values()], 8)}"
     return scores_of(marks, Sheet(table, described, (*named, *values, *filter(None, [criterion]))), options)
+
+
+def is_plain(table: Table, options: Options) -> bool:
+    """A frame of `judge`, `item` and a numeric `score`, and nothing else, needs no evidence."""
+    are_named = all(options.get(role, role) == role for role in PLAIN) and options.keys() <= {
+        *PLAIN,
+        "kind",
+        "lower_is_better",
+    }
+    return table.headings.keys() == PLAIN.keys() and table.frame.schema["score"].is_numeric() and are_named
+
+
+def _looked_over(
+    table: Table, options: Options, values: list[str], criterion: str | None
+) -> tuple[Table, list[Column], list[str]]:
+    """The table with one score a row, the columns that tell repeats apart, and those that the score sums up."""
+    evidence = Evidence(table, options)
+    key = [*evidence.said("item"), *evidence.said("judge"), *([evidence[criterion]] if criterion else [])]
+    if len(set(key)) < len(key):
+        raise table.error(None, "one column cannot hold both the judges and the items.", kind="bad-option")
+    tasks = evidence.said("cluster") or _tasks(evidence, key, [evidence[name] for name in values])
+    parts = [] if len(values) > 1 or criterion else _parts_of(evidence, evidence[values[0]])
+
+    if "as_written" not in options and "cluster" not in options:
+        _check_one_measure(table, [*tasks, *key[1:]], options)
+    if evidence[values[0]].is_number_list:
+        table = _one_score_a_row(table, values[0])
+    return table, tasks, parts
 
 
 def _check_one_measure(table: Table, columns: Sequence[Column], options: Options) -> None:
