@@ -212,10 +212,13 @@ class Games(Observations):
         if not len(kept):
             raise RevaError("No games were chosen.")
         if self.players is None:
-            games, (games.a, games.b) = self._part(kept, self.a[kept], self.b[kept])
+            games, (a, b) = self._part(kept, self.a[kept], self.b[kept])
+            games.a, games.b = a, b
         else:
             players = self.players[kept]
-            games, (players[players != MISSING],) = self._part(kept, players[players != MISSING])
+            is_filled = players != MISSING
+            games, (codes,) = self._part(kept, players[is_filled])
+            players[is_filled] = codes
             games.players, games.a, games.b = players, players[:, 0, 0], players[:, 1, 0]
         for name in ("result", "points_a", "points_b", "home", "cluster", "_own_weight", "_date"):
             if (values := getattr(self, name)) is not None:

@@ -12,6 +12,7 @@ from reva.arrays import Flags, Floats, Ints
 from reva.core.errors import RevaError
 from reva.core.groups import components
 from reva.core.names import drop_unused
+from reva.core.notes import Setting
 from reva.core.observations import Observations
 from reva.core.wording import counted
 
@@ -124,7 +125,10 @@ class Lists(Observations):
         if len(self) * self.size > MOST_FILLED:
             raise RevaError(
                 f"Filling {len(self):,} lists up to {self.size:,} items passes the limit of {MOST_FILLED:,} entries. "
-                "Leave unlisted items unseen."
+                "Give ",
+                Setting("unlisted", "unseen"),
+                ".",
+                kind="too-large",
             )
         rank = np.full((len(self), self.size), np.inf)
         rank[self.judge, self.item] = self.position

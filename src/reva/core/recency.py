@@ -11,6 +11,7 @@ import numpy as np
 
 from reva.arrays import Floats
 from reva.core.errors import RevaError
+from reva.core.notes import Setting
 
 # From the days gone since the first game, and the share of the season that they are.
 KINDS: dict[str, Callable[[Floats, Floats], Floats]] = {
@@ -28,13 +29,14 @@ class Recency:
     half_life: float | None
 
     def __post_init__(self) -> None:
-        kinds = ", ".join(KINDS)
+        kinds, recency, half_life = ", ".join(KINDS), Setting("recency"), Setting("half_life")
         if (self.kind is None) == (self.half_life is None):
-            raise RevaError(f"Give either a kind of recency ({kinds}) or a half_life in days.")
+            raise RevaError("Give either ", recency, f" ({kinds}) or ", half_life, " in days.", kind="bad-option")
         if self.kind is not None and self.kind not in list(KINDS):
-            raise RevaError(f"recency must be one of {kinds}, not {self.kind!r}. For a number of days use half_life.")
+            cause = f" must be one of {kinds}, not {self.kind!r}. For a number of days use "
+            raise RevaError(recency, cause, half_life, ".", kind="bad-option")
         if self.half_life is not None and not (isinstance(self.half_life, Real) and 0 < self.half_life < math.inf):
-            raise RevaError(f"half_life must be a number of days above 0, not {self.half_life!r}.")
+            raise RevaError(half_life, f" must be a number of days above 0, not {self.half_life!r}.", kind="bad-option")
 
     def weights(self, dates: Floats) -> Floats:
         days = dates - dates.min()

@@ -120,8 +120,8 @@ def _dated(data: object) -> tuple[Games, Floats, list[str]]:
 
 
 def _start(games: Games, days: Floats, since: Day | None) -> float:
-    first, last = days.min(), days.max()
-    start = max(np.quantile(days, 2 / 3, method="higher"), first + 1) if since is None else games.day(since)
+    first, last = float(days.min()), float(days.max())
+    start = max(float(np.quantile(days, 2 / 3, method="higher")), first + 1) if since is None else games.day(since)
     if not first < start <= last:
         side = "before" if start <= first else "since"
         raise RevaError(
@@ -141,11 +141,11 @@ def _usual(games: Games) -> list[str]:
 
 def _forecasts(found: Mapping[str, Picks], games: Games, days: Floats, tested: Ints) -> pl.DataFrame:
     names = games.items.extend_constant(None, 1)  # The last is for an empty place.
-    sides = {
-        label: pl.concat_str([names.gather(place) for place in side], separator=JOINER, ignore_nulls=True)
-        for label, side in zip("ab", games.sides[tested].transpose(1, 2, 0), strict=True)
-    }
-    played = pl.select(date=as_dates(days[tested]), **sides, result=pl.Series(games.result[tested]))
+    a, b = (
+        pl.concat_str([names.gather(place) for place in side], separator=JOINER, ignore_nulls=True)
+        for side in games.sides[tested].transpose(1, 2, 0)
+    )
+    played = pl.select(date=as_dates(days[tested]), a=a, b=b, result=pl.Series(games.result[tested]))
     frames: list[pl.DataFrame] = []
     for label, picks in found.items():
         forecast = picks.forecast or Forecast(*np.full((2, len(tested)), np.nan))

@@ -82,9 +82,9 @@ def _merit(ratings: Ratings) -> Floats:
     if ratings.order is not None:
         return -np.argsort(ratings.order).astype(float)
     assert ratings.values is not None
-    return levels(
-        np.unique(ratings.values, return_inverse=True)[1] if np.isinf(ratings.values).any() else ratings.values
-    )
+    if np.isinf(ratings.values).any():
+        return np.unique(ratings.values, return_inverse=True)[1].astype(float)
+    return levels(ratings.values)
 
 
 def outside_forecast(games: Games, columns: str, is_tested: Flags) -> Forecast:
