@@ -26,14 +26,14 @@ from reva.reading.rosters.pairs import read_conflicts
 
 @dataclass
 class Judge:
-    """`least` and `most` bound her tasks over the whole run. `barred` are her conflicts."""
+    """`least` and `most` bound her tasks over the whole run. `barred` are her conflicts, once they are looked up."""
 
     name: str
     least: int = 0
     most: float = math.inf
     cost: float = 1.0
     kind: int | None = None
-    barred: tuple[int, ...] = ()
+    barred: tuple[int, ...] | None = None
 
 
 class Panel:
@@ -77,6 +77,8 @@ class Panel:
     def open_to(self, code: int) -> Flags:
         """The items that the rules let her see."""
         judge, eligible = self.judges[code], self.eligible
+        if judge.barred is None:
+            judge.barred = self._inputs.own_items(judge.name)
         suits = np.ones(len(eligible.suit), bool) if judge.kind is None else eligible.suit[:, judge.kind]
         allowed: Flags = suits[eligible.item_kind]
         allowed[list(judge.barred)] = False
@@ -91,9 +93,7 @@ class Panel:
             if self.closed and not past:
                 raise self._stranger(name[0])
             self._guests[key] = len(self.judges)
-            self.judges.append(
-                Judge(name[0], most=0 if self.closed else math.inf, barred=self._inputs.own_items(name[0]))
-            )
+            self.judges.append(Judge(name[0], most=0 if self.closed else math.inf))
         return self._guests[key]
 
     def _stranger(self, name: str) -> RevaError:
