@@ -284,7 +284,7 @@ def test_the_variances_maximise_the_objective_in_the_manual(cells, monkeypatch):
     of_item, of_judge = np.eye(36)[item], np.eye(9)[judge]
     of_batch = of_item @ of_item.T @ of_judge / np.sqrt(3)
     shapes = np.array([z @ z.T for z in (of_item, of_judge, of_batch, np.eye(len(item)))])
-    batch_median = 0.02 + Panel(item, judge, score, None, 36, 9).in_rooms * 2.48
+    batch_median = 0.02 + Panel(item, judge, score, None, 36, 9).in_rooms * 0.98
 
     def loss(logs):
         own, leniency, batch, noise = logs

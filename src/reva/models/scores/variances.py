@@ -19,7 +19,7 @@ from reva.models.scores.system import Moments, Parameters
 # Each prior is a median and the deviation of the logarithm.
 _OWN_AND_NOISE = 0.4, 1.5
 _LENIENCY = 0.25, 0.5  # over the noise variance
-_BATCH_IF_MIXED, _BATCH_IN_ROOMS, _BATCH_DEVIATION = 0.02, 2.5, 1.0  # over the items' own variance
+_BATCH_IF_MIXED, _BATCH_IN_ROOMS, _BATCH_DEVIATION = 0.02, 1.0, 1.0  # over the items' own variance
 _TAIL = 2  # those two are Student's t with these degrees of freedom, and so give way to clear evidence
 _ENOUGH_SHARED = 100  # scores of shared items that halve the tie below, however small a part of all they are
 _POPULARITY = 0.15  # where people choose: the rise in quality with the log of the count, give or take as much
