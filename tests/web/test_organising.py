@@ -29,6 +29,7 @@ def test_creating_an_event(organiser):
     [
         *({"high": 1}, {"top": 0}, {"ask": "vote"}, {"order_size": 2}),
         *({"criterion": names} for names in ["", ["A", "a"], "Judge", "A = 2"]),
+        *({"criterion": ["A", name]} for name in ["Impact: 2", "Design x3", "Pitch (40%)"]),
         *({"weight": [weight, 1]} for weight in ["", "-1", "nan", "x3"]),
     ],
 )

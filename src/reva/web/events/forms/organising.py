@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from typing import Any, ClassVar
 
 from django import forms
@@ -13,6 +14,7 @@ from reva.web.events import edits, roster
 from reva.web.events.forms.fields import CriteriaField, FilesField, LinesField, MemberField, NamesField
 from reva.web.events.models import MOST_TEXT, Entry, Event, Judge
 
+_WEIGHTED = re.compile(r"(?i)(?:[:*\u00d7]|\bx)\s*[\d.,]+\W*$|\d\s*%")
 _WORK = "A PDF, an image or a .txt file."
 
 
@@ -57,6 +59,13 @@ class EventForm(EditForm):
             "min_reviews": "Further ones go where they matter.",
             "release_minutes": "After that, another judge may be sent there.",
         }
+
+    def clean_criteria(self) -> list[list[Any]]:
+        criteria: list[list[Any]] = self.cleaned_data["criteria"]
+        for name, weight in criteria:
+            if weight == 1 and _WEIGHTED.search(name) and name not in dict(self.initial.get("criteria", ())):
+                raise ValidationError(f"{name!r} would have the weight 1. Put its weight in the box beside its name.")
+        return criteria
 
     def clean(self) -> None:
         if self.cleaned_data.get("low", -math.inf) >= self.cleaned_data.get("high", math.inf):
