@@ -38,7 +38,7 @@ def in_sight(locator):
 
 
 @pytest.mark.parametrize("ask", ["walk", "pair"])
-def test_choosing_by_thumb_and_by_keyboard_and_correcting(judge_page, organiser_page, ask):
+def test_choosing_by_thumb_and_by_keyboard_and_correcting(judge_page, ask):
     event = named_event(ask=ask)
     phone = judge_page(event.judges.first())
     check_page(phone, f"{ask}-first")
@@ -57,9 +57,6 @@ def test_choosing_by_thumb_and_by_keyboard_and_correcting(judge_page, organiser_
     press(phone, "Save the correction")
     expect(phone.get_by_text("Saved your comparison")).to_be_visible()
     assert answers(event) == [[2, 1], [1, 2], [1, 2]]
-    for page in ("", "scores/", "standings/", "settings/"):
-        organiser_page.goto(f"/events/{event.pk}/{page}")
-        check_both_sizes(organiser_page, f"{ask}-{page.strip('/') or 'overview'}")
 
 
 def test_ordering_by_thumb_and_by_keyboard(judge_page):
@@ -191,7 +188,7 @@ def test_the_organiser_s_phone_and_projector(organiser_page):
     check_page(desk, "screen-15")
 
     desk.set_viewport_size(PHONE)
-    for page in ("log/", "entries/", f"judges/{judge.pk}/", "scores/"):
+    for page in ("log/", "entries/", "standings/", f"judges/{judge.pk}/", "scores/"):
         desk.goto(f"/events/{event.pk}/{page}")
         check_page(desk, f"phone-{page.split('/')[0]}")
         assert desk.evaluate(

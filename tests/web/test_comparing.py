@@ -126,6 +126,7 @@ def test_a_paper_comparison_replaces_the_same_pair_shown_the_other_way_round(sen
     assert [(one.shown, one.marks, one.note) for one in log.judgments(event)] == [
         ((first, second), [2, 1], "From the phone")
     ]
+    assert "judge-2 P4 > P3" in send(event, "scores", action="import", text="judge,winner,loser\njudge-2,P4,P3")
     assert "each once" in send(event, "scores", action="add", judge=judge.pk, first=first, second=first)
     assert "row 2: the winner must be" in send(
         event, "scores", action="import", text="judge,a,b,winner\njudge-1,P1,P2,P3"

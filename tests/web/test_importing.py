@@ -128,6 +128,7 @@ def test_no_file_is_read_in_the_server_s_process(send, monkeypatch):
     book.active["A1"], book.active["A2"], book.active["XFD1048576"] = "Title", "Kite", "far"
     book.save(far := io.BytesIO())
     assert "far.xlsx" in send(event, "entries", action="import", file=Upload("far.xlsx", far.getvalue()))
+    assert "is a PDF" in send(event, "entries", action="import", file=Upload("essay.pdf", PDF))
     assert "1 entry added" in send(event, "entries", action="import", text="Lamp")
 
 

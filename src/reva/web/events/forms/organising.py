@@ -111,7 +111,11 @@ class ImportForm(forms.Form):
 
 
 class WorkForm(forms.Form):
-    works = FilesField(label="Files", help_text=f"{_WORK} Each goes to the entry that has its name, or makes one.")
+    works = FilesField(
+        label="Files",
+        allow_empty_file=True,
+        help_text=f"{_WORK} Each goes to the entry that has its name, or makes one.",
+    )
 
 
 class TrackForm(forms.Form):

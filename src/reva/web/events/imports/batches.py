@@ -41,7 +41,9 @@ def of_list(event: Event, kind: str, text: str = "", file: UploadedFile | None =
     except RevaError as error:
         if not error.note.settings:
             raise
-        raise RevaError(*edits.worded([error.note]), " Keep only the columns that are named above.") from None
+        raise RevaError(
+            *edits.worded([error.note]), " Rename or remove columns, so that they are as described above."
+        ) from None
     return _previewed(Batch(event=event, kind=kind, source=name, rows=rows, notes=edits.worded(notes)))
 
 

@@ -28,7 +28,9 @@ class Names:
             matches, name = self._whole.get(key) or self._parts[key], wanted[position] or ""
             if len(matches) != 1:
                 cause = f"There is more than one {self._noun} {name!r}."
-                if not matches:
+                if not name:
+                    cause = f"The {self._noun} is blank."
+                elif not matches:
                     cause = f"There is no {self._noun} {name!r}.{suggestion(name, self._names.values())}"
                 raise RevaError(places[position] + cause if places else cause)
             ids.append(min(matches))

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from reva.core.errors import RevaError
 from reva.core.names import as_text, name_keys
 from reva.core.wording import quoted
 from reva.reading.cells import is_number
@@ -19,6 +20,7 @@ from reva.reading.rosters.entries import read_entries
 from reva.reading.rosters.judges import read_judges
 from reva.reading.rosters.pairs import read_conflicts
 from reva.reading.table import Table
+from reva.web.events.imports import work
 
 Rows = dict[str, list[Any]]  # by kind: entries, judges, conflicts or answers
 Read = tuple[Rows, list[str]]
@@ -92,7 +94,10 @@ def scores(given: Given, criteria: list[str], low: int, high: int) -> Read:
 
 
 def pairs(given: Given) -> Read:
-    table, (judge, *columns) = _with_columns(given, "judge", "a", "b", "winner")
+    table = _table(given, "judge", "a", "b", "winner", "note")
+    table.check_widths()
+    sides = ("winner", "loser") if table.matching("loser") else ("a", "b")
+    judge, *columns = map(table.column, ("judge", *sides, "winner"))
     table = table.without(table.text(columns[2]).is_null().to_numpy(), "with no winner")
     places = []
     for position, (a, b, winner) in enumerate(zip(*(name_keys(table.text(name)) for name in columns), strict=True)):
@@ -105,7 +110,9 @@ def pairs(given: Given) -> Read:
 
 
 def orders(given: Given, headings: Sequence[str]) -> Read:
-    table, (judge, *_) = _with_columns(given, "judge", *headings[:2], more=headings[2:])
+    table = _table(given, "judge", *headings)
+    table.check_widths()
+    judge, *_ = map(table.column, ("judge", *headings[:2]))
     columns = [column for heading in headings for column in table.matching(heading)]
     shown = [[name for name in row if name] for row in zip(*map(table.text, columns), strict=True)]
     table, shown = (
@@ -113,12 +120,6 @@ def orders(given: Given, headings: Sequence[str]) -> Read:
         list(filter(None, shown)),
     )
     return _answers(table, judge, shown, [list(range(1, len(row) + 1)) for row in shown], columns)
-
-
-def _with_columns(given: Given, *needed: str, more: Sequence[str] = ()) -> tuple[Table, list[str]]:
-    table = _table(given, *needed, *(more or ["note"]))
-    table.check_widths()
-    return table, [table.column(name) for name in needed]
 
 
 def _answers(
@@ -139,6 +140,10 @@ def _answers(
 def _table(given: Given, *header: str) -> Table:
     if isinstance(given.content, str):
         table = _pasted(given.content.strip("\r\n"), header)
+    elif given.content.startswith(work.PDF):
+        raise RevaError(
+            f"{given.name} is a PDF, and a list must be CSV or xlsx. An entry's PDF goes under Upload the work."
+        )
     else:
         table = read_table(given.content, name=given.name, most_bytes=given.most_bytes)
     if len(table) > MOST_ROWS:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from reva.core.errors import RevaError
 from reva.reading.formats.sources import Content
 
+PDF = b"%PDF-"
 MOST_BYTES = 20 << 20
 MOST_PIXELS = 2400  # along the longer side: an A4 page of handwriting at 200 dots an inch
 _IMAGES = ("JPEG", "PNG", "GIF", "WEBP", "BMP", "TIFF")  # none of them can hold a script, as SVG can
@@ -29,9 +30,11 @@ def prepared(files: Sequence[tuple[str, bytes]]) -> list[Work]:
 
 
 def _prepared(name: str, data: bytes) -> Work:
+    if not data.strip():
+        raise RevaError(f"{name} is empty.")
     if len(data) > MOST_BYTES:
         raise RevaError(f"{name} is over the limit of {MOST_BYTES >> 20} MB for one entry.")
-    if data.startswith(b"%PDF-"):
+    if data.startswith(PDF):
         return Work(name, "", "application/pdf", data)
     if PurePath(name).suffix.lower() in (".txt", ".md"):
         return Work(name, "\n".join(Content(name, data).text()[0].replace("\0", "").splitlines()).strip())

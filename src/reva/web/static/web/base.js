@@ -26,6 +26,7 @@ document.addEventListener("change", ({ target }) => {
   const files = [...target.form.querySelectorAll("[type=file]")].flatMap((input) => [...input.files]);
   const tooLarge = files.reduce((size, file) => size + file.size, 0) > most;
   target.setCustomValidity(tooLarge ? `This file is over the limit of ${most / 2 ** 20} MB.` : "");
+  if (target.files.length > target.dataset.most) target.setCustomValidity(`Choose up to ${target.dataset.most} files at a time.`);
   target.reportValidity();
 });
 
