@@ -40,14 +40,14 @@ class Inputs:
         self.notes = [*items.notes, *judges.notes]
         self._barred = [_NONE]
         self._gains: Gains | None = None
-        self._authors: Mapping[Any, Any] | None = None
+        self._authors: Mapping[Any, Any] | None = None  # None while own work may be dealt
 
     def conflicts(self, given: Any) -> None:
         if (frame := as_pairs(given, "conflicts", pair_lists.read_conflicts, self.notes)) is not None:
             self._bar(*self._sides(frame, "conflicts"), np.ones(frame.height, bool))
 
     def own_work(self, authors: Mapping[Any, Any] | None) -> None:
-        self._authors = authors
+        self._authors = authors or {}
         emails = {self.judges.names[code]: address for address, code in self.judges.aliases.items()}
         pairs, notes = own_work(self.items.names, self.judges.names, authors=authors, emails=emails)
         self.conflicts(pairs)
@@ -55,7 +55,7 @@ class Inputs:
 
     def own_items(self, judge: str) -> tuple[int, ...]:
         """The work of a judge who is in no list."""
-        pairs = own_work(self.items.names, [judge], authors=self._authors)[0]
+        pairs = [] if self._authors is None else own_work(self.items.names, [judge], authors=self._authors)[0]
         return tuple(self.items.find(pl.Series([item for _, item in pairs], dtype=pl.String)).tolist())
 
     def bids(self, given: Any) -> None:

@@ -17,9 +17,11 @@ from reva.assignment.roll import as_names
 from reva.core.names import MISSING, locate, name_keys
 from reva.core.notes import Note
 from reva.core.observations import Observations
-from reva.core.wording import counted, listed
+from reva.core.wording import counted, listed, quoted
 from reva.reading.rosters import pairs as pair_lists
-from reva.reading.rosters.common import LEFT_OUT, Pairs
+from reva.reading.rosters.aliases import entry_aliases, own_teams
+from reva.reading.rosters.columns import as_table
+from reva.reading.rosters.common import LEFT_OUT, Pairs, one_name_a_row, track_columns
 from reva.reading.rosters.entries import read_entries
 from reva.reading.rosters.judges import read_judges
 from reva.reading.rosters.own_work import own_work
@@ -130,19 +132,24 @@ def read_lists(
 ) -> RoundLists:
     """`pairs` are the conflicts, pending reviews, bids and affinities. `columns` may name the item and the judge.
 
-    Pairs may know a judge by number and an entry by address. Those of entries or judges that are out are dropped.
+    Pairs may know a judge by number and an entry by an alias. Those of entries or judges that are out are dropped.
     """
     barred: Pairs = []
     shared: dict[str, Any] = {"case_sensitive": case_sensitive, "conflicts": barred}
+    items, judges = one_name_a_row(as_table(items, "entries")), one_name_a_row(as_table(judges, "judges"))
     entries, item_notes = read_entries(items, column=(columns or {}).get("item"), **shared)
     panel, judge_notes = read_judges(judges, column=(columns or {}).get("judge"), **shared)
     notes = [*item_notes, *judge_notes]
     members = {number: judge for judge, ids in panel.select("judge", "ids").iter_rows() for number in ids}
-    links = {url: item for item, url in entries.select("item", "url").drop_nulls().iter_rows()}
+    entries, panel = own_teams(entries, panel)
     known = {
-        "item": _renaming(entries["item"], links, item_notes),
+        "item": _renaming(entries["item"], entry_aliases(entries), item_notes),
         "judge": _renaming(pl.concat([panel["judge"], panel["email"]]), members, judge_notes),
     }
+
+    if any(panel["tracks"].list.len()) and any(entries["tracks"].list.len()):
+        said = f"Judges see only entries that share their {quoted(track_columns(judges))}."
+        notes.append(Note("tracks-kept", said))
 
     keywords: dict[str, Any] = {}
     for name, given in pairs.items():

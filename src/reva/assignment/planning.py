@@ -61,6 +61,7 @@ def assign(
     strategy: Literal["adaptive", "layered", "random"] | str = "adaptive",
     conflicts: Any = (),
     authors: Mapping[Any, Any] | None = None,
+    allow_own_work: bool = False,
     pending: Any = (),
     tracks: TrackMap | None = None,
     judge_tracks: TrackMap | None = None,
@@ -96,6 +97,7 @@ def assign(
         conflicts: (judge, item) pairs that must not be dealt. Like `pending`, `bids` and `affinities`, it may also be
             a mapping from the judge, a frame or a file.
         authors: each item's people. No judge is dealt an item that has her name, or that lists her name or address.
+        allow_own_work: deal such items too. Conflicts still hold.
         pending: (judge, item) pairs, or a Plan, dealt earlier but not yet scored. For pairs, (judge, a, b).
         tracks: each item's track or tracks.
         judge_tracks: the tracks that a judge keeps to. A judge who has none may see any item.
@@ -124,7 +126,8 @@ def assign(
     else:
         inputs = Inputs(entries, panel, so_far, ignore_unknown)
     inputs.conflicts(conflicts)
-    inputs.own_work(authors)
+    if not allow_own_work:
+        inputs.own_work(authors)
     inputs.bids(bids)
     inputs.affinities(affinities)
     places = Tracks(tracks, inputs.items)

@@ -71,6 +71,9 @@ def command(
     bids: Annotated[str | None, _file("Judge, entry and yes, maybe, no, conflict or a number.")] = None,
     affinities: Annotated[str | None, _file("Judge, entry and how well they match.")] = None,
     per_track: Annotated[bool, typer.Option("--per-track", help="Aim at each track's own cut.")] = False,
+    allow_own_work: Annotated[
+        bool, typer.Option("--allow-own-work", help="Deal entries that name the judge too. Conflicts still hold.")
+    ] = False,
     ignore_unknown: Annotated[
         bool, typer.Option("--ignore-unknown", help="Pass over conflicts that name nobody known.")
     ] = False,
@@ -105,6 +108,7 @@ def command(
         min_reviews=min_reviews,
         strategy=strategy,
         per_track=per_track,
+        allow_own_work=allow_own_work,
         ignore_unknown=ignore_unknown,
         seed=seed,
     )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from typing import Any
 
 import polars as pl
@@ -20,7 +21,7 @@ from reva.reading.rosters.columns import SHEETS
 from reva.reading.rosters.pairs import read_affinities, read_bids
 from reva.reading.table import Table
 
-_FOR_ANY_LIST = {"case_sensitive", "lower_is_better", "item", "judge", "sheet", "encoding"}
+_FOR_ANY_LIST = {"case_sensitive", "lower_is_better", "item", "judge", "sheet", "encoding", "ignore"}
 
 
 def read_so_far(path: str | None, reading: Reading) -> Data | None:
@@ -51,6 +52,8 @@ def read_round(
     tables = _tables(
         {what: path for what, path in (paths | {"affinities": affinities}).items() if path}, reading, so_far
     )
+    if so_far is None and (ignored := reading.options().get("ignore")):
+        tables = _without(tables, ignored)
     items, panel = (
         tables.pop(what) if what in tables else {role: _names_in(tables, so_far, role, reading)}
         for what, role in (("entries", "item"), ("judges", "judge"))
@@ -60,6 +63,18 @@ def read_round(
     lists = read_lists(items, panel, load=load, columns=columns, case_sensitive=reading.case_sensitive, **tables)
     common.say_notes(lists.notes)
     return lists
+
+
+def _without(tables: dict[str, Table], ignored: str | list[str]) -> dict[str, Table]:
+    """Each column is dropped from every list that has it."""
+    for name in map(str.strip, (ignored if isinstance(ignored, str) else ",".join(ignored)).split(",")):
+        if not any(table.matching(name) for table in tables.values()):
+            raise RevaError(Setting("ignore", name), " names no column of the lists.", kind="no-column")
+        for what, table in tables.items():
+            kept = [column for column in table.columns if column not in table.matching(name)]
+            header = table.header and tuple(table.headings[column] for column in kept)
+            tables[what] = replace(table, frame=table.frame.select(kept), header=header)
+    return tables
 
 
 def _is_workbook(path: str) -> bool:

@@ -20,6 +20,11 @@ from reva.reading.table import Table
 
 Cells = list[str | None]
 
+_BARS = (
+    "conflict conflicts conflicted conflicting coi cois recusal recusals recused "
+    "cantjudge cannotjudge donotjudge cantreview cannotreview donotreview cantmark cannotmark donotassign"
+)
+_WHOM = "with from papers paperids submissions entries projects proposals teams judges reviewers"
 # Tiers of names, as in `SYNONYMS`, for the roles that only these lists have.
 _NAMES: dict[str, tuple[str, ...]] = {
     "id": ("id", "no number"),
@@ -31,8 +36,12 @@ _NAMES: dict[str, tuple[str, ...]] = {
     "action": ("action",),
     "disabled": ("disabled",),
     "roles": ("roles",),
+    "available": ("available attending active",),
+    "team": ("team teamname teamno teamnumber teamid", "group groupname groupno groupnumber groupid"),
     "conflicts": (
         "conflict conflicts conflicted conflictofinterest conflictsofinterest pcconflicts coi",
+        " ".join(bar + whom for bar in _BARS.split() for whom in ("", *_WHOM.split())),
+        " ".join(bar + whom for bar in ("exclude", "excluded", "avoid") for whom in _WHOM.split()),
         "conflicttype",
     ),
 }

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from reva.reading.columns import JUDGE_WORDS, plain, words
+from reva.reading.columns import JUDGE_WORDS, hints_at, plain, words
 from reva.reading.exports import cmt, devpost, openreview
 from reva.reading.exports.withdrawn import out_of_running
 from reva.reading.rosters import common
@@ -21,8 +21,9 @@ _SCHEMA: dict[str, Any] = {"item": pl.String, "title": pl.String, "table": pl.St
 _SCHEMA |= {"url": pl.String, "authors": _NAMES}
 _MAKERS = re.compile(
     r"(co)?authors?|authorids|members?|teammates?|people|owners?|students?|applicants?|investigators?|pi|"
-    r"presenters?|speakers?|submitters?|creators?|participants?|contacts?|e?mails?"
+    r"mentors?|advis[eo]rs?|supervisors?|coach|presenters?|speakers?|submitters?|creators?|participants?|contacts?|e?mails?"
 )
+_MADE_BY = re.compile(r"(written|submitted|created|made|built|presented)?by")
 _NOT_MAKERS = {*JUDGE_WORDS.split(), *(word + "s" for word in JUDGE_WORDS.split()), "pc", "count", "feedback"}
 
 
@@ -35,7 +36,7 @@ def read_entries(
     `authors` (a list of the cells that name its makers or their addresses), and then the list's other columns.
     `column` names the items. Where the list has a column of conflicts, each (judge, item) is added to `conflicts`.
     """
-    table = common.without_repeated_headers(as_table(source, "entries"))
+    table = common.records(as_table(source, "entries"))
     table = openreview.submissions(cmt.papers(devpost.projects(table)))
     notes = list(table.notes)
     item = table.column(column) if column else _item_column(table)
@@ -78,7 +79,9 @@ def _item_column(table: Table) -> str | None:
         return devpost.title_column(table)
     found = find(table, "item", _not_names(table))
     if found is None or plain(found) == "title":
-        return first(table, "id") or found or first(table, "name") or first(table, "entries")
+        named = (name for name in table.columns if words(name)[-1:] in [("title",), ("name",)])
+        hinted = next((name for name in named if hints_at("item", name)), None)  # as `Essay title`
+        return first(table, "id") or found or first(table, "name") or first(table, "entries") or hinted
     return found
 
 
@@ -99,7 +102,8 @@ def _authors(table: Table, item: str | None) -> list[list[str]]:
     plains = {plain(name): name for name in table.columns}
     for name in table.columns:
         said = {word.rstrip("0123456789") for word in words(name)}
-        if name == item or said & _NOT_MAKERS or not any(map(_MAKERS.fullmatch, said)):
+        is_of_makers = any(map(_MAKERS.fullmatch, said)) or _MADE_BY.fullmatch(plain(name))
+        if name == item or said & _NOT_MAKERS or not is_of_makers:
             continue
         if family := "firstname" in plain(name) and plains.get(plain(name).replace("firstname", "lastname")):
             parts = zip(cells(table, name), cells(table, family), strict=True)

@@ -16,12 +16,14 @@ from reva.core.wording import quoted
 from reva.reading.cells import is_number
 from reva.reading.columns import words
 from reva.reading.rosters import common
-from reva.reading.rosters.columns import Cells, among, as_table, cells, find, first, full_names, optional
+from reva.reading.rosters.columns import Cells, among, as_table, candidates, cells, find, first, full_names, optional
 from reva.reading.rosters.namesakes import one_row_each, told_apart
 from reva.reading.table import Table
 
 _NAMES = pl.List(pl.String)
 _SCHEMA: dict[str, Any] = {"judge": pl.String, "load": pl.Int64, "tracks": _NAMES, "email": pl.String, "ids": _NAMES}
+_SCHEMA |= {"teams": _NAMES}
+_ROLES = ("id", "name", "first name", "last name", "conflicts", "team", "roles", "disabled", "available")
 # `Review load` is one, and the topic `Load balancing` is not.
 _LOAD_HINT = re.compile(
     r"((?<!up)(?<!down)load|quota|capacity)s?($| (of|per|for|in|this|limit|max)\b)|"
@@ -34,11 +36,11 @@ def read_judges(
 ) -> tuple[pl.DataFrame, list[str]]:
     """A row a judge who can be dealt to, and notes.
 
-    The frame has `judge`, `load` or null, a list of `tracks` (empty for any), `email` or null, and a list of `ids`
-    that other files may know the judge by. `column` names the judges. Where the list has a column of conflicts, each
-    (judge, item) is added to `conflicts`.
+    The frame has `judge`, `load` or null, a list of `tracks` (empty for any), `email` or null, a list of `ids`
+    that other files may know the judge by, and a list of the judge's own `teams`. `column` names the judges. Where the
+    list has a column of conflicts, each (judge, item) is added to `conflicts`.
     """
-    table = common.without_repeated_headers(as_table(source, "judges"))
+    table = common.records(as_table(source, "judges"))
     notes = list(table.notes)
     email = find(table, "email")
     names = cells(table, table.column(column)) if column else _names(table, email)
@@ -65,7 +67,12 @@ def read_judges(
     names = told_apart(names, emails, case_sensitive, notes)
     common.add_conflicts(table, names, "judge", conflicts, notes)
     ids = [[number] if number else [] for number in cells(table, first(table, "id"))]
-    judges = zip(names, _loads(table, notes), common.tracks_of(table, every="all any"), emails, ids, strict=True)
+    teams = [[team] if team else [] for team in optional(table, first(table, "team"))]
+    load = _load_column(table, notes)
+    judges = zip(names, _loads(table, load), common.tracks_of(table, every="all any"), emails, ids, teams, strict=True)
+    if unread := _unread(table, {column, load, email}):
+        said = f"These columns of the judges were not used: {quoted(unread)}. "
+        notes.append(Note("columns-unused", said, "Head one 'conflicts', 'tracks' or 'load' if it holds those."))
     return one_row_each(table, list(judges), _SCHEMA, case_sensitive, notes)[0], notes
 
 
@@ -77,19 +84,31 @@ def _names(table: Table, email: str | None) -> Cells | None:
     return cells(table, column) if (column := email or first(table, "id")) else None
 
 
+def _unread(table: Table, used: set[str | None]) -> list[str]:
+    """A conflict under a header that is not understood must not be lost in silence."""
+    used = used | {
+        *common.track_columns(table),
+        *candidates(table, "judge"),
+        find(table, "judge", {find(table, "email")}),
+    }
+    used |= {name for role in _ROLES for name in candidates(table, role)}
+    return [name for name in table.columns if name not in used and any(optional(table, name))]
+
+
 def _not_serving(table: Table) -> dict[str, Flags]:
     """HotCRP's list of users has everyone. Those on the committee have `pc` among their roles."""
     roles = [set((cell or "").lower().split()) for cell in cells(table, first(table, "roles"))]
     has_committee = any("pc" in held for held in roles)
     return {
         "of disabled users": among(table, first(table, "disabled"), {"yes", "y", "true", "1"}),
+        "of judges who are not available": among(table, first(table, "available"), {"no", "n", "false"}),
         "of users who are not on the committee": np.array(
             [has_committee and not held & {"pc", "chair"} for held in roles], bool
         ),
     }
 
 
-def _loads(table: Table, notes: list[str]) -> list[int | None]:
+def _load_column(table: Table, notes: list[str]) -> str | None:
     column = find(table, "load")
     if column is None:
         others = [name for name in table.columns if not name.lower().startswith("topic")]
@@ -100,6 +119,10 @@ def _loads(table: Table, notes: list[str]) -> list[int | None]:
         if hinted:
             column = hinted[0]
             notes.append(Note("load-column", f"Took column {column!r} as each judge's load in this round."))
+    return column
+
+
+def _loads(table: Table, column: str | None) -> list[int | None]:
     loads = table.numbers(column) if column else np.full(len(table), np.nan)
     if (bad := (loads < 0) | (loads % 1 > 0) | (loads > 1e9)).any():
         raise table.error(int(np.argmax(bad)), f"a load must be a whole number, 0 or more, not {loads[bad][0]:g}.")

@@ -11,7 +11,7 @@ from typing import Any
 import polars as pl
 
 from reva.core.names import name_keys
-from reva.core.notes import Note
+from reva.core.notes import Note, Setting
 from reva.core.wording import counted, listed
 
 Key = tuple[str, ...]
@@ -59,7 +59,9 @@ def own_work(
 
     examples = listed([f"{item} for {judge}" for judge, item in pairs], 3)
     said = f"Nobody is dealt their own work, which rules out {counted(len(pairs), 'pair')}: {examples}."
-    return list(pairs), [Note("own-work", said, names=dict.fromkeys(judge for judge, _ in pairs))] if pairs else []
+    way_out = " ", Setting("allow_own_work"), " switches this off."
+    note = Note("own-work", said, *way_out, names=dict.fromkeys(judge for judge, _ in pairs))
+    return list(pairs), [note] if pairs else []
 
 
 def _as_text(given: Any) -> str:

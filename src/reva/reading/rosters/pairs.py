@@ -13,8 +13,8 @@ from reva.arrays import Flags
 from reva.core.errors import RevaError
 from reva.core.notes import Note
 from reva.core.wording import counted
-from reva.reading.cells import BLANKS
-from reva.reading.columns import named_for, plain, roles_named
+from reva.reading.cells import BLANKS, is_number, simplified
+from reva.reading.columns import hints_at, named_for, plain, roles_named
 from reva.reading.exports import easychair
 from reva.reading.exports.conflicts import CONFLICT_WORDS, says_conflict
 from reva.reading.formats.header import TITLE_SKIPPED, has_note
@@ -28,6 +28,7 @@ _BIDS: dict[str, float] = {"yes": 2, "maybe": 1, "no": -1, "no response": 0, "no
 _BIDS |= dict.fromkeys((*CONFLICT_WORDS, "x"), _CONFLICT)
 _BIDS |= {"very high": 2, "high": 1, "neutral": 0, "low": -1, "very low": -2}  # OpenReview
 _BIDS |= {"eager": 3, "willing": 2, "in a pinch": 1, "not willing": -1, "not entered": 0}  # CMT
+_TICKS = {"y", "true", "✓", "✔"}
 _NO_CONFLICT = {"no", "n", "false", "0", "none", "unconflicted", "pinned unconflicted"}
 
 # HotCRP's actions. A row with any other word is kept, since a lost row would let a review be dealt.
@@ -103,7 +104,12 @@ def _declared(table: Table) -> Flags:
 def _with_header(table: Table, value: str, members: Members) -> tuple[Table, list[str]]:
     """With no header, the columns are judge, item and any value; but before numbers they are in OpenReview's order."""
     notes = list(table.notes)
-    if table.header != () and table.frame.width in (2, 3) and not _names_a_side(table.columns):
+    if (
+        table.header != ()
+        and table.frame.width in (2, 3)
+        and not _names_a_side(table.columns)
+        and not _lists_conflicts(table)
+    ):
         is_cut = has_note(table, TITLE_SKIPPED)
         if is_cut and (table.frame.width == 3 or roles_named(table.columns) > 1):  # the "title" may be pairs
             raise table.error(None, "cannot tell where the list starts. Give it the header judge,item.")
@@ -120,7 +126,36 @@ def _with_header(table: Table, value: str, members: Members) -> tuple[Table, lis
     table = easychair.by_member(table, members or {})
     if not _candidates(table, "judge") and (people := full_names(table)):
         table = replace(table, frame=table.frame.with_columns(judge=pl.Series(people, dtype=pl.String)), header=())
-    return table, notes
+    return _from_grid(table, value, notes), notes
+
+
+def _from_grid(table: Table, value: str, notes: list[str]) -> Table:
+    """A row a filled cell, where the first column names one side and the other headers name the other."""
+    sides = [role for role in ("judge", "item") if _candidates(table, role)]
+    if (
+        value == "value"
+        or len(sides) != 1
+        or table.frame.width < 3
+        or _candidates(table, sides[0]) != table.columns[:1]
+    ):
+        return table
+    side, *others = table.columns
+    if any(candidates(table, role) for role in ("bid", "affinity", "conflicts")):
+        return table
+    marks = pl.concat([table.text(name) for name in others])
+    said = {simplified(mark) for mark in marks.drop_nulls().unique()} - (BLANKS - {*CONFLICT_WORDS, "x"})
+    known = {*_BIDS, *_NO_CONFLICT, *_TICKS}
+    if not all(word in known or is_number(word) for word in said) or (value != "constraint" and said <= {"x"}):
+        return table
+    if value == "constraint":
+        value = "bid" if "maybe" in said or ("yes" in said and says_conflict(marks).any()) else "conflict"
+    filled = np.flatnonzero(marks.is_in([mark for mark in marks.drop_nulls().unique() if simplified(mark) in said]))
+    other = "item" if sides == ["judge"] else "judge"
+    notes.append(Note("grid", f"{table.source} was read as a grid, with a column for each {other}."))
+    headers = pl.Series(other, others).gather(filled // len(table))
+    rows = table.take(filled % len(table))
+    frame = pl.DataFrame([rows.text(side).alias(sides[0]), headers, marks.gather(filled).alias(value)])
+    return replace(rows, frame=frame, header=())
 
 
 def _names_a_side(cells: list[str]) -> bool:
@@ -129,9 +164,17 @@ def _names_a_side(cells: list[str]) -> bool:
     return bool(named_for("judge", unnumbered) or named_for("item", unnumbered)) or roles_named(unnumbered) > 1
 
 
+def _lists_conflicts(table: Table) -> bool:
+    """Whether the second of two columns is headed as conflicts."""
+    return table.frame.width == 2 and candidates(table, "conflicts") == table.columns[1:]
+
+
 def _row_a_pair(table: Table) -> Table:
     """A row a pair, where the table has a row a judge, or a row an item, with its conflicts in one cell."""
     column = find(table, "conflicts")
+    if _lists_conflicts(table) and not _names_a_side(table.columns[:1]):  # as `PC member`
+        hinted = {table.columns[0]: role for role in ("item", "judge") if hints_at(role, table.columns[0])}
+        table = replace(table, frame=table.frame.rename(hinted), header=())
     missing = [role for role in ("judge", "item") if not _candidates(table, role)]
     if column is None or len(missing) != 1:
         return table
