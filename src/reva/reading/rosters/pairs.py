@@ -173,8 +173,8 @@ def _row_a_pair(table: Table) -> Table:
     """A row a pair, where the table has a row a judge, or a row an item, with its conflicts in one cell."""
     column = find(table, "conflicts")
     if _lists_conflicts(table) and not _names_a_side(table.columns[:1]):  # as `PC member`
-        hinted = {table.columns[0]: role for role in ("item", "judge") if hints_at(role, table.columns[0])}
-        table = replace(table, frame=table.frame.rename(hinted), header=())
+        side = next((role for role in ("judge", "item") if hints_at(role, table.columns[0])), table.columns[0])
+        table = replace(table, frame=table.frame.rename({table.columns[0]: side}), header=())
     missing = [role for role in ("judge", "item") if not _candidates(table, role)]
     if column is None or len(missing) != 1:
         return table
