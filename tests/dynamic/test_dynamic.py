@@ -46,7 +46,7 @@ def test_the_smoother_equals_a_dense_gaussian_process():
     gain = prior @ design.T @ np.linalg.inv(design @ prior @ design.T + 400**2 * np.eye(len(games)))
     assert smoothed.marginal[:, 0] == pytest.approx(gain @ line.outcome, abs=1e-3)
     exact = (prior - gain @ design @ prior)[np.ix_(fit.latest, fit.latest)]
-    assert joint.covariance(fit, line.days[-1]) == pytest.approx(exact, abs=0.1 * exact.max())
+    assert joint.covariance(fit, line.days[-1], 0) == pytest.approx(exact, abs=0.1 * exact.max())
 
 
 @pytest.mark.parametrize("result", [0, 0.5, 1])
@@ -126,6 +126,15 @@ def test_a_champion_long_gone_is_uncertain_and_takes_no_place():
     assert gone["high"] - gone["low"] > 2 * (ranking.table["high"] - ranking.table["low"])[0]
     assert kinds(ranking)["inactive"].names == ("t00",)
     assert ranking.history.filter(item="t00")["rating"].min() > 15
+
+
+def test_divisions_that_seldom_meet_are_not_taken_to_be_equally_strong():
+    truth = wandering(6, step=0) / 2
+    apart = [weekly(truth, seed).with_columns(pl.col("home", "away") + name) for seed, name in enumerate("xy")]
+    link = apart[0].head(1).with_columns(away=pl.lit("t00y"), home=pl.lit("t00x"))
+    belief = (ranking := reva.rank(reva.Games(pl.concat([*apart, link])))).posterior
+    first, twin, mate = (np.array([ranking.order.index(name)]) for name in ("t01x", "t01y", "t02x"))
+    assert belief.gap_variance(first, twin) > truth.var() > 5 * belief.gap_variance(first, mate)
 
 
 def test_a_pause_for_everyone_makes_nobody_inactive():

@@ -21,7 +21,7 @@ _RATIOS = -np.log1p(-(np.arange(40) + 0.5) / 40) / np.sqrt(2)
 
 
 class Divisions:
-    """`centre` is what each node is shrunk towards."""
+    """`centre` is what each node is shrunk towards, and its row of `membership` says which division it is in."""
 
     def __init__(self, modes: WeakModes, nodes: int) -> None:
         # Scaled to length 1, these rows are alike within a division and orthogonal across (Ng, Jordan and Weiss 2001).
@@ -31,6 +31,7 @@ class Divisions:
         # Which modes are in an incomplete set is a matter of chance, and must move no rating.
         learned = (modes.links < 1 - 1e-6) & modes.complete
         learned = np.append(learned, learned.any())
+        self.membership = rows
         self._membership, self._unlearned = rows[:, learned], rows[:, ~learned]
         self._levels, self.centre, self.moves_ratings = np.zeros(learned.sum()), np.zeros(nodes), bool(learned.any())
         self._learned_factors = np.zeros((nodes, 0))

@@ -70,7 +70,7 @@ class Standing:
         mean = np.minimum(mean, kept * mean)
         if not self.is_joint:
             return Posterior.independent(mean, np.sqrt(variance + added), noise=fit.noise)
-        covariance = joint.covariance(fit, self._day)
+        covariance = joint.covariance(fit, self._day, unknown)
         shared = covariance[active].mean(axis=0)
         covariance += shared[active].mean() - shared - shared[:, None] + np.diag(added)
         return Posterior.from_covariance(mean, covariance, noise=fit.noise)
