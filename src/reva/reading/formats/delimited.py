@@ -16,6 +16,7 @@ from reva.core.names import FORMULA
 from reva.reading.cells import is_number
 from reva.reading.columns import roles_named
 from reva.reading.formats.cells import Cells, check_filling, filled_share
+from reva.reading.formats.laid_out import with_tabs
 
 SAMPLE_ROWS = 200
 _SAMPLE_CHARACTERS = 2_000_000
@@ -38,6 +39,8 @@ def split_cells(text: str, source: str) -> Cells:
         text = text.replace("::", "\t")
     if declared := re.match(r'(?i)"?sep=([^\n"])"?[^\S\n]*(?=\n)', text):
         separator, text = declared[1], text[declared.end() :]
+    elif (tabbed := with_tabs(text, source)) is not None:
+        separator, text = "\t", tabbed
     else:
         separator = _separator(text)
     widths = [len(row) for row in islice(_records(text[:_SAMPLE_CHARACTERS], separator), SAMPLE_ROWS)]

@@ -13,6 +13,7 @@ from reva.core.errors import RevaError
 from reva.reading.formats.delimited import split_cells
 from reva.reading.formats.header import find_table
 from reva.reading.formats.markup import is_markup, xml_sheets
+from reva.reading.formats.pgn import is_pgn, read_pgn
 from reva.reading.formats.records import is_json, read_records
 from reva.reading.formats.sheets import choose_sheet
 from reva.reading.formats.sources import MOST_BYTES, PARQUET, Content, Source, load
@@ -59,9 +60,12 @@ def table_in(
         return choose_sheet(xml_sheets(text, content.name), content.name, sheet, prefer)
     _check_no_sheet(content, sheet)
     text = re.sub(r"\A\s*```\w*(?=\r?\n)(.*)```\s*\Z", r"\1", text, flags=re.DOTALL)  # pasted from a chat
-    table = (
-        read_records(text, content.name) if is_json(text) else find_table(split_cells(text, content.name), content.name)
-    )
+    if is_json(text):
+        table = read_records(text, content.name)
+    elif is_pgn(text):
+        table = read_pgn(text, content.name)
+    else:
+        table = find_table(split_cells(text, content.name), content.name)
     return replace(table, notes=(*notes, *table.notes))
 
 
