@@ -99,12 +99,22 @@ class Posterior:
             errors *= np.sqrt(self.own) / unit
         if self.factors is not None:
             shocks = random.standard_normal((half, self.factors.shape[1]), dtype=np.float32)
-            errors += shocks @ (self.factors / unit).T.astype(np.float32)
+            errors += shocks @ (self._canonical_factors / unit).T.astype(np.float32)
         return np.asarray(self.mean + np.float64(unit) * np.concatenate([errors, -errors])[:count])
 
     @cached_property
     def _canonical(self) -> tuple[Ints, Ints]:
         return _canonical(self.mean, self.sd**2)
+
+    @cached_property
+    def _canonical_factors(self) -> Floats:
+        """Any rotation of the factors gives the same errors. This one does not depend on which of them was given."""
+        assert self.factors is not None
+        if self.factors.shape[1] >= len(self):  # `from_covariance` has seen to it.
+            return self.factors
+        probes = np.random.default_rng(0).standard_normal(self.factors.shape)
+        turn, triangle = np.linalg.qr(self.factors[self._canonical[0]].T @ probes)
+        return np.asarray(self.factors @ (turn * np.copysign(1, triangle.diagonal())))
 
     @cached_property
     def _ranks(self) -> IndependentRanks | DrawnRanks:

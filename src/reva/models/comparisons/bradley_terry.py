@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -11,8 +12,9 @@ from reva.models.comparisons.clusters import find_cells
 from reva.models.comparisons.divisions import Divisions
 from reva.models.comparisons.judges import Judges
 from reva.models.comparisons.outcomes import Outcomes
+from reva.models.comparisons.scale import is_scale_in_doubt, squared_errors
 from reva.models.comparisons.strengths import StrengthFit
-from reva.models.comparisons.tastes import TasteFit, fit_tastes, is_by_taste
+from reva.models.comparisons.tastes import fit_tastes, is_by_taste
 from reva.models.comparisons.uncertainty import joint_posterior
 from reva.models.comparisons.votes import Schedule, Votes
 from reva.models.posterior import Posterior
@@ -55,7 +57,7 @@ class VoteFit:
         self.cluster_sd = fit.cell_ridge**-0.5 if len(fit.schedule.links) else 0.0
         errors = np.sqrt(fit.effect_covariance.diagonal())
         self.advantage_sd = 0.0 if votes.side is None else float(errors[0])
-        self._tastes = self._fit_tastes() if by_taste else None
+        self._tastes = fit_tastes(votes, *self._habits()) if by_taste else None
         if tastes := self._tastes:
             self.strengths, self.ridge, self.cluster_sd = tastes.posterior.mean, tastes.ridge, tastes.taste_sd
             self.converged &= tastes.converged
@@ -74,7 +76,7 @@ class VoteFit:
         if self._tastes:
             return self._tastes.posterior
         fit = self._fit
-        return joint_posterior(
+        posterior = joint_posterior(
             self.strengths,
             fit.curvature,
             lambda: self._modes,
@@ -82,6 +84,13 @@ class VoteFit:
             factors=np.column_stack([fit.effect_factors(), self._factors]),
             variance=fit.ridge_variance,
         )
+        own = self.strengths - fit.centre
+        if not self._learned or self.cluster_sd or not is_scale_in_doubt(self._votes, own):
+            return posterior
+        slope, head_start = self._habits()
+        log_odds = slope * self._merits() + head_start
+        errors = squared_errors(self._schedule, own, fit.ridge, slope, log_odds, self.tie_odds)
+        return replace(posterior, sd=np.sqrt(np.maximum(posterior.sd**2, errors)))
 
     @cached_property
     def _modes(self) -> WeakModes:
@@ -97,27 +106,26 @@ class VoteFit:
 
     def _merits(self) -> Floats:
         """Each vote's log-odds, for an ordinary judge on neutral ground."""
-        nodes, strengths = self._fit.schedule.nodes, self._fit.nodes
-        merits = strengths.take(nodes.a) - strengths.take(nodes.b)
+        merits = self._fit.schedule.leads(self._fit.nodes)
         return merits if self._votes.covariates is None else merits + self.coefficients @ self._votes.covariates
 
-    def _fit_tastes(self) -> TasteFit:
-        """The judges' reliability and the side's worth are kept as they were found."""
+    def _habits(self) -> tuple[Floats, Floats]:
+        """For each vote, its judge's reliability, and what the side adds to its log-odds."""
         votes, judges = self._votes, self.judges
-        assert judges is not None
-        side = 0 if votes.side is None else votes.side
-        return fit_tastes(votes, judges.reliability[votes.judge], side * (self.advantage + judges.lean[votes.judge]))
+        side = np.zeros(len(votes.a)) if votes.side is None else votes.side
+        if judges is None:
+            return np.ones(len(side)), side * self.advantage
+        return judges.reliability[votes.judge], side * (self.advantage + judges.lean[votes.judge])
 
     def _add_clusters(self, ties: bool) -> None:
         votes, plain = self._votes, self._fit
         log_odds = self._merits() + (0 if votes.side is None else self.advantage * votes.side)
-        if (cells := find_cells(votes, Outcomes(log_odds, plain.tie_odds))) is None:
+        outcomes = Outcomes(log_odds, plain.tie_odds)
+        if (cells := find_cells(votes, votes.result - outcomes.expected, outcomes.variance)) is None:
             return
         start = np.concatenate([plain.nodes, plain.nodes[cells.nodes.owner], plain.unknowns[votes.size :]])
         self._fit = StrengthFit(Schedule(votes, cells.nodes), plain.ridge, ties, start)
-        self._fit.cell_ridge = 1 / min(
-            cells.variance, 4
-        )  # A start, which a noisy moment estimate must not put far off.
+        self._fit.cell_ridge = cells.ridge
         self._refit()
 
     def _weigh_judges(self) -> Judges:

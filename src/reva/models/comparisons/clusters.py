@@ -7,22 +7,23 @@ from typing import NamedTuple
 import numpy as np
 
 from reva.arrays import Floats
-from reva.models.comparisons.outcomes import Outcomes
 from reva.models.comparisons.votes import Nodes, Votes
 from reva.numerics.graph import distinct
 
 _EVIDENCE = 1.0  # Standard errors. Effects that the test misses are too small to widen an interval by much.
+_LEAST_RIDGE = 0.25  # To start from, since an estimate by moments may be far off.
 
 
 class Cells(NamedTuple):
     nodes: Nodes
-    variance: float
+    ridge: float
 
 
-def find_cells(votes: Votes, outcomes: Outcomes) -> Cells | None:
+def find_cells(votes: Votes, residual: Floats, variance: Floats) -> Cells | None:
     """A node for each item in each cluster where it has several votes, if residuals there agree (Lin 1997).
 
-    `outcomes` come from the fit without clusters. `variance` is a first estimate for the cells' own effects.
+    Each vote's `residual` and its `variance` come from the fit without clusters. `ridge` is a first estimate of the
+    precision of the cells' own effects.
     """
     assert votes.cluster is not None
     clusters, item = int(votes.cluster.max()) + 1, np.append(votes.a, votes.b)
@@ -34,10 +35,9 @@ def find_cells(votes: Votes, outcomes: Outcomes) -> Cells | None:
     if not modelled.any():
         return None
 
-    residual = votes.result - outcomes.expected
     score = np.bincount(cell, games * np.append(residual, -residual))
-    information, alone = (np.bincount(cell, games * np.tile(each, 2)) for each in (outcomes.variance, residual**2))
-    squares = np.bincount(cell, games * np.tile(outcomes.variance**2, 2))
+    information, alone = (np.bincount(cell, games * np.tile(each, 2)) for each in (variance, residual**2))
+    squares = np.bincount(cell, games * np.tile(variance**2, 2))
     share: Floats = information / np.bincount(owner, information).clip(1e-300)[owner]
     # Products of different votes' residuals, which average 0 but for what the item's strength absorbs.
     products = (score**2 - alone + information * share)[modelled].sum()
@@ -45,4 +45,5 @@ def find_cells(votes: Votes, outcomes: Outcomes) -> Cells | None:
     if pairs <= 0 or products <= _EVIDENCE * np.sqrt(2 * pairs):
         return None
     node = np.where(modelled, votes.size + np.cumsum(modelled) - 1, owner)[cell]
-    return Cells(Nodes(node[: len(residual)], node[len(residual) :], owner[modelled]), float(products / pairs))
+    nodes = Nodes(node[: len(residual)], node[len(residual) :], owner[modelled])
+    return Cells(nodes, max(float(pairs / products), _LEAST_RIDGE))

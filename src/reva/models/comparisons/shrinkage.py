@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from reva.arrays import Floats
 
+MEAN_DEVIATION = 2.0  # Of the ratings, in units of noise, before any data.
 _TOLERANCE = 0.02  # On the log of the ridge, and so far inside its statistical error.
 _LONGEST_STEP = 2.0
 _BOUND = 30.0
@@ -17,14 +18,14 @@ def learn_ridge(refit: Callable[[float], tuple[float, float]], start: float = 1.
 
     `refit(ridge)` fits the model and returns the ratings' sum of squares, in units of the noise variance, and their
     effective number. Its last call is at the ridge returned. The ratings' deviation, in the same units, has an
-    exponential prior with mean 2: it keeps unbeaten teams finite, and never lets all teams be declared equal.
+    exponential prior: it keeps unbeaten teams finite, and never lets all teams be declared equal.
     """
 
     def excess(at: float) -> float:
         """How far the log of MacKay's update lies above `at`. It is 0 at the optimum."""
         ridge = math.exp(at)
         squares, degrees_of_freedom = refit(ridge)
-        return math.log((max(degrees_of_freedom, 0) + 0.5 / math.sqrt(ridge)) / (ridge * squares + 1))
+        return math.log((max(degrees_of_freedom, 0) + ridge**-0.5 / MEAN_DEVIATION) / (ridge * squares + 1))
 
     at, slope = math.log(start), -1.0
     low, high = -_BOUND, _BOUND

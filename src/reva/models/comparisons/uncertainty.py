@@ -40,7 +40,7 @@ def joint_posterior(
     if size <= laplacian.DENSE_SOLVE:
         covariance = scale**2 * (_covariance(system, group) + factors @ factors.T) + variance * np.eye(size)
         return Posterior.from_covariance(mean, covariance, noise=noise)
-    own, weak = _low_rank(system, group, modes())
+    own, weak = _low_rank(system, group, modes(), _canonical_places(system, mean))
     own, factors = scale**2 * own + variance, scale * np.column_stack([weak, factors])
     total = own + (factors**2).sum(axis=1)
     if np.mean(total - own) <= _SLIGHT_SHARE * np.mean(total):
@@ -73,7 +73,15 @@ def _nearest_covariance(matrix: Floats) -> Floats:
     return np.asarray((vectors * values.clip(0)) @ vectors.T)
 
 
-def _low_rank(system: Laplacian, group: Ints, modes: WeakModes) -> tuple[Floats, Floats]:
+def _canonical_places(system: Laplacian, mean: Floats) -> Ints:
+    """A numbering of the nodes that owes nothing to their names: by their ratings, and their neighbours'."""
+    key = _padded(mean[:, None], system.graph.size)
+    for _ in range(2):
+        key = key + system.neighbours(key) / system.diagonal[:, None]
+    return np.argsort(np.argsort(key[:, 0]))
+
+
+def _low_rank(system: Laplacian, group: Ints, modes: WeakModes, place: Ints) -> tuple[Floats, Floats]:
     """Each item's own variance, and factors for the errors along the weak modes (Nyström's approximation).
 
     A node's variance given its neighbours is known exactly; only what they add beyond the factors is drawn.
@@ -85,17 +93,21 @@ def _low_rank(system: Laplacian, group: Ints, modes: WeakModes) -> tuple[Floats,
         values, turn = np.linalg.eigh(probes.T @ pulls)
         whiten = turn[:, values > 1e-9 * values[-1]] / np.sqrt(values[values > 1e-9 * values[-1]])
         probes, factors = probes @ whiten, pulls @ whiten
-    root = np.sqrt(system.weights)
+    root = np.copysign(np.sqrt(system.weights), graph.gaps(place.astype(float)))
 
-    def shock() -> Floats:
-        flow = np.copysign(root, random.integers(-1, 1, len(root), dtype=np.int8))
-        return np.asarray(graph.sums(flow, -flow) + np.sqrt(system.ridge) * random.standard_normal(graph.size))
+    def shocks() -> Floats:
+        """Each edge's signs are bits of the product of its two ends' random numbers, so that no order plays a part."""
+        numbers = (random.integers(2**64, size=graph.size, dtype=np.uint64) | np.uint64(1))[place]
+        bits = (numbers[graph.first] * numbers[graph.second] >> np.uint64(64 - _BLOCK)).astype(np.uint16)
+        flows = (root * (1 - 2 * (bits >> bit & 1).astype(np.int8)) for bit in range(_BLOCK))
+        own = np.sqrt(system.ridge) * random.standard_normal((_BLOCK, graph.size))[:, place]
+        return np.asarray(np.column_stack([graph.sums(flow, -flow) for flow in flows]) + own.T)
 
     precision = (graph.sums(system.weights, system.weights) + system.ridge)[:size]
     precision[precision == 0] = np.inf
     squares, added = np.zeros(size), np.zeros(size)
     for blocks in range(1, 1 + int(np.clip(_DRAWN_WORK // (len(root) + 10 * graph.size), 1, _MOST_BLOCKS))):
-        draws = system.solve(np.column_stack([shock() for _ in range(_BLOCK)]), 1e-3)
+        draws = system.solve(shocks(), 1e-3)
         draws -= factors @ (probes.T @ draws)
         if not system.singular:
             draws -= draws[:size].mean(axis=0)

@@ -93,8 +93,8 @@ class Schedule:
         size, self._turned = votes.size + len(owner), a > b
         ends = (np.append(a, owner), np.append(b, np.arange(votes.size, size))) if len(owner) else (a, b)
         first, second, edge = distinct_pairs(*ends, size)
-        self._edge, self.links = edge[: len(a)], edge[len(a) :]
-        met = slice(None) if votes.games.all() else np.append(self._edge[votes.games > 0], self.links)
+        self.edge, self.links = edge[: len(a)], edge[len(a) :]
+        met = slice(None) if votes.games.all() else np.append(self.edge[votes.games > 0], self.links)
         self.graph = Graph(first, second, components(first[met], second[met], size))
 
     def tallies(self, reliability: Floats | None = None, lean: Floats | None = None) -> Tallies:
@@ -105,7 +105,7 @@ class Schedule:
         won = won if votes.weight is None else won * votes.weight
         side = None if votes.side is None else votes.side * sign
         if reliability is None and votes.covariates is None and 3 * edges < len(won):
-            slot = 3 * self._edge + (1 if side is None else side + 1)
+            slot = 3 * self.edge + (1 if side is None else side + 1)
             games = np.bincount(slot, votes.weight, 3 * edges).astype(float)
             used = np.flatnonzero(games)
             features = np.zeros((0, len(used))) if side is None else (used % 3 - 1.0)[None]
@@ -118,8 +118,16 @@ class Schedule:
             np.multiply(votes.covariates, sign if reliability is None else sign * reliability, out=rest)
             rest /= votes.covariate_units[:, None]
         offset = None if lean is None or side is None else lean * side
-        return Tallies(self._edge, votes.games, won, features, reliability, offset)
+        return Tallies(self.edge, votes.games, won, features, reliability, offset)
+
+    def leads(self, values: Floats) -> Floats:
+        """Each vote's first node's value, less its second's."""
+        return values.take(self.nodes.a) - values.take(self.nodes.b)
+
+    def net(self, of_a: Floats) -> Floats:
+        """Each node's total of what the first gains in each vote, and the second loses."""
+        return self.graph.net(np.bincount(self.edge, np.where(self._turned, -of_a, of_a), len(self.graph.first)))
 
     def games(self) -> Floats:
         """The votes on each edge."""
-        return np.bincount(self._edge, self.votes.weight, len(self.graph.first)).astype(float)
+        return np.bincount(self.edge, self.votes.weight, len(self.graph.first)).astype(float)
