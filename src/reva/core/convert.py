@@ -70,7 +70,7 @@ def convert(data: Data, takes: tuple[type, ...], unlisted: str = "unseen") -> tu
             raise RevaError("unlisted applies only where lists are ranked, or scores by a method for lists or games.")
         if not isinstance(data, Games) or kind is not HeadToHead:
             return data, ()
-        unused = Note("covariates-unused", "This method takes no account of the covariates. bradley-terry does.")
+        unused = Note("covariates-unused", "This method ignores the covariates. bradley-terry and spread use them.")
         return GameTotals(data), (unused,) if data.covariates else ()
 
     notes: list[str] = []

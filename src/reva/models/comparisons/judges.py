@@ -26,7 +26,7 @@ _FEWEST_TO_OUTVOTE = 3
 
 
 class Judges:
-    """`chances` has a row a judge, and a column for each of RELIABILITIES. `lean` adds to the shared advantage.
+    """`chances` has a row a judge, and a column for each of RELIABILITIES. `lean` adds to the shared `advantage`.
 
     `agreement` is the share of her decided votes that went the way of the others' strengths. `split` says that about
     as many judges oppose the rest as not, so that none can be called backwards and all count alike.
@@ -39,7 +39,7 @@ class Judges:
         self.reliability: Floats = np.ones(self._count)
         self.lean: Floats = np.zeros(self._count)
         self.agreement: Floats = np.full(self._count, np.nan)
-        self.opposed, self.split = np.zeros(self._count, dtype=bool), False
+        self.advantage, self.opposed, self.split = 0.0, np.zeros(self._count, dtype=bool), False
         self._games = self._total(votes.games)
         keys = np.append(nodes.a, nodes.b).astype(np.int64) * self._count + np.tile(votes.judge, 2)
         seen, self._seen = distinct(keys, (votes.size + len(nodes.owner)) * self._count)
@@ -50,6 +50,7 @@ class Judges:
 
         `merit` is each vote's log-odds for an ordinary judge on neutral ground, and `precision` each node's.
         """
+        self.advantage = advantage
         votes, before = self._votes, np.append(self.reliability, self.lean)
         side = np.zeros(1) if votes.side is None else votes.side
         slope, offset = self.reliability[self._judge], side * (advantage + self.lean[self._judge])
@@ -105,10 +106,8 @@ class Judges:
             self.split, chances, reliability = True, np.tile(_RELIABILITY_PRIOR, (self._count, 1)), np.ones(self._count)
         # Only the product of reliability and strength shows in the votes, so those who judge soundly average 1.
         sound = self._games * chances[:, 2:].sum(axis=1)
-        self.chances, self.reliability = (
-            chances,
-            reliability * (sound.sum() / (sound @ reliability.clip(RELIABILITIES[2])) if sound.any() else 1),
-        )
+        average = sound @ reliability.clip(RELIABILITIES[2]) / sound.sum() if sound.any() else 1
+        self.chances, self.reliability = chances, reliability / average
 
     def _learn_leans(self, score: Floats, information: Floats) -> None:
         score, prior = (score + information * self.lean)[:, None], _LEAN_DEVIATIONS**2

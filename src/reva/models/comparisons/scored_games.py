@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from functools import partial
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from reva.arrays import Flags, Floats, Ints
-from reva.core.game_totals import GameTotals
-from reva.core.games import Games
+from reva.models.comparisons.clusters import find_cells
+from reva.models.comparisons.judges import Judges
 from reva.models.comparisons.margins import MarginFit, MarginTotals, fit_margins
+from reva.models.comparisons.votes import Schedule, Votes
 from reva.models.posterior import Posterior
-from reva.numerics.graph import Graph, group_means
+from reva.numerics.graph import group_means
 from reva.numerics.weak_modes import weak_modes
 
 _HUBER = 2.0  # Deviations of surprise. Huber's (1964) loss at this point keeps 99% of the precision on normal margins.
@@ -22,64 +23,110 @@ _MEDIAN_SIZE = 0.6745  # Of a normal deviate.
 
 
 class GamesFit(NamedTuple):
-    """`slips` are the games that were left out."""
+    """`slips` are the games that were left out. The side's `advantage` and the `coefficients` are in points."""
 
     fit: MarginFit
     posterior: Posterior
     slips: Ints
+    advantage: float
+    coefficients: Floats
 
 
-def fit_games(totals: GameTotals, *, home: bool, activity: bool, robust: bool, divisions: bool) -> GamesFit:
+def fit_games(
+    votes: Votes, margin: Floats, judges: Judges | None, *, activity: bool, robust: bool, divisions: bool
+) -> GamesFit:
     """A slip inflates the noise that it is measured by, so suspects are judged by a fit without them (Hadi 1992)."""
-    games, graph = totals.origin, Graph(totals.first, totals.second, totals.groups())
-    ground, modes = games.home * float(home), weak_modes(graph, totals.games / games.weight_unit)
+    games = _Margins.of(votes, margin, judges, activity)
+    modes = weak_modes(games.schedule.graph, games.schedule.games())
 
-    def without(slips: Flags) -> MarginFit:
-        fit = fit_margins(graph, _summed(totals, graph, ground, activity, ~slips))
+    def fitted(part: _Margins) -> MarginFit:
+        fit = fit_margins(part.totals(), part.cell_ridge)
         if divisions and modes.vectors.size:
             fit.add_divisions(modes)
         return fit
 
-    slips = np.zeros(len(games), dtype=bool)
-    fit = without(slips)
+    fit, slips = fitted(games), np.zeros(0, dtype=np.intp)
+    if robust and len(suspects := games.suspects(fit)):
+        trial = fitted(rest := games.without(suspects))
+        belief, count = trial.posterior(modes), rest.weight.sum()
+        variance = belief.noise**2 + belief.gap_variance(votes.a[suspects], votes.b[suspects])
+        slips = suspects[games.surprise(trial)[suspects] ** 2 * count > _SLIP**2 * variance * (count + _FEW_GAMES)]
+        if len(slips):
+            games = games.without(slips)
+            fit = trial if len(slips) == len(suspects) else fitted(games)
+    if votes.cluster is not None:
+        residual = games.surprise(fit) / fit.noise * (games.weight > 0)
+        if cells := find_cells(replace(votes, weight=games.weight), residual, np.ones(len(margin))):
+            games = replace(games, schedule=Schedule(votes, cells.nodes), cell_ridge=cells.ridge)
+            fit = fitted(games)
     if robust:
-        if (suspects := _suspects(games, _surprise(games, ground, fit))).any():
-            trial = without(suspects)
-            at, rest = np.flatnonzero(suspects), games.weight[~suspects].sum() / games.weight_unit
-            variance = trial.noise**2 + trial.posterior(modes).gap_variance(games.a[at], games.b[at])
-            slips[at] = _surprise(games, ground, trial)[at] ** 2 * rest > _SLIP**2 * variance * (rest + _FEW_GAMES)
-            if slips.any():
-                fit = trial if np.array_equal(slips, suspects) else without(slips)
-        fit.discount(partial(_excess, games, ground, games.weight * ~slips / games.weight_unit))
-    return GamesFit(fit, fit.posterior(modes), np.flatnonzero(slips))
+        fit.discount(games.excess)
+    sided, units = int(votes.side is not None), votes.covariate_units
+    coefficients = fit.effects[sided : sided + len(units)] / units
+    return GamesFit(fit, fit.posterior(modes), slips, float(fit.effects[:sided].sum()), coefficients)
 
 
-def _summed(totals: GameTotals, graph: Graph, ground: Floats, activity: bool, kept: Flags) -> MarginTotals:
-    unit, margin, ground = totals.origin.weight_unit, totals.origin.margin * kept, ground * kept
-    weight, games = totals.origin.weight / unit, totals.games / unit
-    played = np.log1p(graph.sums(games, games)) * activity
-    return MarginTotals(
-        games=games if kept.all() else totals.total(kept, kept)[0] / unit,
-        margin=graph.net(totals.net(margin) / unit),
-        home=graph.net(totals.net(ground) / unit),
-        trait=(played - group_means(played, graph.group)).round(12),
-        margin_squared=float(weight @ margin**2),
-        home_squared=float(weight @ ground**2),
-        home_by_margin=float(weight @ (ground * margin)),
-    )
+@dataclass(frozen=True)
+class _Margins:
+    """One entry a game. `features` has a row for the side, for each covariate and for the judges' leans, if any."""
 
+    schedule: Schedule
+    margin: Floats
+    weight: Floats
+    features: Floats
+    trait: Floats  # One a team.
+    cell_ridge: float = 1.0
 
-def _surprise(games: Games, ground: Floats, fit: MarginFit) -> Floats:
-    return games.margin - fit.ratings.take(games.a) + fit.ratings.take(games.b) - fit.home * ground
+    @classmethod
+    def of(cls, votes: Votes, margin: Floats, judges: Judges | None, activity: bool) -> _Margins:
+        schedule, weight, turn = Schedule(votes), votes.games, np.ones(1)
+        sides = [] if votes.side is None else [votes.side]
+        leans: list[Floats] = []
+        if judges is not None:
+            reliability = judges.reliability[votes.judge]
+            turn, weight = np.where(reliability < 0, -1.0, 1.0), weight * (reliability**2).clip(max=1)
+            sides, margin = [turn * side for side in sides], turn * margin
+            leans = [side * judges.lean[votes.judge] for side in sides]
+        covariates = [] if votes.covariates is None else votes.covariates / votes.covariate_units[:, None]
+        features = np.array([*sides, *covariates, *leans], dtype=float).reshape(-1, len(margin))
+        games = schedule.games()
+        played = np.log1p(schedule.graph.sums(games, games)) * activity
+        return cls(schedule, margin, weight, features, (played - group_means(played, schedule.graph.group)).round(12))
 
+    def without(self, games: Ints) -> _Margins:
+        margin, weight = self.margin.copy(), self.weight.copy()
+        margin[games] = weight[games] = 0
+        return replace(self, margin=margin, weight=weight)
 
-def _suspects(games: Games, surprise: Floats) -> Flags:
-    """Games far from the fit. A team with one or two games can explain any margin, so there the margin itself tells."""
-    counts, margin = games.counts(), games.margin
-    suspects = _is_far(surprise, games.weight)
-    if counts.min() <= 2:
-        suspects |= _is_far(margin, games.weight * (margin != 0)) & (np.minimum(counts[games.a], counts[games.b]) <= 2)
-    return suspects
+    def totals(self) -> MarginTotals:
+        schedule, rows = self.schedule, [self.margin, *self.features]
+        weighted = [self.weight * row for row in rows]
+        return MarginTotals(
+            schedule.graph,
+            games=np.bincount(schedule.edge, self.weight, len(schedule.graph.first)).astype(float),
+            by_node=np.array([schedule.net(row) for row in weighted]),
+            products=np.array([[row @ other for other in rows] for row in weighted]),
+            trait=np.append(self.trait, self.trait[schedule.nodes.owner]),
+            links=schedule.links,
+        )
+
+    def surprise(self, fit: MarginFit) -> Floats:
+        return self.margin - self.schedule.leads(fit.nodes) - fit.effects @ self.features
+
+    def suspects(self, fit: MarginFit) -> Ints:
+        """Games far from the fit. A team with one or two games can explain any margin, so there the margin tells."""
+        votes, suspects = self.schedule.votes, _is_far(self.surprise(fit), self.weight)
+        if (is_new := np.bincount(votes.a, None, votes.size) + np.bincount(votes.b, None, votes.size) <= 2).any():
+            suspects |= _is_far(self.margin, self.weight * (self.margin != 0)) & (is_new[votes.a] | is_new[votes.b])
+        return np.flatnonzero(suspects)
+
+    def excess(self, fit: MarginFit) -> tuple[Floats, Floats]:
+        """What lies beyond Huber's limit, summed by node and by feature."""
+        surprise, nodes, size = self.surprise(fit), self.schedule.nodes, len(fit.nodes)
+        far = np.flatnonzero(np.abs(surprise) > _HUBER * fit.noise)
+        excess = (surprise[far] - np.copysign(_HUBER * fit.noise, surprise[far])) * self.weight[far]
+        by_node = np.bincount(nodes.a[far], excess, size) - np.bincount(nodes.b[far], excess, size)
+        return by_node.astype(float), self.features[:, far] @ excess
 
 
 def _is_far(values: Floats, weight: Floats) -> Flags:
@@ -88,12 +135,3 @@ def _is_far(values: Floats, weight: Floats) -> Flags:
     size = np.abs(values)
     median = np.quantile(size, 0.5, weights=weight if np.ptp(weight) else None, method="inverted_cdf")
     return np.asarray((size > _SLIP * median / _MEDIAN_SIZE) & (weight > 0))
-
-
-def _excess(games: Games, ground: Floats, weight: Floats, fit: MarginFit) -> tuple[Floats, float]:
-    """What lies beyond Huber's limit, summed by team and for the home side."""
-    surprise = _surprise(games, ground, fit)
-    far = np.flatnonzero(np.abs(surprise) > _HUBER * fit.noise)
-    excess = (surprise[far] - np.copysign(_HUBER * fit.noise, surprise[far])) * weight[far]
-    by_team = np.bincount(games.a[far], excess, games.size) - np.bincount(games.b[far], excess, games.size)
-    return by_team.astype(float), float(excess @ ground[far])

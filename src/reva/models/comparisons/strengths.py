@@ -11,14 +11,12 @@ import numpy as np
 from reva.arrays import Floats
 from reva.models.comparisons.outcomes import Outcomes, log_likelihood
 from reva.models.comparisons.shrinkage import learn_ridge, ridge_variance
-from reva.models.comparisons.votes import Schedule
+from reva.models.comparisons.votes import Schedule, node_system
 from reva.numerics.iteration import minimise
-from reva.numerics.laplacian import Laplacian
 
 EFFECT_PRECISION = 1.0  # A side, or a typical difference in a covariate, seldom moves the odds over sevenfold.
 _TIE_PRECISION = 0.1  # Only keeps the odds finite where every game is drawn.
 _ROUGH = 3e-2
-_MANY_CELLS = 150  # Cells have few edges each, so iteration overtakes a dense solve sooner than it does for items.
 
 
 class StrengthFit:
@@ -140,9 +138,7 @@ class StrengthFit:
             mixed = [values * rows.slope for values in mixed]
         flow, weights = self._by_edge(residual), self._by_edge(information)
         flow[links], weights[links] = -self.cell_ridge * gaps[links], self.cell_ridge
-        ridges = np.zeros(self._nodes)
-        ridges[: self.size] = self.ridge
-        self.curvature = Laplacian(graph, weights, ridges, iterate=self._nodes - self.size > _MANY_CELLS)
+        self.curvature = node_system(graph, weights, self.ridge, self.size)
 
         targets = np.column_stack([graph.net(flow), *(graph.net(self._by_edge(values)) for values in mixed)])
         targets[: self.size, 0] -= self.ridge * (unknowns[: self.size] - self.centre)

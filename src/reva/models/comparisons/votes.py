@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +11,9 @@ import numpy as np
 from reva.arrays import Floats, Ints
 from reva.core.groups import components
 from reva.numerics.graph import Graph, distinct_pairs
+from reva.numerics.laplacian import Laplacian
+
+_MANY_CELLS = 150  # Cells have few edges each, so iteration overtakes a dense solve sooner than it does for items.
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +34,7 @@ class Votes:
     judge: Ints | None = None
     cluster: Ints | None = None
     judges: int = 0  # How many there are, if the last have yet to vote.
+    group: Ints | None = None  # Each item's connected component, if that is known already.
 
     def pooled(self) -> Votes:
         """The same votes with those that are alike as one, where there are many and nothing else tells them apart."""
@@ -45,7 +49,8 @@ class Votes:
             keys += self.side + 1
         counts = np.bincount(keys)
         a, b, halves, side = np.unravel_index(used := np.flatnonzero(counts), shape)
-        return Votes(self.size, a, b, halves / 2, counts[used].astype(float), None if self.side is None else side - 1)
+        sides = None if self.side is None else side - 1
+        return replace(self, a=a, b=b, result=halves / 2, weight=counts[used].astype(float), side=sides)
 
     @cached_property
     def games(self) -> Floats:
@@ -84,6 +89,11 @@ class Tallies:
     offset: Floats | None = None
 
 
+def node_system(graph: Graph, weights: Floats, ridge: float, items: int) -> Laplacian:
+    """The nodes' precision, where only the first `items` have a prior of their own and the rest are cells."""
+    return Laplacian(graph, weights, ridge * (np.arange(graph.size) < items), iterate=graph.size - items > _MANY_CELLS)
+
+
 class Schedule:
     """Who met whom. The graph also has a `link` from each cell to its owner, which no vote lies on."""
 
@@ -94,8 +104,12 @@ class Schedule:
         ends = (np.append(a, owner), np.append(b, np.arange(votes.size, size))) if len(owner) else (a, b)
         first, second, edge = distinct_pairs(*ends, size)
         self.edge, self.links = edge[: len(a)], edge[len(a) :]
-        met = slice(None) if votes.games.all() else np.append(self.edge[votes.games > 0], self.links)
-        self.graph = Graph(first, second, components(first[met], second[met], size))
+        group = (
+            components(votes.a[votes.games > 0], votes.b[votes.games > 0], votes.size)
+            if votes.group is None
+            else votes.group
+        )
+        self.graph = Graph(first, second, np.append(group, group[owner]))
 
     def tallies(self, reliability: Floats | None = None, lean: Floats | None = None) -> Tallies:
         """`reliability` and `lean`, one a vote, are those of its judge. The side, if any, is the first feature."""

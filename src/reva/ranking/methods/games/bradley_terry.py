@@ -10,7 +10,7 @@ from reva.arrays import Floats, Ints
 from reva.core.errors import RevaError
 from reva.core.games import Games
 from reva.core.lists import Lists
-from reva.core.notes import Note, Setting
+from reva.core.notes import Setting
 from reva.core.wording import quoted
 from reva.models.comparisons.bradley_terry import fit_votes
 from reva.models.comparisons.outcomes import Outcomes
@@ -18,13 +18,12 @@ from reva.models.comparisons.plackett_luce import fit_orders
 from reva.models.comparisons.votes import Votes
 from reva.models.posterior import Posterior
 from reva.ranking.forecasts import Fixtures, Forecast
+from reva.ranking.methods.games.as_votes import as_votes, one_side_always_won
 from reva.ranking.methods.games.odds import Odds
 from reva.ranking.methods.games.schedule import span_notes
 from reva.ranking.methods.games.vote_notes import judge_columns, one_sided_note, vote_notes
 from reva.ranking.ratings import Ratings
 from reva.ranking.registry import method
-
-_WILD = 8  # Times the 90th percentile of a covariate's differences, or 13 deviations if they are normal.
 
 
 @method("bradley-terry", takes=(Games, Lists))
@@ -48,7 +47,7 @@ def bradley_terry(
     Options:
         prior: The precision (1 / variance) of the prior on ratings. By default it is learned. 0 asks for plain maximum
             likelihood, and turns off advantage, ties, judges and clusters unless you turn them on.
-        advantage: Learn what it is worth to be at home or, in votes without points, to be shown first.
+        advantage: Learn what it is worth to be at home or, in votes, to be shown first.
         ties: Learn how common draws are, by Davidson's model. Turned off, a draw is half a win.
         judges: Learn who votes at random or backwards, and who favours a side.
         clusters: Let an item do better on some prompts than on others, so that votes on one prompt count for less.
@@ -69,32 +68,13 @@ def bradley_terry(
             predictor=Odds(fit.strengths, data),
         )
     advantage, ties, judges, clusters = (prior != 0 if on is None else on for on in (advantage, ties, judges, clusters))
-    gaps, notes = _tamed(data) if covariates and data.covariates else (None, [])
-    votes = Votes(
-        data.size,
-        data.a,
-        data.b,
-        data.result,
-        weight=None if (data.weight == data.weight_unit).all() else data.weight / data.weight_unit,
-        side=_side(data) if advantage else None,
-        covariates=gaps,
-        judge=data.judge if judges else None,
-        judges=len(data.judges),
-        cluster=data.cluster if clusters else None,
-    )
+    votes, notes = as_votes(data, side=advantage, judges=judges, clusters=clusters, covariates=covariates)
     ratings = _rate_votes(data, votes, prior, ties, divisions)
     return replace(ratings, notes=[*notes, *ratings.notes])
 
 
-def _side(games: Games) -> Ints | None:
-    """A table of scores often lists the winner first, so there the position says nothing."""
-    if games.home.any():
-        return games.home
-    return np.ones(len(games), dtype=np.int8) if games.ordered and games.points_a is None else None
-
-
 def _rate_votes(games: Games, votes: Votes, prior: float | None, ties: bool, divisions: bool) -> Ratings:
-    one_sided = votes.side is not None and not games.home.any() and prior != 0 and _one_side_always_won(games)
+    one_sided = votes.side is not None and prior != 0 and one_side_always_won(games)
     votes = replace(votes, side=None) if one_sided else votes
     fit = fit_votes(votes, prior, ties=ties, divisions=divisions)
     if one_sided:
@@ -108,7 +88,7 @@ def _rate_votes(games: Games, votes: Votes, prior: float | None, ties: bool, div
     return Ratings(
         fit.strengths,
         posterior=posterior,
-        judge_columns=judge_columns(votes, fit),
+        judge_columns=judge_columns(votes, fit.judges),
         notes=[*span_notes(games), *notes],
         info={
             "prior": fit.ridge,
@@ -120,27 +100,6 @@ def _rate_votes(games: Games, votes: Votes, prior: float | None, ties: bool, div
         converged=fit.converged,
         predictor=_Davidson(fit.strengths, home, fit.tie_odds) if fit.tie_odds else Odds(fit.strengths, games, home),
     )
-
-
-def _one_side_always_won(games: Games) -> bool:
-    """Fewer than five such wins happen by chance too often to mean anything."""
-    fewer, more = sorted(np.count_nonzero(games.result == result) for result in (0, 1))
-    return bool(fewer == 0 and more >= 5)
-
-
-def _tamed(games: Games) -> tuple[Floats, list[str]]:
-    """The covariates, less any excess that would let one wild cell decide what a covariate is worth."""
-    covariates, notes = np.array(list(games.covariates.values()), float), []
-    for name, values in zip(games.covariates, covariates, strict=True):
-        size = np.abs(values)
-        if size.max() * np.count_nonzero(size) <= _WILD * size.sum():
-            continue
-        limit = _WILD * float(np.quantile(size[size > 0], 0.9))
-        if len(wild := np.flatnonzero(size > limit)):
-            values.clip(-limit, limit, out=values)
-            cause = f"A difference in {name} far beyond the rest ({games.where(wild)}) was counted as {limit:.3g}."
-            notes.append(Note("outlier", cause, rows=games.rows(wild)))
-    return covariates, list(notes)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""What a reader must know of a Bradley-Terry fit besides its ratings."""
+"""What a reader must know of a fit of votes besides its ratings."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from reva.arrays import Floats
 from reva.core.games import Games
 from reva.core.notes import Note, Setting
 from reva.core.wording import counted, listed, percent
@@ -26,17 +27,17 @@ _WHAT_WAS_DONE = {
 }
 
 
-def judge_columns(votes: Votes, fit: VoteFit) -> dict[str, Any]:
-    if (judges := fit.judges) is None:
+def judge_columns(votes: Votes, judges: Judges | None) -> dict[str, Any]:
+    if judges is None:
         return {}
-    lean = {} if votes.side is None else {"lean": fit.advantage + judges.lean}
-    return {"agreement": judges.agreement, "reliability": judges.reliability, **lean, "flag": _flags(judges, fit)}
+    lean = {} if votes.side is None else {"lean": judges.advantage + judges.lean}
+    return {"agreement": judges.agreement, "reliability": judges.reliability, **lean, "flag": _flags(judges)}
 
 
-def _flags(judges: Judges, fit: VoteFit) -> pl.Series:
+def _flags(judges: Judges) -> pl.Series:
     backwards, random = judges.chances[:, 0], judges.chances[:, 1]
     # Both beside the other judges and outright, or the only fair judge would be named.
-    own, whole = judges.lean, fit.advantage + judges.lean
+    own, whole = judges.lean, judges.advantage + judges.lean
     first, second = np.minimum(own, whole) > _STRONG_LEAN, np.maximum(own, whole) < -_STRONG_LEAN
     habit = np.select([backwards > _SURE, first, second, backwards + random > _SURE], [1, 3, 4, 2])
     return pl.Series([None, *_WHAT_WAS_DONE], dtype=pl.String).gather(habit)
@@ -44,21 +45,29 @@ def _flags(judges: Judges, fit: VoteFit) -> pl.Series:
 
 def vote_notes(games: Games, votes: Votes, fit: VoteFit) -> list[str]:
     notes = [] if votes.side is None else _advantage_notes(games, fit)
-    if fit.cluster_sd and votes.cluster is not None:
+    return notes + control_notes(games, votes, fit.cluster_sd, fit.coefficients, fit.judges)
+
+
+def control_notes(
+    games: Games, votes: Votes, cluster_sd: float, coefficients: Floats, judges: Judges | None
+) -> list[str]:
+    """What was allowed for in the clusters, the covariates and the judges."""
+    notes: list[str] = []
+    if cluster_sd and votes.cluster is not None:
         by_judge = games.judge is not None and np.array_equal(games.judge, votes.cluster)
         where, these = ("with some judges than with", "judges") if by_judge else ("on some prompts than on", "prompts")
         cause = (
-            f"Items do better {where} others, by about {fit.cluster_sd:.2g} in rating. The ratings are for such "
+            f"Items do better {where} others, by about {cluster_sd:.2g} in rating. The ratings are for such "
             f"{these} in general, and their intervals allow for having seen only {len(np.unique(votes.cluster)):,}."
         )
         notes.append(Note("clusters", cause))
     if votes.covariates is not None:
         worth = [
-            f"{value:+.3g} for a unit of {name}" for name, value in zip(games.covariates, fit.coefficients, strict=True)
+            f"{value:+.3g} for a unit of {name}" for name, value in zip(games.covariates, coefficients, strict=True)
         ]
         cause = f"The ratings are for sides that are equal in the covariates. In rating, those gave {listed(worth, 8)}."
         notes.append(Note("covariates", cause, names=games.covariates))
-    return notes + ([] if fit.judges is None else _judge_notes(games, fit.judges, fit))
+    return notes + ([] if judges is None else _judge_notes(games, judges))
 
 
 def _advantage_notes(games: Games, fit: VoteFit) -> list[str]:
@@ -74,12 +83,8 @@ def _advantage_notes(games: Games, fit: VoteFit) -> list[str]:
         return []
     share = percent(float(Outcomes(np.array([fit.advantage])).win[0]))
     if at_home:
-        return [
-            Note(
-                "home-advantage",
-                f"Between equal teams the home side wins {share} of decided games. The ratings are for neutral ground.",
-            )
-        ]
+        cause = f"Between equal teams the home side wins {share} of decided games. The ratings are for neutral ground."
+        return [Note("home-advantage", cause)]
     cause = f"Between equal items the one shown first wins {share} of decided votes. The ratings allow for that."
     return [Note("position-bias", cause)]
 
@@ -95,12 +100,12 @@ def one_sided_note(games: Games) -> Note:
     )
 
 
-def _judge_notes(games: Games, judges: Judges, fit: VoteFit) -> list[str]:
+def _judge_notes(games: Games, judges: Judges) -> list[str]:
     if judges.split:
         names = games.judges.filter(judges.opposed)
         cause = f"The judges fall into two camps that vote against each other, one of them {listed(names)}. "
         return [Note("judges-split", cause, "Neither is larger, so all count alike.", names=names)]
-    flags = _flags(judges, fit)
+    flags = _flags(judges)
     notes: list[str] = []
     for flag, done in _WHAT_WAS_DONE.items():
         if len(names := games.judges.filter(flags == flag)):
