@@ -271,4 +271,5 @@ def test_nobody_is_dealt_their_own_work():
     judging = Judging(items, authors=authors, emails=emails)
     assert [task.items for task in iter(lambda: judging.next("Ana Ruiz"), None)] == [("Map",)]
     assert ("Kite",) not in [task.items for task in iter(lambda: judging.next("Bo Chen"), None)]
+    assert Judging(items[:1], allow_own_work=True).next("Ana Ruiz")
     assert reva.assign(items, {"Ana Ruiz": 4}, authors=authors, emails=emails).table["item"].to_list() == ["Map"]

@@ -46,6 +46,7 @@ class Judging:
         place: with `order`, show a judge her own order so far, and one new item to place in it.
         conflicts: (judge, item) pairs that must not be dealt, as tuples, a mapping, a frame or a file.
         authors: each item's people. No judge is dealt an item that has her name, or that lists her name or address.
+        allow_own_work: deal such items too. Conflicts still hold.
         emails: each judge's address.
         tracks: each item's track or tracks.
         judge_tracks: the tracks that a judge keeps to. A judge who has none may see any item.
@@ -72,6 +73,7 @@ class Judging:
         place: bool = False,
         conflicts: Any = (),
         authors: Mapping[Any, Any] | None = None,
+        allow_own_work: bool = False,
         emails: Mapping[Any, str | None] | None = None,
         tracks: TrackMap | None = None,
         judge_tracks: TrackMap | None = None,
@@ -104,7 +106,9 @@ class Judging:
         self._codes = {name: code for code, name in enumerate(self._names)}
         competing = np.arange(len(self._items)) < len(listed)
         places = Tracks(tracks, self._items)
-        panel, notes = live_panel(self._items, judges, conflicts, authors, emails, costs, places, judge_tracks)
+        panel, notes = live_panel(
+            self._items, judges, conflicts, authors, allow_own_work, emails, costs, places, judge_tracks
+        )
         contests = rivals(top, places, per_track, competing)
         self._engine = Engine("place" if place else ask, size, floor, competing, panel, contests, seed)
         self._purse = Purse(self._engine, budget)

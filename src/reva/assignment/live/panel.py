@@ -112,6 +112,7 @@ def live_panel(
     judges: Mapping[Any, Any] | Iterable[Any] | None,
     conflicts: Any,
     authors: Mapping[Any, Any] | None,
+    allow_own_work: bool,
     emails: Mapping[Any, str | None] | None,
     costs: Mapping[Any, float] | None,
     tracks: Tracks,
@@ -129,6 +130,7 @@ def live_panel(
     roll.also_known_as(emails or {})
     inputs = Inputs(items, roll, None, ignore_unknown=False)
     inputs.conflicts(pairs)
-    inputs.own_work(authors)
+    if not allow_own_work:
+        inputs.own_work(authors)
     panel = Panel(inputs, judges, costs or {}, tracks, judge_tracks)
     return panel, [*notes, *inputs.notes]
