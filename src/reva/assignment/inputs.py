@@ -158,7 +158,8 @@ class Inputs:
         if self.scores is not None:
             scored = self.scores.items if roll is self.items else self.scores.judges
         names = names.filter(locate(names, scored) == MISSING)
-        return f"{'an ' * (len(names) == 1)}unknown {roll.strangers(names, scored)}" if len(names) else None
+        unknown = "an unknown" if len(names) == 1 else "unknown"
+        return f"{unknown} {roll.strangers(names, scored)}" if len(names) else None
 
     def _refuse_strangers(self, names: pl.Series, roll: Roll, opening: str) -> None:
         if (unknown := self._unknown(names, roll)) and not self.ignore_unknown:

@@ -79,4 +79,5 @@ class Roll:
         known = [*self.names, *self.aliases, *others]
         hints = (f" For {name!r}: {hint.strip()}" for name in names.head(3) if (hint := suggestion(name, known)))
         hint = "".join(hints) if len(names) > 1 else suggestion(names[0], known)
-        return f"{self.noun}{'s' * (len(names) > 1)} {quoted(names)}.{hint}"
+        noun = f"{self.noun}s" if len(names) > 1 else self.noun
+        return f"{noun} {quoted(names)}.{hint}"
