@@ -173,6 +173,18 @@ def test_clean_scores_are_never_questioned(low, high):
         assert reva.Scores({"judge": judge, "item": item, "score": score}).score.tolist() == score.tolist()
 
 
+def test_zeros_that_fall_on_any_item_are_asked_about():
+    random = np.random.default_rng(0)
+    score = np.round(np.repeat(random.normal(6, 1.5, 80), 3) + random.normal(0, 1, 240)).clip(1, 10)
+    frame = {"judge": np.arange(240) % 16, "item": np.arange(240) // 3, "score": score * (random.random(240) > 0.15)}
+    assert [way.options.get("missing") for way in reva.readings(frame)[:2]] == [["0"], None]
+
+
+def test_a_criterion_may_be_called_like_an_item():
+    text = "Judge,Startup,Team,Product,Market|p,Kite,5,4,3|q,Kite,3,5,4|p,Lamp,1,2,3|q,Lamp,3,1,2"
+    assert means(read(text)) == {"Kite": 4, "Lamp": 2}
+
+
 def test_a_lenient_judge_is_on_the_same_scale():
     marks = [40, 65, 78, -24, 3, 12, 0, 8, 14, 5, 20, 63, 1, 2, 9]
     scores = reva.Scores({"judge": np.repeat(list("pqrst"), 3), "item": list("xyz") * 5, "score": marks})

@@ -62,6 +62,29 @@ def check_zeros(table: Table, values: Floats, cells: int, is_grid: bool) -> None
         raise _missing(table, f"{cause} Does 0 mean not scored?", ["0"], "zeros")
 
 
+def check_stray_zeros(table: Table, item: Ints, score: Floats) -> None:
+    """Stop where a heap of zeros falls on good items as on bad. A real 0 goes with other low marks."""
+    item, score = item[:_ENOUGH], score[:_ENOUGH]
+    is_zero = score == 0
+    if (zeros := int(is_zero.sum())) < max(8, 0.05 * len(score)) or zeros > len(score) / 2 or score.min() < 0:
+        return
+    marks, of = score[~is_zero], item[~is_zero]
+    if marks.max() < 5 or zeros <= 2 * (marks <= max(marks.max() / 10, 1)).sum() + 2:
+        return
+    size = int(item.max()) + 1
+    total, count = np.bincount(of, marks, size), np.bincount(of, minlength=size)
+    beside_zeros = (total / np.maximum(count, 1))[item[is_zero]][count[item[is_zero]] > 0]
+    lowest = np.argsort(marks, kind="stable")[:zeros]
+    lowest = lowest[count[of[lowest]] > 1]
+    beside_lowest = (total[of[lowest]] - marks[lowest]) / (count[of[lowest]] - 1)
+    if min(len(beside_zeros), len(beside_lowest)) < 5:
+        return
+    shortfall = marks.mean() - beside_lowest.mean()
+    if shortfall > 0 and marks.mean() - beside_zeros.mean() < shortfall / 2:
+        cause = f"{zeros / len(score):.0%} of the scores are 0, and other judges did not mark those items low."
+        raise _missing(table, f"{cause} Does 0 mean not scored?", ["0"], "zeros")
+
+
 def _missing(table: Table, cause: str, codes: list[str], kind: str) -> DoubtError:
     ways = {f"{listed(codes)} means not scored.": {"missing": [*table.missing_codes, *codes]}}
     return DoubtError(table.error(None, cause, kind=kind).note, {**ways, **_AS_WRITTEN})

@@ -55,7 +55,7 @@ class Evidence:
         """The columns that could name something: text, or numbers under a name such as `Paper #`."""
 
         judges = self.named("judge")
-        surest = [*judges, *self.named("item")]
+        surest = [*judges, *(column for column in self.named("item") if not self._is_a_criterion(column, judges))]
         surest = [c for c in surest if c.top != 1 or not (c.is_a_class and tier_of("judge", c.name) == 5)]  # a flag
 
         def could(column: Column) -> bool:
@@ -70,6 +70,15 @@ class Evidence:
             return is_named or not (column.is_moment or column.is_prose or tier_of("score", column.name) is not None)
 
         return [column for column in self.columns[:500] if could(column)][:_MOST_LABELS]
+
+    def _is_a_criterion(self, column: Column, judges: list[Column]) -> bool:
+        """`Team` or `Product` among other marks out of ten, and differing for one and the same name."""
+        if not column.is_numeric or column.top > 10 or len(words(column.name)) > 1:
+            return False
+        others = [c for c in self.columns[:100] if c is not column and c not in judges]
+        texts = [c for c in others if not (c.is_numeric or c.is_moment or c.is_prose or c.grades) and c.repeats]
+        keys = [c for c in texts if c.distinct > 1 and repeated_share([*judges[:1], c]) < 0.1 and not column.follows(c)]
+        return bool(keys) and sum(c.is_numeric and c.top <= 10 and not c.is_serial for c in others) > 1
 
     @cached_property
     def measures(self) -> list[Column]:

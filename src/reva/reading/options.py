@@ -96,7 +96,14 @@ def _codes_of(texts: list[str]) -> list[str]:
 
 _DECLARED = (
     Option("kind", "choice", FILE, "Whether the file holds scores, games or lists.", metavar="KIND", choices=KINDS),
-    Option("layout", "choice", FILE, "How the table is laid out.", metavar="NAME", choices=tuple(LAYOUTS)),
+    Option(
+        "layout",
+        "choice",
+        FILE,
+        f"How the table is laid out: {', '.join(LAYOUTS)}.",
+        metavar="NAME",
+        choices=tuple(LAYOUTS),
+    ),
     Option("sheet", "text", FILE, "The workbook's sheet.", metavar="NAME"),
     Option("encoding", "text", FILE, "The text's encoding, such as cp1250.", metavar="NAME"),
     Option("case_sensitive", "switch", FILE, "Keep apart names that differ by case or spaces."),

@@ -146,7 +146,7 @@ class Column:
 
     def follows(self, *others: Column) -> bool:
         """Whether rows that agree in the others never differ here."""
-        known = self.codes != MISSING
+        known = ~np.isnan(self.values) if self.is_numeric else self.codes != MISSING
         return distinct_rows([self, *others], known) == distinct_rows(others, known)
 
 
