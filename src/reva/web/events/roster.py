@@ -64,7 +64,8 @@ def update(event: Event, changes: Mapping[Member, Mapping[str, Any]]) -> None:
     renamed = [member for member in changes if "name" in changes[member]]
     for member in renamed:  # No name folds to upper case, so two may swap theirs.
         rows.filter(pk=member.pk).update(folded=f"RENAMED {member.pk}")
-    for member, fields in changes.items():
+    for member in changes:
+        fields: Mapping[str, Any] = changes[member]
         said = edits.described(edits.values(member, fields), fields)
         member.__dict__.update(fields)
         if "name" in fields:
