@@ -198,6 +198,40 @@ def test_pairing_by_results_makes_neither_divisions_nor_reliability_out_of_noise
     assert max(ranking.info["reliability"].values()) < 0.35
 
 
+@pytest.mark.parametrize("deviation", [1, 2.5])
+def test_rating_intervals_hold_under_pairing_by_results(deviation):
+    held = []
+    for random in map(np.random.default_rng, range(6)):
+        strengths = random.normal(0, deviation, 40)
+        ranking, strengths = reva.rank(swiss(strengths, 7, random)), strengths - strengths.mean()
+        held.append((column(ranking, "low") <= strengths) & (strengths <= column(ranking, "high")))
+    assert np.mean(held) > 0.85
+
+
+@pytest.mark.parametrize("method", ["spread", "bradley-terry"])
+def test_the_chances_of_many_items_owe_nothing_to_rows_or_names(method):
+    random = np.random.default_rng(0)
+    a, b = np.array(pairs(220, 4000, random)) + 220 * (np.arange(4000) % 3)
+    b[:12] = (a[:12] + 220) % 660
+    margin, renamed, rows = random.normal(a % 5 - b % 5, 2), random.permutation(660), random.permutation(4000)
+    first, second = (
+        reva.rank(games, method, top=100)
+        for games in (scored(a, b, margin), scored(renamed[a][rows], renamed[b][rows], margin[rows]))
+    )
+    assert first.posterior.factors is not None
+    for name in ("low", "chance"):
+        assert column(second, name)[renamed] == pytest.approx(column(first, name), abs=1e-3)
+
+
+def test_a_favoured_position_is_also_taken_out_of_votes_over_several_years():
+    random = np.random.default_rng(0)
+    a, b = np.sort(pairs(8, 6000, random), axis=0)
+    ranking = reva.rank(voted(a, b, (b - a) / 4 - 1.5, random, date=np.arange(6000) // 50 * 10.0))
+    assert ranking.info["method"] == "dynamic"
+    assert "position-bias" in kinds(ranking)
+    assert np.polyfit(np.arange(8), column(ranking), 1)[0] == pytest.approx(-0.25, abs=0.1)
+
+
 def test_one_wild_covariate_is_named_and_changes_little():
     random = np.random.default_rng(0)
     (a, b), length = pairs(6, 1000, random), random.normal(size=1000)

@@ -43,3 +43,12 @@ def test_honest_repeats_all_count():
     assert len(reva.Games(pl.concat([first, second]))) == 6000
     judged = pl.concat([first.with_columns(judge=pl.lit(name)) for name in ("ana", "bo")])
     assert len(reva.Games(judged)) == 6000
+
+
+def test_part_of_an_undated_season_pasted_again_counts_once_and_chance_repeats_stay():
+    once = season(150, dated=False).unique(maintain_order=True)
+    assert len(reva.Games(pl.concat([once, once.slice(20, 50)]).sample(fraction=1, shuffle=True, seed=1))) == len(once)
+    for count in (500, 2000):
+        games = season(count, dated=False)
+        assert len(games) - len(games.unique()) >= 10
+        assert len(reva.Games(games)) == count

@@ -30,8 +30,7 @@ _NEEDS: dict[type, str] = {
 
 def default_method(data: Data, unlisted: str = "unseen") -> str:
     if isinstance(data, Games):
-        are_votes = data.points_a is None and (data.judge is not None or data.cluster is not None or data.covariates)
-        if data.players is not None or (not are_votes and not data.is_faded and spans_seasons(data)):
+        if data.players is not None or (not data.is_judged and not data.is_faded and spans_seasons(data)):
             return "dynamic"
         return "bradley-terry" if data.points_a is None else "spread"
     if isinstance(data, Runs):

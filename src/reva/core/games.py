@@ -130,6 +130,12 @@ class Games(Observations):
         return "game" if self.points_a is not None or self.players is not None or self.home.any() else "comparison"
 
     @property
+    def is_judged(self) -> bool:
+        """Whether these are judges' opinions, of which the date says nothing and the order of showing may."""
+        is_sport = self.points_a is not None and self.home.any()
+        return bool(self.covariates) or (not is_sport and (self.judge is not None or self.cluster is not None))
+
+    @property
     def sides(self) -> Ints:
         """As `players`, also where each side is one item."""
         return np.stack([self.a, self.b], axis=1)[:, :, None] if self.players is None else self.players

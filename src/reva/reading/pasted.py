@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from contextlib import suppress
 
 import numpy as np
 import polars as pl
 
-from reva.arrays import Ints
+from reva.arrays import Floats, Ints
 from reva.core.errors import RevaError
 from reva.core.games import Games
 from reva.core.notes import Note
@@ -16,6 +17,8 @@ from reva.core.wording import counted
 _FEWEST_SCORELINES = 5  # So many different dated games do not all repeat, point for point, by chance.
 _FEWEST_GAMES = 20  # Without such evidence it takes this many, and more where the file is full of swept double-headers:
 _BY_CHANCE = 1e-4  # so many that a run of them would be this rare.
+_BEYOND_CHANCE = 10  # Without dates, repeats must be so many times as common as equal scorelines would make them.
+_MOST_UNDATED = 100_000  # Nobody pastes a part of more games than this, and looking would slow the reading.
 
 
 def count_once(games: Games) -> None:
@@ -41,7 +44,8 @@ def pasted_again(games: Games) -> Ints:
     dates = None
     with suppress(RevaError):
         dates = games.date
-    if dates is None and (games.points_a is None or np.gcd.reduce(np.bincount(games.a)) == 1):
+    is_large = len(games) > _MOST_UNDATED
+    if dates is None and (games.points_a is None or (is_large and np.gcd.reduce(np.bincount(games.a)) == 1)):
         return np.zeros(0, dtype=np.intp)
     facts = [games.a, games.b, games.result, games.home, games.weight, games.judge, games.cluster]
     facts += [*games.covariates.values(), *([] if games.players is None else games.players.reshape(len(games), -1).T)]
@@ -64,7 +68,23 @@ def pasted_again(games: Games) -> Ints:
         if is_exact or (len(run) >= _FEWEST_GAMES and len(first) * repeating ** len(run) < _BY_CHANCE):
             shared = np.gcd.reduce(copies[start:end])
             kept[run] //= shared if shared > 1 else np.repeat(copies[start:end], np.diff(bounds[start : end + 1]))
+    if dates is None and np.array_equal(kept, counts) and _is_part_pasted(games, points, first, counts):
+        kept -= counts // 2
     return np.flatnonzero(_turns(kind, counts) >= kept[kind])
+
+
+def _is_part_pasted(games: Games, points: list[Floats], first: Ints, counts: Ints) -> bool:
+    """Whether many undated games are there just twice. `first` is one game of each kind, and `counts` how many."""
+    twice = np.count_nonzero(counts == 2)
+    if twice < max(_FEWEST_GAMES, _BEYOND_CHANCE * np.count_nonzero(counts > 2)):
+        return False
+
+    def couples(*columns: Floats | Ints) -> int:
+        alike = np.unique([values[first] for values in columns], axis=1, return_counts=True)[1]
+        return int(alike @ (alike - 1)) // 2
+
+    same_scoreline = couples(*points) / math.comb(len(first), 2)
+    return bool(twice > _BEYOND_CHANCE * same_scoreline * (couples(games.a, games.b) + twice))
 
 
 def _turns(kind: Ints, counts: Ints) -> Ints:

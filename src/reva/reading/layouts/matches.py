@@ -114,7 +114,7 @@ class GameRows:
         self.weight, notes = weight_column(table, options.get("weight"), taken)
         # A match's referee did not choose its winner.
         free = [name for name in table.visible if name not in taken and not mentions(name, "referee list")]
-        self.judge = options.get("judge") or ([] if found.points else named_for("judge", free)[:1])
+        self.judge = options.get("judge") or ([] if found.points and found.host else named_for("judge", free)[:1])
         self.cluster = options.get("cluster") or named_for("cluster", free)[:1]
         encoded = encode(table.values(a), table.values(b), case_sensitive="case_sensitive" in options)
         self.names, (self.a, self.b) = encoded.names, encoded.codes

@@ -37,12 +37,13 @@ def one_side_always_won(games: Games) -> bool:
     return bool(fewer == 0 and more >= 5 and not games.home.any())
 
 
+def is_side_listed(games: Games) -> bool:
+    """Whether the position stands in for a home side. A table of sports results often just lists the winner first."""
+    return games.ordered and not games.home.any() and (games.points_a is None or games.is_judged)
+
+
 def _side(games: Games) -> Ints | None:
-    """A table of sports results often lists the winner first, so there the position says nothing."""
-    if games.home.any():
-        return games.home
-    is_judged = games.points_a is None or games.judge is not None or games.cluster is not None or games.covariates
-    return np.ones(len(games), dtype=np.int8) if games.ordered and is_judged else None
+    return np.ones(len(games), dtype=np.int8) if is_side_listed(games) else games.home if games.home.any() else None
 
 
 def _limited_covariates(games: Games) -> tuple[Floats, list[str]]:

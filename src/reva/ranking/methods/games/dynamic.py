@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import copy
 import datetime
 from dataclasses import dataclass
 from functools import partial
@@ -17,6 +18,7 @@ from reva.core.races import races_as_games
 from reva.core.wording import listed
 from reva.models.posterior import Posterior
 from reva.ranking.forecasts import Fixtures, Forecast
+from reva.ranking.methods.games.as_votes import is_side_listed, one_side_always_won
 from reva.ranking.ratings import Ratings
 from reva.ranking.registry import method
 
@@ -61,7 +63,7 @@ def dynamic(data: Games | Lists, *, as_of: datetime.date | None = None) -> Ratin
         raise RevaError(
             _AS_OF, " needs dates, and there is no date column. Give ", Setting("date"), ".", kind="no-dates"
         )
-    line = Timeline(games, np.zeros(len(games)) if days is None else days, games.weight / games.weight_unit)
+    line = Timeline(_with_side(games), np.zeros(len(games)) if days is None else days, games.weight / games.weight_unit)
     day = line.days[-1] if as_of is None else games.day(as_of)
     if not (last := int(np.searchsorted(line.days, day, "right"))):
         raise RevaError(f"There are no games by {as_of}: the first is on {spelled(line.days[0])}.", kind="no-games")
@@ -100,6 +102,16 @@ def dynamic(data: Games | Lists, *, as_of: datetime.date | None = None) -> Ratin
 _AS_OF = Setting("as_of", of_method=True)
 
 
+def _with_side(games: Games) -> Games:
+    """Where the side listed first clearly wins more often or less, being first is taken as being at home."""
+    wins, losses = (np.count_nonzero(games.result == result) for result in (1, 0))
+    if not is_side_listed(games) or one_side_always_won(games) or abs(wins - losses) <= 3 * np.sqrt(wins + losses):
+        return games
+    sided = copy.copy(games)
+    sided.home = np.ones(len(games), dtype=np.int8)
+    return sided
+
+
 def _counts_by(data: Games | Lists, games: Games, days: Any, day: float) -> Any:
     if isinstance(data, Lists) and data.date is not None:
         return np.bincount(data.item[~(data.date[data.judge] >= day + 1)], minlength=data.size)
@@ -110,7 +122,12 @@ def _findings(games: Games, fit: DynamicFit, standing: Standing) -> list[str]:
     notes: list[str] = []
     if fit.home_advantage:
         worth = f"{fit.home_advantage:.3g} {'points a game' if fit.line.has_points else 'in log-odds'}"
-        notes.append(Note("home-advantage", f"Playing at home is worth {worth}. The ratings are for neutral ground."))
+        if games.home.any():
+            notes.append(
+                Note("home-advantage", f"Playing at home is worth {worth}. The ratings are for neutral ground.")
+            )
+        else:
+            notes.append(Note("position-bias", f"Being listed first is worth {worth}. The ratings allow for that."))
     if len(away := np.flatnonzero(standing.has_played & ~standing.is_active)):
         names = games.items.gather(away[np.argsort(-standing.last_played[away], kind="stable")])
         cause = (
