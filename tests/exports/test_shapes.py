@@ -80,3 +80,15 @@ def test_chess_games(date):
     table = reva.rank(reva.read(text.encode())).table
     assert table["item"][0] == "Ann"
     assert dict(table.select("item", "count").rows()) == {"Ann": 3, "Bo": 3, "Cy": 2}
+
+
+def test_short_ballots_at_the_top_are_no_title():
+    text = "Oak\nOak\nFir\nFir\nAsh, Oak\nAsh, Oak\nAsh, Fir\nBay, Elm\nBay, Elm\nBay, Yew\nElm\n"
+    assert "11 partial lists of 6 items" in str(reva.readings(text.encode())[0])
+
+
+def test_a_score_as_a_pair_within_an_object():
+    games = [("Ajax", "Bern", [0, 3]), ("Bern", "Cork", [2, 0]), ("Cork", "Ajax", [1, 0])]
+    matches = [{"team1": one, "team2": other, "score": {"ht": [1, 0], "ft": ft}} for one, other, ft in games]
+    data = reva.read(json.dumps({"name": "Cup", "matches": matches}).encode())
+    assert reva.rank(data).order == ["Bern", "Cork", "Ajax"]

@@ -13,6 +13,7 @@ from reva.core.wording import suggestion
 from reva.reading.choose import Choice
 from reva.reading.exports.export import Export
 from reva.reading.layouts.layout import Options
+from reva.reading.lookalikes import lookalikes
 from reva.reading.options import OPTIONS
 from reva.reading.table import Table
 
@@ -30,6 +31,8 @@ class Door:
         data, table = self.choice.data(), self.choice.table
         shown = replace(table, frame=table.frame.drop(table.hidden), header=()) if table.hidden else table
         replace(self._export, table=shown).finish(data)
+        for names in (data.items, getattr(data, "judges", None)):
+            data.notes += () if names is None else tuple(lookalikes(names))
         return by_date(data, self._options)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 
 import numpy as np
 import polars as pl
@@ -126,11 +127,13 @@ def _first_record(top: list[Row], start: int) -> int | None:
     for mark in _STAMPS:
         if any(mark.search(high or "") and mark.search(low or "") for high, low in zip(row, below[0], strict=True)):
             return start
-    names = {cell.strip() for other in below if other != row for cell in _filled(other)}
+    names = {cell.strip() for other in top if other != row for cell in _filled(other)}
     if roles_named(_filled(row)) or any(map(is_number, names)):
         return None
-    recurring = [sum(cell.strip() in names for cell in _filled(other)) for other in top[: start + 1]]
-    return next(at for at, count in enumerate(recurring) if count) if 2 * recurring[-1] > len(_filled(row)) else None
+    if 2 * sum(cell.strip() in names for cell in _filled(row)) <= len(_filled(row)) and below[0] != row:
+        return None
+    uses = Counter(cell.strip() for other in top for cell in _filled(other))
+    return next(at for at, other in enumerate(top) if any(uses[cell.strip()] > 1 for cell in _filled(other)))
 
 
 def _is_header(row: Row) -> bool:

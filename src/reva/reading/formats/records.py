@@ -95,11 +95,14 @@ def _from_rows(rows: list[list[Any]], source: str) -> Table:
 
 
 def _flattened(records: list[Record]) -> list[Record]:
-    """An object of numbers, such as a review's marks, becomes a column for each."""
+    """An object of numbers, such as a review's marks, becomes a column for each. A pair is a game's score."""
     nested = dict.fromkeys(name for record in records for name, value in record.items() if isinstance(value, dict))
     for name in nested:
         inner = [record.get(name) or {} for record in records]
-        if all(isinstance(marks, dict) and all(map(_is_mark, marks.values())) for marks in inner):
+        if not all(isinstance(marks, dict) for marks in inner):
+            continue
+        inner = [{key: _as_scoreline(mark) for key, mark in marks.items()} for marks in inner]
+        if all(_is_mark(mark) for marks in inner for mark in marks.values()):
             taken = {key for record in records for key in record}
             for record, marks in zip(records, inner, strict=True):
                 record.pop(name, None)
@@ -107,8 +110,13 @@ def _flattened(records: list[Record]) -> list[Record]:
     return records
 
 
+def _as_scoreline(value: object) -> object:
+    is_pair = isinstance(value, list) and len(value) == 2 and all(str(part).isdecimal() for part in value)
+    return "-".join(value) if isinstance(value, list) and is_pair else value
+
+
 def _is_mark(value: object) -> bool:
-    return value is None or (isinstance(value, str) and is_number(value))
+    return value is None or (isinstance(value, str) and (is_number(value) or bool(re.fullmatch(r"\d+-\d+", value))))
 
 
 def _cell(value: object) -> str | None:

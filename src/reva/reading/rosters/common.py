@@ -32,7 +32,7 @@ def records(table: Table) -> Table:
 
 def one_name_a_row(table: Table) -> Table:
     """Three or more names, or addresses, that were typed on one line."""
-    if len(table) + bool(table.header) != 1 or table.header == () or roles_named(table.header or ()):
+    if len(table) + bool(table.header) != 1 or table.header == () or roles_named(table.columns):
         return table
     names = [name.strip() for name in table.headerless().frame.row(0) if name]
     if len(names) < 3 or any(map(is_number, names)) or len({"@" in name for name in names}) > 1:
