@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from reva.studies.simulation.population import Population
     from reva.studies.simulation.result import Simulation
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Backtest",
     "Comparison",
