@@ -1,4 +1,4 @@
-"""Rerun the four experiments of Martinez Torres (2014, chapter 6), and print the tables of docs/experiments.md.
+"""Rerun the four experiments of Martinez Torres (2014, chapter 6), and print the tables of docs/measurements/thesis.md.
 
     python benchmarks/thesis.py [--samples N] SCORES.csv...
 
