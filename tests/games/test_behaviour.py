@@ -145,7 +145,7 @@ def test_predictions_favour_the_better_side_and_add_up(method):
         ("markov", {"votes": "losses=0"}, "not all 0"),
         ("elo", {"k": 0}, "above 0"),
         ("borda", {}, "needs ranked lists"),
-        ("massey", {"unlisted": "last"}, "unlisted applies only"),
+        ("massey", {"unlisted": "last"}, "unlisted= applies only"),
     ],
 )
 def test_bad_options_are_refused(method, options, message):

@@ -57,7 +57,7 @@ def _core(kind: type) -> type:
 def convert(data: Data, takes: tuple[type, ...], unlisted: str = "unseen") -> tuple[Any, tuple[str, ...]]:
     """The data as one of the kinds in `takes`, and notes that say what was done to it."""
     if unlisted not in ("unseen", "last"):
-        raise RevaError(f"unlisted must be unseen or last, not {unlisted!r}.")
+        raise RevaError(Setting("unlisted"), f" must be unseen or last, not {unlisted!r}.")
     kind = target_kind(data, takes)
     if kind is None:
         raise RevaError(
@@ -66,7 +66,8 @@ def convert(data: Data, takes: tuple[type, ...], unlisted: str = "unseen") -> tu
         )
     if isinstance(data, Games) or kind is Scores:
         if unlisted == "last":
-            raise RevaError("unlisted applies only where lists are ranked, or scores by a method for lists or games.")
+            cause = " applies only where lists are ranked, or scores by a method for lists or games."
+            raise RevaError(Setting("unlisted"), cause)
         if not isinstance(data, Games) or kind is not HeadToHead:
             return data, ()
         unused = Note("covariates-unused", "This method ignores the covariates. bradley-terry and spread use them.")
