@@ -55,3 +55,10 @@ def test_the_order_of_the_votes_changes_nothing():
     given, _ = votes(0.9, count=300)
     turned = {name: getattr(given, name)[::-1] for name in ("a", "b", "result", "side", "judge", "cluster")}
     assert fit_votes(Votes(given.size, **turned)).strengths == pytest.approx(fit_votes(given).strengths, abs=1e-6)
+
+
+def test_judges_who_differ_in_taste_are_not_called_backwards_and_one_who_is_backwards_is():
+    for seed in range(5):
+        given, _ = votes(0.99, items=25, judges=25, count=500, spread=0.35, seed=seed)
+        assert fit_votes(given).judges.chances[:, 0].max() < 0.9
+    assert np.flatnonzero(fit_votes(votes(0.9, backwards=2)[0]).judges.chances[:, 0] > 0.9).tolist() == [0, 1]

@@ -45,7 +45,7 @@ class VoteFit:
         by_taste = self._learned and is_by_taste(votes)
         if votes.cluster is not None and not by_taste:
             self._add_clusters(ties)
-        self.judges = self._weigh_judges() if votes.judge is not None and np.ptp(votes.judge) else None
+        self.judges = self._weigh_judges(not by_taste) if votes.judge is not None and np.ptp(votes.judge) else None
         self._factors = self._add_divisions() if divisions and ridge != 0 else np.zeros((len(self._fit.nodes), 0))
         fit = self._fit
         fit.fit(1e-5)
@@ -57,7 +57,7 @@ class VoteFit:
         self.cluster_sd = fit.cell_ridge**-0.5 if len(fit.schedule.links) else 0.0
         errors = np.sqrt(fit.effect_covariance.diagonal())
         self.advantage_sd = 0.0 if votes.side is None else float(errors[0])
-        self._tastes = fit_tastes(votes, *self._habits()) if by_taste else None
+        self._tastes = fit_tastes(votes, self.judges, self._habits()[1]) if by_taste and self.judges else None
         if tastes := self._tastes:
             self.strengths, self.ridge, self.cluster_sd = tastes.posterior.mean, tastes.ridge, tastes.taste_sd
             self.converged &= tastes.converged
@@ -128,11 +128,14 @@ class VoteFit:
         self._fit.cell_ridge = cells.ridge
         self._refit()
 
-    def _weigh_judges(self) -> Judges:
+    def _weigh_judges(self, weigh: bool) -> Judges:
         fit, judge = self._fit, self._votes.judge
         judges = Judges(self._votes, fit.schedule.nodes)
         for _ in range(_JUDGE_ROUNDS):
-            if judges.update(self._merits(), self.advantage, fit.tie_odds, fit.curvature.diagonal) < _SLIGHT_CHANGE:
+            if (
+                judges.update(self._merits(), self.advantage, fit.tie_odds, fit.curvature.diagonal, weigh)
+                < _SLIGHT_CHANGE
+            ):
                 break
             fit.tallies = fit.schedule.tallies(judges.reliability[judge], judges.lean[judge])
             self._refit()

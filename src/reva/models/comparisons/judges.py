@@ -45,10 +45,11 @@ class Judges:
         seen, self._seen = distinct(keys, (votes.size + len(nodes.owner)) * self._count)
         self._seen_node, self._seen_by = np.divmod(seen, self._count)
 
-    def update(self, merit: Floats, advantage: float, tie_odds: float, precision: Floats) -> float:
+    def update(self, merit: Floats, advantage: float, tie_odds: float, precision: Floats, weigh: bool = True) -> float:
         """Learn from a fit, and return the largest change.
 
         `merit` is each vote's log-odds for an ordinary judge on neutral ground, and `precision` each node's.
+        Without `weigh`, reliabilities are left as they are.
         """
         self.advantage = advantage
         votes, before = self._votes, np.append(self.reliability, self.lean)
@@ -68,13 +69,13 @@ class Judges:
         with np.errstate(invalid="ignore"):
             self.agreement = self._total(decided * ((merit > 0) == (votes.result == 1))) / self._total(decided)
 
-        if np.count_nonzero(self._games) >= _FEWEST_TO_OUTVOTE and not self.split:
+        if weigh and self.can_be_weighed:
             evidence = np.column_stack([self._evidence(r, merit, spread, offset, tie_odds) for r in RELIABILITIES])
             # Her votes on one node share its error, so they are worth less than as many separate ones (Kish 1965).
             of_node = np.bincount(self._seen, np.tile(information, 2))
             squares = np.bincount(self._seen, np.tile(information * outcomes.variance, 2))
             shared = np.bincount(self._seen_by, (of_node**2 - squares) * variance, self._count)
-            self._weigh(evidence / (1 + shared / self._total(information).clip(1e-300))[:, None])
+            self.weigh(evidence / (1 + shared / self._total(information).clip(1e-300))[:, None])
         if votes.side is not None:
             self._learn_leans(self._total(side * residual), self._total(side**2 * information))
         return float(np.abs(np.append(self.reliability, self.lean) - before).max())
@@ -88,7 +89,12 @@ class Judges:
         votes = self._votes
         return self._total(log_likelihood(log_odds, votes.games, votes.games * votes.result, tie_odds))
 
-    def _weigh(self, evidence: Floats) -> None:
+    @property
+    def can_be_weighed(self) -> bool:
+        return bool(np.count_nonzero(self._games) >= _FEWEST_TO_OUTVOTE and not self.split)
+
+    def weigh(self, evidence: Floats) -> None:
+        """`evidence` is each judge's log-likelihood under each of RELIABILITIES."""
         chances = _classify(evidence, _RELIABILITY_PRIOR)
         reliability = chances @ RELIABILITIES
         # Two camps each look backwards to the other. Turning both would change nothing, so the clearest go first.

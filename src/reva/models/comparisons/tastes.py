@@ -1,8 +1,8 @@
 """Votes by judges who keep to their own opinions. See docs/models/aiming.md.
 
-A judge's opinion of an item is its strength plus her taste, and the higher opinion wins but for a slip. Slips are few,
-which makes the likelihood a step, and the curvature at its mode a poor guide. So this fit matches moments instead, by
-expectation propagation (Minka 2001), with normal noise in place of logistic. Taste and slip have the variance 1.
+A judge's opinion of an item is its strength, times her reliability, plus her taste. The higher opinion wins but for a
+slip. Slips are few, which makes the likelihood a step, and the curvature at its mode a poor guide. So this fit matches
+moments instead, by expectation propagation (Minka 2001), with normal noise. Taste and slip have the variance 1.
 """
 
 from __future__ import annotations
@@ -13,6 +13,7 @@ from statistics import NormalDist
 import numpy as np
 
 from reva.arrays import Flags, Floats, Ints
+from reva.models.comparisons.judges import RELIABILITIES, Judges
 from reva.models.comparisons.shrinkage import ridge_variance
 from reva.models.comparisons.votes import Votes
 from reva.models.posterior import Posterior
@@ -24,6 +25,7 @@ USUAL_TIES = 5  # A judge's rate of ties starts as the panel's, with the weight 
 _PRIOR_WEIGHT = 2  # of the usual taste and slip, in degrees of freedom
 _STEP_SIZE = 0.7
 _TOLERANCE = 1e-3  # a round's greatest change in a strength, in units of its error
+_WEIGHINGS = range(6, 31, 4)  # the rounds in which judges are weighed
 _MOST_ROUNDS = 300
 
 
@@ -60,38 +62,43 @@ def truncated(lead: Floats | float, margin: Floats | float, tied: Flags | bool) 
     return low - high, np.minimum(np.maximum((low - high) ** 2 + ends[1] * high - ends[0] * low, 1e-9), 0.99)
 
 
-def fit_tastes(votes: Votes, reliability: Floats, offset: Floats) -> TasteFit:
-    """One entry a vote: its judge's `reliability`, which multiplies the log-odds, and what the side adds to them."""
+def fit_tastes(votes: Votes, judges: Judges, offset: Floats) -> TasteFit:
+    """`offset` is what the side adds to each vote's log-odds. The `judges` are weighed along the way."""
     assert votes.judge is not None
     size, judge, tied = votes.size, votes.judge.astype(np.int64), votes.result == 0.5
     keys, cell = np.unique(np.array([votes.a, votes.b]) + size * judge, return_inverse=True)
-    cell, item = cell.reshape(2, -1), keys % size
+    cell, (owner, item) = cell.reshape(2, -1), np.divmod(keys, size)
     rates = (np.bincount(judge, tied) + USUAL_TIES * tied.mean()) / (np.bincount(judge) + USUAL_TIES + 1)
     margin = np.array([tie_margin(rate) for rate in rates.tolist()])[judge]
     won = np.where(votes.result < 0.5, -1.0, 1.0)
-    sign = np.array([[1.0], [-1.0]]) * won * np.where(reliability < 0, -1, 1)
-    blur = 1 / np.abs(reliability).clip(0.05, 1)
-    head_start = won * offset * blur / LOG_ODDS
+    sign, head_start = np.array([[1.0], [-1.0]]) * won, won * offset / LOG_ODDS
 
     # What each vote says of each of its two opinions, as a precision and that times a mean.
     said = np.zeros((2, *cell.shape))
     spread, taste, mean = 1.0, USUAL_TASTE, np.full(size, np.inf)
     for rounds in range(_MOST_ROUNDS):
         of_cell = _sums(cell.ravel(), said.reshape(2, -1), len(keys))
-        passed = of_cell / (1 + taste * of_cell[0])
+        slope = judges.reliability[owner]
+        passed = of_cell * np.array([slope**2, slope]) / (1 + taste * of_cell[0])
         of_item = _sums(item, passed, size) + np.array([[1 / spread], [0]])
         before, mean, variance = mean, of_item[1] / of_item[0], 1 / of_item[0]
-        if np.max((mean - before) ** 2 / variance) < _TOLERANCE**2:
+        if rounds > _WEIGHINGS[-1] and np.max((mean - before) ** 2 / variance) < _TOLERANCE**2:
             break
         others = of_item[:, item] - passed
-        expected, unsure = others[1] / others[0], 1 / others[0] + taste
+        merit, error = others[1] / others[0], 1 / others[0]
+        expected, unsure = slope * merit, slope**2 * error + taste
         rest = (np.array([1 / unsure, expected / unsure]) + of_cell)[:, cell] - said
         opinion, own, slip = rest[1] / rest[0], 1 / rest[0], 2 * (1 - taste)
-        sd = np.sqrt(own.sum(0) + slip + 2 * (blur**2 - 1))
+        sd = np.sqrt(own.sum(0) + slip)
         shift, shrinkage = truncated(((sign * opinion).sum(0) + head_start) / sd, margin / sd, tied)
         precision = shrinkage / (sd**2 - own * shrinkage)
         news = np.array([precision, precision * opinion + sign * shift / sd * (1 + precision * own)])
         said += _STEP_SIZE * (news - said)
+        if rounds in _WEIGHINGS and judges.can_be_weighed:
+            # How her opinions follow what the other judges make of the same items.
+            follows = np.array([of_cell[1], of_cell[0] * merit / 2]) * merit / (1 + of_cell[0] * (error + taste))
+            gain, cost = _sums(owner, follows, len(judges.reliability))
+            judges.weigh(np.outer(gain, RELIABILITIES) - np.outer(cost, RELIABILITIES**2))
 
         # MacKay's updates. The spread has the prior that `learn_ridge` gives it.
         if rounds > 1:
