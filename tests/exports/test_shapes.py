@@ -92,3 +92,18 @@ def test_a_score_as_a_pair_within_an_object():
     matches = [{"team1": one, "team2": other, "score": {"ht": [1, 0], "ft": ft}} for one, other, ft in games]
     data = reva.read(json.dumps({"name": "Cup", "matches": matches}).encode())
     assert reva.rank(data).order == ["Bern", "Cork", "Ajax"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2: A > B = C\n1: C > A > B\n",
+        "2 A>B=C\n\n1 C>A>B\n",
+        "1. A > B = C\n2. A > B = C\n3. C > A > B\n",
+        "Ann: A -> B = C\nBo: A >> C = B\nCy: C > A > B\n",
+        "voter,ranking\nAnn,A > B = C\nBo,A > B = C\nCy,C > A > B\n",
+    ],
+)
+def test_orders_with_ties_counts_or_voters(text):
+    table = reva.rank(reva.read(text.encode()), "borda").table
+    assert table.select("item", "rating").rows() == [("A", 5), ("C", 3), ("B", 1)]

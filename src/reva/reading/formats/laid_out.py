@@ -16,7 +16,7 @@ _GAPS = r"  +", r" +"
 
 
 def with_tabs(text: str, source: str) -> str | None:
-    """A Markdown table, columns parted by spaces, or orders such as `Ash > Bay`. None for any other text."""
+    """A Markdown table, or columns parted by spaces. None for any other text."""
     sample = text[:_SAMPLE_CHARACTERS]
     # After an open quote, the table is within a cell of CSV, such as a model's answer.
     if (rule := _RULE.search(sample)) and rule.start() and text.count('"', 0, rule.start()) % 2 == 0:
@@ -26,8 +26,6 @@ def with_tabs(text: str, source: str) -> str | None:
     lines = [line.strip() for line in sample.split("\n")[: -1 if len(text) > len(sample) else None] if line.strip()]
     if len(lines) < 2:
         return None
-    if ">" in lines[0] and 2 * sum(">" in line for line in lines) > len(lines) and not re.search("[<=,]", text):
-        return text.replace(">", "\t")
     gap = next((gap for gap in _GAPS if _is_table([re.split(gap, line) for line in lines])), None)
     return None if gap is None else re.sub(gap, "\t", re.sub(r"(?m)^ +| +$", "", text))
 

@@ -13,6 +13,7 @@ from reva.core.errors import RevaError
 from reva.reading.formats.delimited import split_cells
 from reva.reading.formats.header import find_table
 from reva.reading.formats.markup import is_markup, xml_sheets
+from reva.reading.formats.orders import are_orders, read_orders
 from reva.reading.formats.pgn import is_pgn, read_pgn
 from reva.reading.formats.records import is_json, read_records
 from reva.reading.formats.sheets import choose_sheet
@@ -62,6 +63,8 @@ def table_in(
     text = re.sub(r"\A\s*```\w*(?=\r?\n)(.*)```\s*\Z", r"\1", text, flags=re.DOTALL)  # pasted from a chat
     if is_json(text):
         table = read_records(text, content.name)
+    elif are_orders(text):
+        table = read_orders(text, content.name)
     elif is_pgn(text):
         table = read_pgn(text, content.name)
     else:

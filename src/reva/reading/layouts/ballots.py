@@ -60,7 +60,8 @@ def propose(evidence: Evidence) -> Iterator[Proposal]:
             shared, 1 if evidence.table.header is None and len(shared) > 2 else 2.25 + 2 * bool(evidence.measures)
         )
     for column in texts:
-        if column.distinct > 1 and _is_ordered(column.texts):
+        is_chain = mentions(column.name, _CHOICE_WORDS) and _separator(column.texts) == ">"
+        if is_chain or (column.distinct > 1 and _is_ordered(column.texts)):
             yield ballots([column], 0.5 if mentions(column.name, f"{_CHOICE_WORDS} order ballot preferences") else 2.25)
 
 
@@ -103,10 +104,15 @@ def build(table: Table, options: Options) -> Lists:
     choices, every = table.several(options["rank"]), np.arange(len(table))
     if len(choices) == 1:
         cells = table.text(choices[0])
-        parts = cells.fill_null("").str.split(_separator(cells.drop_nulls().unique()) or ",")
+        mark = _separator(cells.drop_nulls().unique()) or ","
+        parts = cells.fill_null("").str.split(mark)
         lengths = parts.list.len().to_numpy().astype(np.int64)
         columns, rows = [parts.explode()], np.repeat(every, lengths)
         ranks = np.arange(len(rows)) - np.repeat(np.cumsum(lengths) - lengths, lengths)
+        if mark == ">":  # `Ash > Bay = Cove` has a tie
+            tied = columns[0].str.split("=")
+            sizes = tied.list.len().to_numpy().astype(np.int64)
+            columns, rows, ranks = [tied.explode()], np.repeat(rows, sizes), np.repeat(ranks, sizes)
     else:
         columns, rows = [table.values(name) for name in choices], np.tile(every, len(choices))
         ranks = np.repeat(np.arange(len(choices)), len(table))
