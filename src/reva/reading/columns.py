@@ -109,7 +109,7 @@ SYNONYMS: dict[str, Tiers] = {
 _TELLING = {
     "judge": f"{JUDGE_WORDS} {VOTER_WORDS} profilename subject from",
     "item": f"{ITEM_WORDS} {RIVAL_WORDS} student to",
-    "score": "overall score rating points total mark grade mos accuracy acc f1 auc",
+    "score": "overall score rating points total mark grade mos accuracy acc f1 auc wer bleu",
     "cluster": TASK_WORDS,
     "rank": "rank ranking position place",
 }
@@ -132,7 +132,7 @@ _BESIDE_SCORES = re.compile(
 _REMARKS = "comment comments note notes feedback remark remarks justification rationale strengths weaknesses"
 _COSTS = (
     "error errors err loss wer cer mae mse rmse mape perplexity ppl latency runtime time seconds secs duration cost "
-    "penalty penalties strokes faults rank ranks ranking position place"
+    "memory mb gb penalty penalties strokes faults rank ranks ranking position place"
 )
 
 
@@ -203,9 +203,8 @@ def is_bookkeeping(header: str) -> bool:
     stem = "".join(part for part in parts if part not in _vocabulary(_QUALIFIERS))
     is_summary = not stem and not _NOT_SCORES.isdisjoint(parts)
     is_beside = _BESIDE_SCORES.search(header.replace("_", " ")) is not None
-    is_label = any(
-        tier_of(role, header) is not None for role in ("title", "track", "criterion", "weight", "confidence")
-    )
+    is_label = any(tier_of(role, header) is not None for role in ("track", "criterion", "weight", "confidence"))
+    is_label = is_label or tier_of("title", header) in (0, 1)
     is_tally = len(parts) > 1 and (parts[0] in ("n", "num") or parts[-1] in ("count", "scale", "index", "idx"))
     return (
         bool({stem, plain(header)} & _NOT_SCORES)

@@ -121,7 +121,7 @@ class Evidence:
         for column in free:
             if column not in costs and column.distinct > 1 and tier_of(other, column.name) is None:
                 is_name = plain(column.name) in ("name", "names") or mentions(column.name, "name")
-                is_id = plain(column.name).endswith(("id", "index", "idx")) and column.repeats > 0
+                is_id = plain(column.name).endswith(("id", "index", "idx")) and (column.repeats > 0 or len(free) == 1)
                 is_weak = (not is_id and (column.is_numeric or is_bookkeeping(column.name))) or column.is_a_class
                 costs[column] = 3.0 if tiers else 2.0 if is_weak else 0.75 if is_name else 1.0
         ordered = sorted(costs, key=lambda column: (costs[column], column.is_numeric, tiers.get(column, 11)))

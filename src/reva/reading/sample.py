@@ -165,7 +165,7 @@ def repeated_share(columns: Sequence[Column]) -> float:
 
 def on_one_scale(columns: Collection[Column]) -> bool:
     tops = [column.top for column in columns if column.is_numeric]
-    return not tops or max(tops) <= 10 or max(tops) <= 3 * np.quantile(tops, 0.1, method="lower")
+    return not tops or max(tops) <= 10 or max(tops) <= 3 * float(np.quantile(tops, 0.1, method="lower"))
 
 
 def names(columns: Sequence[Column]) -> str | list[str]:

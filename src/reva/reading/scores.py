@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from reva.reading.door import Guessed
-from reva.reading.layouts.marks import MarkedScores
+from reva.reading.layouts.scoring import MarkedScores
 
 
 class Scores(MarkedScores, Guessed):

@@ -18,8 +18,9 @@ from reva.reading.evidence import Evidence
 from reva.reading.layouts import rubric, score_rows
 from reva.reading.layouts.grid_sides import cells_of, headings, rank_evidence, sides, without_sums
 from reva.reading.layouts.layout import Layout, Options, Proposal
-from reva.reading.layouts.marks import MarkedScores, Marks, Sheet, clusters, scores_of
+from reva.reading.layouts.marks import Marks, Sheet, clusters
 from reva.reading.layouts.review_columns import directions
+from reva.reading.layouts.scoring import MarkedScores, scores_of
 from reva.reading.sample import Column, on_one_scale
 from reva.reading.table import Table
 

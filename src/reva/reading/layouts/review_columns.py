@@ -190,7 +190,7 @@ def value_choices(
             criteria = Proposal({"criteria": [column.name for column in varying]}, cost) & direction
             yield varying, criteria
             if "rescale" not in given and criterion_tops([column.values for column in varying]) is not None:
-                yield varying, criteria & Proposal({"rescale": False}, 0.1)
+                yield varying, criteria & Proposal({"rescale": False}, 0.1 if len(varying) > 2 else 0.4)
 
 
 def _are_one_rubric(columns: list[Column]) -> bool:

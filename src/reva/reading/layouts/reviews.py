@@ -18,8 +18,9 @@ from reva.reading.criteria import criterion_weights, grade_values
 from reva.reading.evidence import Evidence
 from reva.reading.layouts import rubric, score_rows
 from reva.reading.layouts.layout import Layout, Options, Proposal
-from reva.reading.layouts.marks import MarkedScores, Marks, Sheet, clusters, scores_of
+from reva.reading.layouts.marks import Marks, Sheet, clusters
 from reva.reading.layouts.review_columns import item_choices, judge_choices, value_choices
+from reva.reading.layouts.scoring import MarkedScores, scores_of
 from reva.reading.narrow import conditions
 from reva.reading.sample import Column, names, repeated_share
 from reva.reading.table import Table
@@ -66,6 +67,8 @@ def build(table: Table, options: Options) -> MarkedScores:
     else:
         values = [table.column(name) for name in weights]
 
+    if both := set(values) & {*table.several(options["item"]), *table.several(options.get("judge"))}:
+        raise table.error(None, f"column {min(both)!r} cannot hold both names and scores.", kind="bad-option")
     tasks: list[Column] = []
     parts: list[str] = []
     if not is_plain(table, options):

@@ -16,7 +16,8 @@ from reva.reading.criteria import grade_values
 from reva.reading.evidence import Evidence
 from reva.reading.layouts import score_rows
 from reva.reading.layouts.layout import Layout, Options, Proposal
-from reva.reading.layouts.marks import MarkedScores, Marks, Sheet, scores_of
+from reva.reading.layouts.marks import Marks, Sheet
+from reva.reading.layouts.scoring import MarkedScores, scores_of
 from reva.reading.table import ROW, Table
 
 _SLOT = re.compile(r"(\D*?)(\d+(?:st|nd|rd|th)?|\b(?:[a-f]|first|second|third|primary|secondary|tertiary)\b)(\D*)")
