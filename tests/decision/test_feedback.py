@@ -9,7 +9,7 @@ from report.test_page import Parsed
 
 import reva
 from reva.cli import main
-from reva.decision.feedback import is_for_entrants
+from reva.decision.comments import is_for_entrants
 from reva.report.html import fragment, page
 from reva.report.output import result_bytes
 
@@ -83,6 +83,66 @@ def test_a_column_that_is_named_is_sent():
 )
 def test_only_a_header_that_says_so_is_for_entrants(header, is_sent):
     assert is_for_entrants(header) == is_sent
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["Confidential comments", "Comments for PC", "Remarks to the panel", "For the chair", "Notes (not shared)"],
+)
+def test_the_committees_comments_reach_the_agenda_and_never_a_letter(header):
+    reviews = {"judge": JUDGES * 3, "item": list("aaabbbccc"), "score": [5, 3, 4, 4, 5, 2, 3, 3, 4]}
+    scores = reva.Scores(reviews | {header: [f"SECRET {n}" for n in range(9)]})
+    decision = reva.verify(reva.decide(reva.rank(scores), top=1).record(), refit=False)
+    assert "SECRET" in page(decision) and not re.search("SECRET", decision.feedback().page("a"))
+    with pytest.raises(reva.RevaError, match="never sent"):
+        decision.feedback(header)
+
+
+def test_a_confidential_mark_stays_out_of_the_letters():
+    reviews = {"judge": JUDGES * 2, "item": list("aaabbb"), "Impact": [5, 3, 4, 4, 5, 2], "Private mark": [1, 2] * 3}
+    decision = reva.decide(reva.rank(reva.Scores(reviews, criteria=["Impact", "Private mark"])), top=1)
+    assert [mark.name for mark in decision.feedback().letters[0].marks] == ["Impact", "Overall"]
+
+
+PEOPLE = ["Pat Lund", "Chidi Müller", "McDonald, Ann", "R. Wu", "Eva Young"]
+
+
+@pytest.mark.parametrize("header", ["Principal investigator", "Co-applicants", None])
+@pytest.mark.parametrize(
+    ("said", "sent"),
+    [
+        ("Lund does better than Muller's lab, or MÜLLER.", "Lund does better than *'s lab, or *."),
+        ("Ask McDonald, or Wu. Ann McDonald knows.", "Ask *, or *. * knows."),
+        (
+            "Young people gain from a young field. Dr. Young says so.",
+            "Young people gain from a young field. Dr. * says so.",
+        ),
+        ("Young has done it.", "* has done it."),
+        ("Cite Wu et al. (2019).", "Cite Wu et al. (2019)."),
+    ],
+)
+def test_another_applicant_is_not_named_by_surname_either(header, said, sent):
+    items = list("abcde") if header else PEOPLE
+    reviews = {"judge": ["j1", "j2"] * 5, "item": sorted(items * 2, key=items.index), "score": range(10)}
+    scores = reva.Scores(reviews | {"Feedback": [said] + [None] * 9})
+    entries = header and {"item": items, header: PEOPLE}
+    feedback = reva.decide(reva.rank(scores, "mean", exclude=items[1:2]), entries=entries, top=1).feedback()
+    assert [text for letter in feedback.letters for text in letter.comments] == [sent.replace("*", "[another entry]")]
+    assert ("comments-doubtful" in [note.kind for note in feedback.notes]) == sent.startswith("Young")
+
+
+@pytest.mark.parametrize(
+    ("entries", "award"),
+    [
+        ({"sum": ["€1,200", "900 EUR"]}, "€1,200"),
+        ({"sum (CHF)": [1200, 900]}, "1,200 CHF"),
+        ({"sum": [1200, 900], "Currency": ["GBP", None]}, "1,200 GBP"),
+        ({"sum (k€)": [1200, 900]}, "1,200"),
+    ],
+)
+def test_a_letter_gives_the_award_in_its_currency(entries, award):
+    decision = reva.decide(ranked([2, 1], **entries), budget=1500, cost=next(iter(entries)))
+    assert decision.feedback().letters[0].message.endswith(f", for {award}.")
 
 
 def test_a_lone_judges_address_is_not_taken_for_the_entrants():

@@ -1,13 +1,13 @@
 import hashlib
-from collections import Counter
-from itertools import permutations
+from itertools import product
 
 import numpy as np
 import pytest
 from decision.calls import EXAMPLES, column, ranked
+from scipy.optimize import linprog
 
 import reva
-from reva.decision.outcome import laid_out
+from reva.decision.impossible import laid_out
 
 RATINGS = [9, 7.4, 7.2, 7.1, 6.9, 6.8, 6.7, 5.2, 5.1, 5, 3, 2]
 FACTS = {"field": list("AAAABAABBBAB"), "site": list("nsnsnsnnsnsn"), "amount": [30, 10, 25, 40, 15, 20] * 2}
@@ -54,12 +54,40 @@ def test_a_group_that_its_quota_lifts_has_a_line_of_its_own():
     assert decision.table["probability"].to_list() == pytest.approx([1, 0, 0, 0, 1, 0, 0, *[1 / 3] * 3, 0, 0])
 
 
-def test_equal_lots_under_a_budget_match_all_orders_of_the_draw():
-    amounts, wins = [10, 20, 30, 45, 50], Counter()
-    for order in permutations(range(5)):
-        wins.update(order[: np.searchsorted(np.cumsum(np.take(amounts, order)), 80, side="right")])
-    decision = reva.decide(ranked([5.2, 5.1, 5, 4.9, 4.8], sd=2, a=amounts), budget=80, cost="a", lottery="equal")
-    assert decision.table["probability"].to_list() == pytest.approx([wins[at] / 120 for at in range(5)], abs=0.03)
+def lots(amounts, budget, **rules):
+    facts = {"a": amounts, "field": ["AB"[at % 2] for at in range(len(amounts))]}
+    ranking = ranked(5 - np.arange(len(amounts)) / 1000, sd=2, **facts)
+    return reva.decide(ranking, budget=budget, cost="a", lottery="equal", **rules)
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("quotas", [{}, {"field": {"A": (1, 4)}}])
+def test_equal_lots_under_a_budget_are_equal_and_nearly_as_high_as_any_can_be(seed, quotas):
+    amounts = np.random.default_rng(seed).integers(40, 200, 10)
+    decision = lots(amounts, 600, quotas=quotas)
+    sets = np.array(list(product([0, 1], repeat=10)))
+    least, most = quotas.get("field", {}).get("A", (0, 5))
+    sets = sets[(sets @ amounts <= 600) & (least <= sets[:, ::2].sum(1)) & (sets[:, ::2].sum(1) <= most)]
+    shares = np.block([[sets.T, -np.ones((10, 1))], [np.ones(len(sets)), 0]])  # Each set's, and then everyone's odds.
+    highest = linprog([0] * len(sets) + [-1], A_eq=shares, b_eq=[0] * 10 + [1]).x[-1]
+    (stated,) = decision.table["probability"].unique()
+    assert 0.88 * highest <= stated <= highest + 1e-9
+
+
+def test_lots_are_unequal_only_for_a_reason_that_is_given():
+    too_dear = lots([20, 30, 40, 45, 75], 80, include="p00").table
+    assert too_dear["probability"].to_list() == [1, *[0.333] * 3, 0]
+    assert too_dear["route"][4] == "Out: costs more than the 60 that is left for the draw"
+    held = lots([10, 12, 11, 13, 14, 15], 45, quotas={"field": {"A": (0, 1)}})
+    assert held.table["probability"][::2].n_unique() == held.table["probability"][1::2].n_unique() == 1
+    assert "unequal-lots" in [note.kind for note in held.notes]
+    filled = lots([5, 60, 70, 80], 100, fill=True)
+    assert filled.table["probability"].to_list() == [1, *[0.333] * 3]
+
+
+def test_a_quota_that_leaves_room_for_equal_lots_gets_them():
+    decision = lots([1] * 8, None, top=4, quotas={"field": {"A": (2, 4)}})
+    assert decision.table["probability"].to_list() == [0.5] * 8
 
 
 def test_the_lottery_by_chance_draws_each_with_the_rankings_chance():

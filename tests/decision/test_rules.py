@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 import pytest
 from decision.calls import EXAMPLES, column, ranked
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import reva
@@ -111,20 +111,41 @@ def test_each_route_names_its_rule():
     ("rules", "said"),
     [
         ({"top": 1, "include": ["p00", "p01"]}, "top=2"),
-        ({"top": 2, "quotas": {"field": (2, None)}}, "need at least 4 winners, so top=4 would work"),
-        ({"top": 4, "quotas": {"field": (0, 1)}}, "allow at most 2 winners, so top=2 would work"),
-        ({"top": 4, "quotas": {"field": {"B": (3, 4)}}}, "A least of 2 would work"),
+        ({"top": 2, "quotas": {"field": (2, None)}}, "need at least 4 winners. It would work with top=4"),
+        ({"top": 4, "quotas": {"field": (0, 1)}}, "allow at most 2 winners. It would work with top=2"),
+        ({"top": 4, "quotas": {"field": {"B": (3, 4)}}}, "field:B=2-4"),
         ({"budget": 25, "cost": "amount", "quotas": {"field": {"B": (1, 2)}}}, "only 0 entries"),
         ({"budget": 50, "cost": "amount", "quotas": {"field": {"B": (2, 2)}}}, "budget=70"),
-        ({"top": 2, "quotas": {"field": {"B": (2, 2)}, "site": {"n": (1, 2)}}}, "nearest quotas that would work"),
+        (
+            {"top": 2, "quotas": {"field": {"B": (2, 2)}, "site": {"n": (1, 2)}}},
+            "only the quotas, to 1 to 2 for field B",
+        ),
+        ({"top": 1, "budget": 45, "cost": "amount", "quotas": "field:B=2-"}, "top=2 together with budget=70"),
     ],
 )
 def test_impossible_rules_are_named_with_the_nearest_that_work(rules, said):
     ranking = ranked([4, 3, 2, 1], field=list("AABB"), site=list("nnss"), amount=[10, 20, 30, 40])
     with pytest.raises(reva.RevaError, match=said) as raised:
         reva.decide(ranking, **rules)
-    for setting in raised.value.note.settings:
-        assert reva.decide(ranking, **rules | {setting.name: setting.value}).winners
+    assert reva.decide(ranking, **rules | advice(raised.value)).winners
+
+
+def advice(error):
+    return {setting.name: setting.value for setting in error.note.settings}
+
+
+@settings(max_examples=60, deadline=None, derandomize=True, phases=[Phase.generate])
+@given(calls(), st.integers(0, 4), st.sampled_from([None, 3, 12]), st.sampled_from([None, "track"]))
+def test_the_advice_for_impossible_rules_always_works(call, top, budget, within):
+    size, groups, quotas, cost, pins = call
+    ranking = ranked(range(size, 0, -1), amount=cost, track=list("stststst"[:size]), **groups)
+    budget = dict.fromkeys("st"[:size], budget) if budget and within else budget
+    rules = {"top": top, "budget": budget, "cost": "amount", "quotas": quotas, "within": within}
+    rules["include"] = [f"p{at:02}" for at in pins]
+    try:
+        reva.decide(ranking, **rules)
+    except reva.RevaError as error:
+        assert reva.decide(ranking, **rules | advice(error)).is_drawn
 
 
 def test_a_lowest_rating_leaves_places_unfilled_and_follows_the_scale():
@@ -150,6 +171,8 @@ def test_a_withdrawal_moves_nobody_else():
         reva.decide(reva.rank(scores), top=20, exclude=order[:1]),
     )
     assert early.winners == late.winners == order[1:21]
+    shown = "item", "title", "track", "selected", "probability", "route"
+    assert early.table.select(shown).row(-1) == late.table.select(shown).row(0) and early.table["rank"][-1] is None
 
 
 @pytest.mark.parametrize(
@@ -173,6 +196,7 @@ def test_a_list_of_entries_gives_sums_as_people_type_them(amounts):
     ("entries", "said"),
     [
         ({"id": ["p00", "p01"], "sum": ["$5", "€5"]}, "Use one currency"),
+        ({"id": ["p00", "p01"], "sum": [5, 5], "Currency": ["SEK", "EUR"]}, "Use one currency"),
         ({"id": ["p00", "p01"], "sum": ["5 million", "5"]}, "in digits"),
         ({"id": ["p00", "p01"], "sum": ["tbd", "5"]}, "no sum for p00"),
         ({"id": ["p00", "p01"], "sum": [-1, 5]}, "negative"),
@@ -186,9 +210,35 @@ def test_a_doubtful_list_is_refused(entries, said):
         reva.decide(ranked([2, 1]), entries=entries, budget=10, cost="sum")
 
 
-def test_a_group_that_slips_past_its_quota_by_a_misspelling_is_named():
-    decision = reva.decide(ranked([3, 2, 1], f=["Life", "Life.", "Law"]), top=2, quotas="f:life=0-1")
-    assert [note.kind for note in decision.notes] == ["alike-groups"] and "'Life.'" in decision.notes[0]
+@pytest.mark.parametrize(
+    "spelling", ["life & health ", "Life and Health.", "LifeAndHealth", "Life-&-Health", "Lífe & Health"]
+)
+def test_a_group_that_is_plainly_the_same_counts_towards_its_quota(spelling):
+    ranking = ranked([3, 2, 1], f=[spelling, "Life & Health", "Law"])
+    decision = reva.decide(ranking, top=2, quotas="f:Life & Health=0-1")
+    assert decision.winners == ["p00", "p02"] and decision.table["f"].n_unique() == 2
+
+
+@pytest.mark.parametrize("slip", ["Lfie", "Lif", "Liffe", "Lofe"])
+@pytest.mark.parametrize("rules", [{"quotas": "f:life=0-1"}, {"quotas": {"f": (0, 1)}}, {"within": "f"}])
+def test_a_likely_misspelling_of_a_group_or_a_track_stops_the_decision(slip, rules):
+    ranking = ranked([4, 3, 2, 1], f=[slip, "Life", "Life", "Law"])
+    with pytest.raises(reva.RevaError, match=f"'{slip}' beside 'Life'") as raised:
+        reva.decide(ranking, top=2, **rules)
+    way_out = advice(raised.value) or {"exclude": "p00"}
+    assert reva.decide(ranking, top=2, **rules | way_out).winners
+
+
+@pytest.mark.parametrize(
+    "names", ["Track A,Track B", "Uni 1,Uni 11", "1.1,11", "C,C++", "A,A-", "east,west", "Male,Female", "fieldA,fieldB"]
+)
+def test_groups_that_are_only_alike_stay_apart(names):
+    assert len(reva.decide(ranked([2, 1], f=names.split(",")), top=2, quotas="f:*=0-1").winners) == 2
+
+
+def test_an_entry_that_the_list_lacks_does_not_escape_the_quotas():
+    with pytest.raises(reva.RevaError, match="lacks p00"):
+        reva.decide(ranked([3, 2, 1]), entries={"id": ["p01", "p02"], "f": ["A", "B"]}, top=2, quotas="f:A=0-1")
 
 
 def test_typed_options_mean_what_python_values_do():

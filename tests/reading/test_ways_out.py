@@ -82,7 +82,7 @@ def test_what_stands_beside_the_scores():
     assert scores.attributes.rows(named=True) == [{"title": "One", "amount": "900"}, {"title": "Two", "amount": "50"}]
     assert (scores.criteria.rows(), scores.comments.rows()) == (
         [(4, 4), (2, 4), (1, 1)],
-        [("Fine",), (None,), ("Thin",)],
+        [("Fine", "No"), (None, None), ("Thin", None)],
     )
 
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 import secrets
+import unicodedata
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,6 +43,12 @@ def tidy(names: pl.Series) -> pl.Series:
         return names
     visible = names.str.normalize("NFC").str.replace_all(r"[\x00\u200b\ufeff]", "")
     return visible.str.replace_all(r"\s+", " ").str.strip_chars()
+
+
+def unaccented(name: str) -> str:
+    """`Muller` for `Müller`. Only Latin letters lose their marks, which in other scripts make other words."""
+    bare = re.sub(r"(?<=[A-Za-z])[\u0300-\u036f]+", "", unicodedata.normalize("NFD", name))
+    return unicodedata.normalize("NFC", bare)
 
 
 def name_keys(names: pl.Series, case_sensitive: bool = False) -> pl.Series:

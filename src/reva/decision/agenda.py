@@ -17,7 +17,7 @@ _WORTH_ASKING = 0.05  # Below this chance of a wrong outcome, an entry is not wo
 
 def agenda(decision: Decision) -> pl.DataFrame:
     """Ordered by the chance that the outcome is not the one that the true ratings would give."""
-    table, rules = decision.table, decision.rules
+    table, rules = decision.ranked, decision.rules
     rival = np.full(table.height, -1)
     chance = decision.terms.estimates["chance"].to_numpy()
     is_settled = among(decision.ranking, [*rules.include, *rules.exclude, *rules.anchors])

@@ -51,10 +51,6 @@ class Contest:
     groups: tuple[Group, ...]
     limits: Limits
 
-    def impossible(self, *parts: Part) -> RevaError:
-        where = f" in {self.track}" if self.track else ""
-        return RevaError(f"The rules cannot all be kept{where}. ", *parts, kind="impossible")
-
     def note(self, kind: str, *parts: Part, names: Any = ()) -> Note:
         return Note(kind, f"{self.track}: " if self.track else "", *parts, names=names)
 

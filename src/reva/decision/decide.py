@@ -14,9 +14,10 @@ from reva.core.notes import Part, Setting
 from reva.core.wording import listed
 from reva.decision.belonging import dealt_outcomes, drawn_outcomes, plain_chance
 from reva.decision.entries import described
+from reva.decision.impossible import laid_out
 from reva.decision.lottery import Lottery, pools
 from reva.decision.options import Rules
-from reva.decision.outcome import gradings, laid_out, lottery_by_rank, settle
+from reva.decision.outcome import gradings, lottery_by_rank, settle
 from reva.decision.result import Decision, Terms, estimates_of
 from reva.models.posterior import Posterior
 from reva.numerics.whole import levels
@@ -38,7 +39,8 @@ def decide(ranking: Ranking, *, entries: Any = None, **options: Any) -> Decision
     attributes, rules, notes = described(ranking, entries, Rules.of(options))
     if rules.top is None and rules.budget is None and not rules.is_grading:
         rules = replace(rules, top=ranking.top)
-    terms = Terms(ranking, attributes, rules, estimates_of(ranking), notes=tuple(notes))
+    ranked, others = attributes.head(ranking.table.height), attributes.slice(ranking.table.height)
+    terms = Terms(ranking, ranked, rules, estimates_of(ranking), notes=tuple(notes), unranked_attributes=others)
     _check(terms)
     chance, lotteries = np.full(ranking.table.height, np.nan), {}
     if rules.is_grading:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import replace
 from typing import Any
 
@@ -11,9 +10,12 @@ import polars as pl
 
 from reva.core.errors import RevaError
 from reva.core.names import MISSING, as_text, locate, name_keys
-from reva.core.notes import Note, Setting
-from reva.core.wording import counted, listed, quoted, suggestion
-from reva.decision.options import Rules
+from reva.core.notes import Note, Part, Setting
+from reva.core.wording import listed, quoted, suggestion
+from reva.decision.amounts import with_amounts
+from reva.decision.groups import folded, likely_slips
+from reva.decision.options import EVERY_GROUP, Rules, typed_quotas
+from reva.decision.result import unranked
 from reva.ranking.result import Ranking
 from reva.reading.columns import named_for, plain
 from reva.reading.exports import cmt, devpost, openreview
@@ -21,22 +23,20 @@ from reva.reading.exports.withdrawn import out_of_running
 from reva.reading.rosters.columns import as_table
 from reva.reading.table import Table
 
-_CURRENCY = r"\p{Sc}|\b[A-Z]{3}\b|^[A-Z]{3}|[A-Z]{3}$|\b(?:kr|Fr|zł)\b\.?"
-
 
 def described(ranking: Ranking, entries: Any, rules: Rules) -> tuple[pl.DataFrame, Rules, list[str]]:
-    """Attributes for the ranking's rows, and the rules with every column and entry under its exact name."""
-    items, data, notes = ranking.table["item"], ranking.data, list[str]()
+    """Attributes for the ranked entries and then the unranked, and the rules with every name made exact."""
+    items, data, notes = pl.concat([ranking.table["item"], unranked(ranking)]), ranking.data, list[str]()
     columns = {column.name: column.gather(locate(items, data.items)) for column in data.attributes}
     if ranking.within:
         columns = {name: own for name, own in columns.items() if name.casefold() != ranking.within.casefold()}
-        columns[ranking.within] = ranking.table[ranking.within]
-    withdrawn: list[str] = []
+        columns[ranking.within] = ranking.table[ranking.within].extend_constant(None, len(items) - ranking.table.height)
+    withdrawn, unlisted = list[str](), items.clear()
     has_decimal_comma = getattr(getattr(data.provenance, "table", None), "decimal_comma", False)
     if entries is not None:
         table = openreview.submissions(cmt.papers(devpost.projects(as_table(entries, "entries"))))
         has_decimal_comma |= table.decimal_comma
-        listing = _listed(table, ranking, notes)
+        listing, unlisted = _listed(table, ranking, items, notes)
         for column in listing:
             name = next((name for name in columns if name.casefold() == column.name.casefold()), column.name)
             if name != ranking.within:
@@ -58,9 +58,40 @@ def described(ranking: Ranking, entries: Any, rules: Rules) -> tuple[pl.DataFram
         exclude=_entries(ranking, "exclude", [*rules.exclude, *withdrawn]),
         anchors=dict(zip(_entries(ranking, "anchors", list(rules.anchors)), rules.anchors.values(), strict=False)),
     )
+    is_competing = items.is_in(ranking.table["item"].implode()) & ~items.is_in(rules.exclude)
+    for name in dict.fromkeys([*rules.quotas, *filter(None, [rules.within])]):
+        if name != ranking.within:
+            attributes = attributes.with_columns(_groups(attributes[name], is_competing, rules, notes))
+        if len(lost := items.filter(is_competing & items.is_in(unlisted.implode()) & attributes[name].is_null())):
+            cause = f"The list of entries lacks {listed(lost, 10)}, so their {name!r} is unknown. Add them, or give "
+            raise RevaError(cause, Setting("exclude"), ".", kind="not-listed", names=lost)
+    if len(unlisted := unlisted.filter(unlisted.is_in(items.filter(is_competing).implode()))):
+        cause = f"Judged, and competing, but not in the list of entries: {listed(unlisted, 10)}. "
+        notes.append(Note("not-listed", cause, "If any withdrew, give ", Setting("exclude"), ".", names=unlisted))
     if rules.cost:
-        attributes = attributes.with_columns(_amounts(attributes[rules.cost], items, has_decimal_comma))
+        attributes = with_amounts(attributes, rules.cost, items, has_decimal_comma)
     return attributes, rules, notes
+
+
+def _groups(column: pl.Series, is_competing: pl.Series, rules: Rules, notes: list[str]) -> pl.Series:
+    """A column of groups or tracks, with one spelling for each. A likely slip stops the decision."""
+    if column.dtype not in (pl.String, pl.Categorical, pl.Enum):
+        return column
+    named, is_track = [*rules.quotas.get(column.name, ())], column.name == rules.within
+    named += [name for own in (rules.top, rules.budget) if is_track and isinstance(own, dict) for name in own]
+    column = folded(column, named, notes)
+    if slips := list(likely_slips(column.filter(is_competing), named, is_track or EVERY_GROUP in named)):
+        pairs = listed([f"{rare!r} beside {usual!r}" for rare, usual in slips], 10)
+        cause = f"{column.name!r} has {pairs}. Correct any misspelling, since it would count as a group of its own. "
+        way_out: list[Part] = ["If they really differ, make their names differ more."]
+        if not is_track:
+            own = rules.quotas[column.name]
+            both = {name: own.get(EVERY_GROUP, (0, None)) for pair in slips for name in pair}
+            both = {name: bounds for name, bounds in both.items() if name.lower() not in map(str.lower, own)}
+            quotas = Setting("quotas", typed_quotas(rules.quotas | {column.name: own | both}))
+            way_out = ["If they really differ, name them all, with ", quotas, "."]
+        raise RevaError(cause, *way_out, kind="alike-groups", names=[rare for rare, _ in slips])
+    return column
 
 
 def _filled_from(column: pl.Series, fallback: pl.Series | None) -> pl.Series:
@@ -71,10 +102,9 @@ def _filled_from(column: pl.Series, fallback: pl.Series | None) -> pl.Series:
     return column.fill_null(fallback)
 
 
-def _listed(table: Table, ranking: Ranking, notes: list[str]) -> pl.DataFrame:
-    """The list's columns for the ranking's rows. Its names are in the column that knows the most of the entries."""
+def _listed(table: Table, ranking: Ranking, items: pl.Series, notes: list[str]) -> tuple[pl.DataFrame, pl.Series]:
+    """The list's columns for these items, and those that it lacks. Its names are in the column that knows the most."""
     table.check_widths()
-    items = ranking.table["item"]
     usable = [c.name for c in table.frame if not c.dtype.is_nested() and c.dtype not in (pl.Object, pl.Binary)]
     keys, usual = name_keys(items.unique()), named_for("item", usable) or [c for c in usable if plain(c) == "id"]
     known = {name: int(keys.is_in(name_keys(table.text(name).drop_nulls()).implode()).sum()) for name in usable}
@@ -96,12 +126,11 @@ def _listed(table: Table, ranking: Ranking, notes: list[str]) -> pl.DataFrame:
     if len(unjudged := frame[key].filter(code == MISSING)):
         cause = f"In the list of entries but never judged, and so left out: {listed(unjudged, 10)}."
         notes.append(Note("unjudged", cause, names=unjudged))
-    if len(unlisted := items.filter(row == frame.height)):
-        cause = f"Judged, and competing, but not in the list of entries: {listed(unlisted, 10)}. "
-        notes.append(Note("not-listed", cause, "If any withdrew, give ", Setting("exclude"), ".", names=unlisted))
     titles = [] if "title" in frame.columns else named_for("title", [name for name in usable if name != key])
     frame = frame.drop(key).rename({name: "title" for name in titles[:1] if "title" in plain(name)})
-    return pl.DataFrame([column.extend_constant(None, 1).gather(row) for column in frame])
+    return pl.DataFrame([column.extend_constant(None, 1).gather(row) for column in frame]), items.filter(
+        row == frame.height
+    )
 
 
 def _column(attributes: pl.DataFrame, option: str, given: str) -> str:
@@ -132,28 +161,3 @@ def _entries(ranking: Ranking, option: str, typed: list[str]) -> list[str]:
     if option != "exclude" and (out := [name for name in found if name not in ranked]):
         raise RevaError(Setting(option), f" names {listed(out)}, which the ranking excludes.", kind="impossible")
     return found
-
-
-def _amounts(column: pl.Series, items: pl.Series, has_decimal_comma: bool) -> pl.Series:
-    """Sums of money as people type them: with a currency, and with marks between the thousands."""
-    if not column.dtype.is_numeric():
-        text = column.cast(pl.String).str.strip_chars()
-        if len(currencies := text.str.extract(f"({_CURRENCY})").drop_nulls().unique().sort()) > 1:
-            raise RevaError(f"{column.name!r} has sums in {listed(currencies)}. Use one currency.", kind="bad-cell")
-        text = text.str.replace_all(rf"{_CURRENCY}|[\s'\u2019]|[.,]-+$", "")
-        grouped = {mark: text.str.contains(rf"^[1-9]\d{{0,2}}(\{mark}\d{{3}})+$") for mark in ",."}
-        for mark, is_grouped in grouped.items():
-            is_only_use = is_grouped.sum() == text.str.contains(mark, literal=True).sum()
-            is_round = text.filter(is_grouped).str.contains(r"00$|\..*\.").any()
-            if is_only_use and (mark == "," or has_decimal_comma or (is_round and not grouped[","].any())):
-                text = text.str.replace_all(mark, "", literal=True)
-        for item, cell, bare in zip(items, column, text, strict=True):
-            if bare and re.search(r"\d", bare) and not re.fullmatch(r"[-+\d.,]+([eE]\+?\d+)?", bare):
-                cause = f"{column.name!r} is {cell!r} for {item}. Write the sum in full, in digits."
-                raise RevaError(cause, kind="bad-cell", names=[item])
-        column = text.set(~text.str.contains(r"\d").fill_null(True), None)
-    values = Table(column.to_frame(), decimal_comma=has_decimal_comma).numbers(column.name)
-    if len(odd := items.filter((values < 0) | (values > 1e15))):
-        cause = f"{column.name!r} is negative or too large for {counted(len(odd), 'entry', 'entries')}: {listed(odd)}."
-        raise RevaError(cause, kind="bad-cell", names=odd)
-    return pl.Series(column.name, values, nan_to_null=True)

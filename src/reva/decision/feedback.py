@@ -14,33 +14,22 @@ import polars as pl
 
 from reva.arrays import Floats
 from reva.core.errors import RevaError
-from reva.core.names import MISSING, as_text, locate
-from reva.core.notes import Note, Setting
+from reva.core.names import MISSING, locate
+from reva.core.notes import Note
 from reva.core.result import Destination, backend
 from reva.core.scores import Scores
-from reva.core.wording import listed, quoted, suggestion
+from reva.core.wording import listed, suggestion
+from reva.decision.amounts import currency
+from reva.decision.comments import cleaned, is_contact, passed_on
 from reva.decision.contests import among, tracks
-from reva.decision.privacy import JUDGE, OTHER_ENTRY, judges_names, spellings, stands_for_judges, without_names
+from reva.decision.privacy import stands_for_judges
 from reva.decision.reviews import Reviews
 from reva.decision.wording import money, odds
-from reva.reading.columns import words
-from reva.reading.table import Table
+from reva.reading.details import is_private
 
 if TYPE_CHECKING:
     from reva.decision.result import Decision
 
-_ENTRANT = (
-    "(?:author|applicant|entrant|team|student|pupil|participant|candidate|submitter|proposer|speaker|presenter|pi)s?"
-)
-_FOR_THEM = re.compile(
-    rf"(?:\b(?:for|to|shared with) (?:the )?{_ENTRANT}(?: s)?|^(?:written |{_ENTRANT} )?feedback|^public comments?)"
-    r"(?: optional| required)?$"
-)
-_PRIVATE = re.compile(r"(?i)confiden|privat|internal|hidden|secret|only|\b(not|never|no|don t|pc)\b|committee|chair")
-_CONTACT = re.compile(
-    rf"(?:(?:(?:lead )?{_ENTRANT}|contact|principal investigator) ?)*"
-    r"(?:(?:first|last|given|family|full) ?name|name|e ?mail(?: address)?)?"
-)
 _FEWEST_COMPARED = 5  # The middle of a smaller field would give away another entrant's marks.
 
 
@@ -72,9 +61,10 @@ class Feedback:
         self.decision, self.title, self.notes = decision, title, list[str]()
         data, attributes = decision.ranking.data, decision.terms.attributes
         self._reviews = Reviews(decision) if isinstance(data, Scores) else None
-        contacts = (column for column in attributes if _CONTACT.fullmatch(" ".join(words(column.name)) or "-"))
+        contacts = (column for column in attributes if is_contact(column.name))
         self._contacts = [column for column in contacts if not stands_for_judges(column, decision.ranking)]
-        self._comments = self._cleaned(self._passed_on(comments))
+        known = data.comments if isinstance(data, Scores) else pl.DataFrame()
+        self._comments = cleaned(passed_on(known, comments, self.notes), decision, self.notes)
         self._rows: list[int] = []
         self.letters = list(self._letters())
         if not decision.is_drawn:
@@ -124,41 +114,6 @@ class Feedback:
             cause = f"{folder} also holds pages from another decision. Do not send these: {listed(stale)}."
             self.notes.append(Note("stale-pages", cause, names=stale))
 
-    def _passed_on(self, named: Sequence[str] | str | None) -> pl.DataFrame:
-        known = pl.DataFrame() if self._reviews is None else self._reviews.scores.comments
-        chosen = [name for name in known.columns if is_for_entrants(name)] if named is None else []
-        for given in [named] if isinstance(named, str) else named or ():
-            if len(found := Table(known).matching(given)) != 1:
-                offer = f"There are {quoted(known.columns, 12)}." if known.width else "There are none."
-                cause = f" names {given!r}, which is not a column of comments that reva has read. {offer}"
-                raise RevaError(Setting("comments"), cause, kind="no-column")
-            chosen += found
-        if chosen:
-            self.notes.append(Note("comments-sent", f"Entrants get the comments in {quoted(chosen, 12)}."))
-        if named is None and (held := [name for name in known.columns if name not in chosen]):
-            cause = f"Held back {quoted(held, 12)}, as not clearly meant for entrants. To send a column, name it with "
-            self.notes.append(Note("comments-held", cause, Setting("comments"), "."))
-        return pl.DataFrame([column for column in known if column.name in chosen])
-
-    def _cleaned(self, comments: pl.DataFrame) -> pl.DataFrame:
-        if self._reviews is None or not comments.width:
-            return comments
-        scores, table = self._reviews.scores, self.decision.table
-        own = [{name} for name in scores.items]
-        for column in [*self._contacts, *([table["title"]] if "title" in table else [])]:
-            for code, name in zip(self._reviews.code, as_text(column), strict=True):
-                own[code].update([name] if name else [])
-        stand_ins = {name: OTHER_ENTRY for names in own for name in names} | dict.fromkeys(judges_names(scores), JUDGE)
-        # Where entrants judge each other, an entrant's own name is also a judge's, and stays.
-        own, writers = [names.union(*map(spellings, names)) for names in own], list(map(spellings, scores.judges))
-        kept = [own[item] - writers[judge] for item, judge in zip(scores.item, scores.judge, strict=True)]
-        cleaned = pl.DataFrame([without_names(column, stand_ins, kept) for column in comments])
-        is_changed = np.any([cleaned[column.name].ne_missing(column).to_numpy() for column in comments], axis=0)
-        if len(changed := scores.items.gather(np.unique(scores.item[is_changed]))):
-            cause = f"Names or addresses were taken out of the comments for {listed(changed, 10)}. Read those first."
-            self.notes.append(Note("comments-changed", cause, names=changed))
-        return cleaned
-
     def _letters(self) -> Iterator[Letter]:
         decision, reviews, files = self.decision, self._reviews, Counter[str]()
         is_excluded = among(decision.ranking, decision.rules.exclude)
@@ -172,7 +127,11 @@ class Feedback:
                 said = [comments[at] for at in reviews.of(row)] if reviews and comments else []
                 # In the order of their text, comments tell nothing of who wrote which.
                 texts = sorted(filter(None, ("\n\n".join(filter(None, parts)).strip() for parts in said)))
-                marks = tuple(Mark(name, float(values[row]), fields[name]) for name, values in means.items())
+                marks = tuple(
+                    Mark(name, float(values[row]), fields[name])
+                    for name, values in means.items()
+                    if not is_private(name)
+                )
                 stem = "feedback-" + re.sub(r"[^\w-]+", "-", item)[:60].strip("-")
                 files[stem.casefold()] += 1
                 file = f"{stem}.html" if files[stem.casefold()] == 1 else f"{stem}.{files[stem.casefold()]}.html"
@@ -181,16 +140,16 @@ class Feedback:
                 yield Letter(item, entries[row].get("title"), track, *outcome, marks, tuple(texts), file)
 
 
-def is_for_entrants(header: str) -> bool:
-    """Only a header that says so. "Comments" or "Notes" may as well be the judges' own."""
-    said = " ".join(re.findall(r"[^\W_]+", header.lower()))
-    return said == "comaut" or (bool(_FOR_THEM.search(said)) and not _PRIVATE.search(said))
-
-
 def _field(averages: Floats, given: Floats) -> tuple[float, ...] | None:
     if len(known := averages[~np.isnan(averages)]) < _FEWEST_COMPARED:
         return None
     return float(np.nanmin(given)), *np.quantile(known, [0.25, 0.5, 0.75]).tolist(), float(np.nanmax(given))
+
+
+def _award(decision: Decision, row: int) -> str:
+    attributes, cost = decision.terms.attributes, str(decision.rules.cost)
+    amount, sign = money(attributes[cost][row]), currency(attributes, cost)
+    return f"{amount} {sign}" if sign.isalpha() else sign + amount
 
 
 def _outcome(decision: Decision, row: int) -> tuple[str, str]:
@@ -202,15 +161,13 @@ def _outcome(decision: Decision, row: int) -> tuple[str, str]:
     subject, verb = ("Your application", "funded") if rules.budget is not None else ("Your entry", "selected")
     by_lot = ""
     if 0 < probability < 1:
-        by_lot = (
-            f" It {'is' if selected is None else 'was'} among those too close for the reviews to separate, which "
-            f"{'go' if selected is None else 'went'} into a draw. Its probability in the draw "
-            f"{'is' if selected is None else 'was'} {odds(probability)}."
-        )
+        was, went = ("is", "go") if selected is None else ("was", "went")
+        by_lot = f" It {was} among those whose place the reviews left in doubt, which {went} into a draw."
+        by_lot += f" Its probability in the draw {was} {odds(probability)}."
     if selected is None:
         return "In the draw", f"{subject} has been reviewed.{by_lot} We will write again after the draw."
     if selected:
-        amount = "" if rules.budget is None else f", for {money(decision.terms.attributes[str(rules.cost)][row])}"
+        amount = "" if rules.budget is None else f", for {_award(decision, row)}"
         return verb.capitalize(), f"We are pleased to tell you that {subject.lower()} has been {verb}{amount}.{by_lot}"
     sorry = f"We are sorry to tell you that {subject.lower()} has not been {verb} this time.{by_lot}"
     if table["reserve"][row] is None:

@@ -17,8 +17,9 @@ from statistics import NormalDist
 import numpy as np
 
 from reva.arrays import Flags, Floats, Ints
+from reva.decision.equal_lots import equalised
 from reva.decision.limits import Limits
-from reva.decision.selection import select
+from reva.decision.selection import select, with_leftovers
 
 TICKETS = 1000
 _FEWEST_TICKETS, _MOST_CELLS = 200, 4_000_000  # Tickets times entries: a long list has fewer tickets, to stay quick.
@@ -89,21 +90,23 @@ def in_order(limits: Limits, place: Floats | Ints) -> Flags:
 
 
 def among_equals(limits: Limits, place: Floats | Ints, otherwise: Flags) -> Lottery:
-    """Follow `place`, and give those who share one the same odds of every turn. `otherwise` keeps the rules."""
+    """Follow `place`, and give those who share one the same odds. `otherwise` keeps the rules."""
     pool = pools(limits, place)
     order = np.argsort(pool, kind="stable")
-    outcomes = select(limits, order[None])
+    orders, strict = order[None], replace(limits, fill=False)
     _, starts, sizes = np.unique(place[order], return_index=True, return_counts=True)
-    winners = np.add.reduceat(outcomes[0, order], starts, dtype=np.int64)
-    is_parted = (winners > 0) & (winners < sizes) & (pool[order[starts]] != pool[order[starts + sizes - 1]])
-    if is_parted.any():
+    is_mixed = pool[order[starts]] != pool[order[starts + sizes - 1]]
+    winners = np.array([np.add.reduceat(select(own, orders)[0, order], starts, dtype=int) for own in (strict, limits)])
+    if (is_parted := is_mixed & ((winners > 0) & (winners < sizes)).any(0)).any():
         count, cycle = how_many(limits), math.lcm(*sizes[is_parted].tolist())
         orders = np.tile(order.astype(np.int32), (-(-count // cycle) * cycle if cycle <= count else count, 1))
         for start, size in zip(starts[sizes > 1].tolist(), sizes[sizes > 1].tolist(), strict=True):
             orders[:, start : start + size] = order[start + _rotations(start, size, len(orders))]
-        outcomes = select(limits, orders)
-    valid = outcomes[limits.are_kept(outcomes)]
-    return Lottery.of(pool, valid) if len(valid) else Lottery.of(pools(limits, place, otherwise), otherwise[None])
+    outcomes = select(strict, orders)
+    if not (is_valid := limits.are_kept(outcomes)).any():
+        return Lottery.of(pools(limits, place, otherwise), otherwise[None])
+    outcomes = equalised(limits, place, order, outcomes[is_valid]) if is_parted.any() else outcomes
+    return Lottery.of(pool, with_leftovers(limits, orders[is_valid], outcomes))
 
 
 def _rotations(start: int, size: int, count: int) -> Ints:

@@ -105,13 +105,22 @@ def _bounds(value: Any) -> Bounds:
 
 
 def _quotas(value: Any) -> dict[str, dict[str, Bounds]]:
-    columns = value.items() if isinstance(value, Mapping) else (line.split(":", 1) for line in _lines(value))
+    """A mapping, or texts like `field:Life=3-6,Social=4-; site:*=0-2`."""
+    texts = (text for line in _lines(value) for text in re.split(r"(?<=[\d-]);(?=[^=]+:)", line))
+    columns = value.items() if isinstance(value, Mapping) else (text.split(":", 1) for text in texts)
     quotas: dict[str, dict[str, Bounds]] = {}
     for column, groups in columns:
         for group, bounds in [(EVERY_GROUP, groups)] if isinstance(groups, tuple) else _pairs(groups):
             if quotas.setdefault(str(column).strip(), {}).setdefault(group, _bounds(bounds)) != _bounds(bounds):
                 raise ValueError(group)
     return quotas
+
+
+def typed_quotas(quotas: Mapping[str, Mapping[str, Bounds]]) -> str:
+    def typed(groups: Mapping[str, Bounds]) -> str:
+        return ", ".join(f"{group}={least}-{'' if most is None else most}" for group, (least, most) in groups.items())
+
+    return "; ".join(f"{column}:{typed(groups)}" for column, groups in quotas.items())
 
 
 def _bands(value: Any) -> dict[str, float]:

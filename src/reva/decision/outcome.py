@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
@@ -13,25 +12,17 @@ import polars as pl
 from reva.arrays import Flags, Ints
 from reva.core.notes import Note, Setting
 from reva.core.wording import counted, listed
-from reva.decision.contests import Contest, among, contests, tracks
+from reva.decision.contests import Contest, among, tracks
 from reva.decision.grades import Grading
-from reva.decision.impossible import feasible
+from reva.decision.impossible import laid_out
 from reva.decision.lottery import Lottery, among_equals, tied_at_the_line
-from reva.decision.result import Decision, Terms
-from reva.decision.routes import BARRED, PINNED, routes
+from reva.decision.result import Decision, Terms, unranked
+from reva.decision.routes import BARRED, NOT_GRADED, PINNED, routes
 from reva.decision.tallies import grade_tallies, tallies
-from reva.decision.wording import entries, money
+from reva.decision.wording import entries, money, odds
 from reva.ranking.table import with_attributes
 
 _FROM_THE_RANKING = ("rating", "low", "high")
-_ALIKE = 0.87  # One letter more in a name of four, or one wrong in a name of eight.
-
-
-def laid_out(terms: Terms) -> Iterator[tuple[Contest, Flags]]:
-    """Each track's contest, and an outcome in the order of rank."""
-    rank = terms.ranking.table["rank"].to_numpy()
-    for contest in contests(terms.ranking, terms.attributes, terms.rules):
-        yield feasible(contest, terms.rules, rank[contest.free])
 
 
 def lottery_by_rank(terms: Terms, contest: Contest, chosen: Flags) -> Lottery:
@@ -59,19 +50,33 @@ def settle(terms: Terms) -> Decision:
     ranking, rules, notes = terms.ranking, terms.rules, list[str]()
     info = {"method": ranking.info["method"], "input": ranking.info.get("input"), "rules": asdict(rules)}
     outcome, groups, more = (_graded if rules.is_grading else _selected)(terms, notes)
-    table = ranking.table.select(pl.selectors.by_name("item", "title", "rank", require_all=False))
-    if "title" in terms.attributes:
-        table = table.select("item", terms.attributes["title"].cast(pl.String), "rank")
+    table = ranking.table.select("item", "rank")
     chance = terms.estimates["chance"]
     figures = [column for column in ranking.table if column.name in _FROM_THE_RANKING] + [chance]
     table = table.hstack([*outcome, *(column for column in figures if column.null_count() < len(column))])
     own = [note for note in ranking.notes if getattr(note, "kind", "") != "tie-at-cut"]
-    return Decision(with_attributes(table, terms.attributes), (*notes, *terms.notes, *own), info | more, terms, groups)
+    table = _with_unranked(table, terms)
+    return Decision(
+        with_attributes(table, terms.all_attributes), (*notes, *terms.notes, *own), info | more, terms, groups
+    )
+
+
+def _with_unranked(table: pl.DataFrame, terms: Terms) -> pl.DataFrame:
+    """A row at the end for each entry that the ranking left out."""
+    rows = pl.DataFrame({"item": unranked(terms.ranking)})
+    if terms.rules.is_grading:
+        rows = rows.with_columns(route=pl.lit(NOT_GRADED))
+    else:
+        rows = rows.with_columns(selected=False, probability=0.0, route=pl.lit(BARRED["excluded"]))
+    table = pl.concat([table, rows], how="diagonal") if rows.height else table
+    if "title" not in terms.attributes:
+        return table
+    return table.select("item", terms.all_attributes["title"].cast(pl.String), pl.exclude("item"))
 
 
 def _graded(terms: Terms, notes: list[str]) -> tuple[list[pl.Series], pl.DataFrame, dict[str, Any]]:
     size, found = terms.ranking.table.height, gradings(terms)
-    grade, route = np.full(size, None, dtype=object), np.full(size, "Withdrawn or excluded", dtype=object)
+    grade, route = np.full(size, None, dtype=object), np.full(size, NOT_GRADED, dtype=object)
     for track, (rows, grading) in found.items():
         grade[rows], route[rows] = np.array(grading.names, dtype=object)[grading.grade], grading.routes()
         notes += [Note("", f"{track}: " if track else "", note) for note in grading.notes]
@@ -121,25 +126,18 @@ def _notes(terms: Terms, contest: Contest, lottery: Lottery, chosen: Flags | Non
         yield contest.note("not-drawn", cause, *parts, names=names)
     elif rules.lottery and not len(names):
         yield contest.note("no-lottery", "No place is in enough doubt for a lottery, so the order of rank decides.")
-    if (
-        contest.top is not None
-        and limits.budget is None
-        and (spare := contest.top - len(contest.pinned) - limits.places)
-    ):
+    if rules.lottery != "chance" and len(lots := np.unique(lottery.probability[lottery.is_open])) > 1:
+        causes = {"the quotas must be kept": rules.quotas, "what is left goes to those that fit in it": rules.fill}
+        reason = " and ".join(words for words, given in causes.items() if given) or "not every request fits"
+        yield contest.note("unequal-lots", f"The lots run from {odds(lots[0])} to {odds(lots[-1])}, since {reason}.")
+    if limits.budget is None and (spare := (contest.top or 0) - len(contest.pinned) - limits.places):
         yield contest.note("places-left", f"Too few entries can win, which leaves {counted(spare, 'place')} unfilled.")
     if chosen is not None and limits.budget is not None and not rules.fill and chosen.sum() < limits.places:
         left = limits.budget - int(limits.spent(chosen))
         if (~chosen & ~limits.in_full_group(chosen) & (limits.cost <= left)).any():
-            cause = f"{money(left * contest.unit)} is left, too little for the next in line. It can go to lower entries"
+            cause = f"{money(left * contest.unit)} is left. It can go to entries that fit in it, out of their turn,"
             yield contest.note("money-left", cause, " with ", Setting("fill", True), ".")
     for at, group in enumerate(contest.groups):
         if group.name is None and len(blank := items.gather(contest.free[limits.group[limits.column[at]] == at])):
             cause = f"{group.column!r} is blank for {listed(blank)}, so they count towards none of its quotas."
             yield contest.note("no-group", cause, names=blank)
-    for column, named in rules.quotas.items():
-        own = {group.name.casefold(): group.name for group in contest.groups if group.column == column and group.name}
-        unbound = own.keys() - map(str.casefold, named)
-        for name in named:
-            for alike in difflib.get_close_matches(name.casefold(), unbound, cutoff=_ALIKE):
-                cause = f"The quota for {column} {name!r} does not cover {own[alike]!r}. Is that a misspelling?"
-                yield contest.note("alike-groups", cause)

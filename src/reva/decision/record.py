@@ -22,9 +22,9 @@ from reva.core.notes import Note, Setting
 from reva.core.plain import csv_text, plain
 from reva.core.wording import quoted
 from reva.decision import observations
+from reva.decision.impossible import laid_out
 from reva.decision.lottery import Lottery
 from reva.decision.options import Rules
-from reva.decision.outcome import laid_out
 from reva.decision.result import Decision, Terms
 from reva.ranking.result import Ranking
 
@@ -45,7 +45,7 @@ def members(decision: Decision) -> dict[str, bytes]:
         "outcome": decision.table,
         "ranking": ranking.table,
         "estimates": terms.estimates.select(ranking.table["item"], pl.all()),
-        "entries": terms.attributes,
+        "entries": terms.all_attributes,
         **_lottery_tables(terms),
         **observed,
     }
@@ -128,14 +128,14 @@ class Stored:
             past = observations.put_together(reading["history"], self.table("history"))
         notes = tuple(map(_as_note, own["notes"]))
         ranking = Ranking(self.table("ranking"), notes, own["info"], data, own["info"]["top"], own["within"], past=past)
-        pools, tickets = (self.table(name) for name in ("pools", "tickets"))
+        attributes, pools, tickets = map(self.table, ("entries", "pools", "tickets"))
         lotteries = {}
         for (track,), rows in tickets.partition_by("track", as_dict=True).items() if tickets.width else ():
             counts = np.array([np.array(text.split(), dtype=np.int32) for text in rows["winners"]])
             lotteries[str(track)] = Lottery(pools.filter(track=track)["pool"].to_numpy() - 1, counts)
         return Terms(
             ranking,
-            self.table("entries"),
+            attributes.head(ranking.table.height),
             Rules.of(summary["rules"]),
             self.table("estimates").drop("item"),
             lotteries,
@@ -143,6 +143,7 @@ class Stored:
             {name.removeprefix(SOURCES): data for name, data in self.files.items() if name.startswith(SOURCES)},
             reading["options"],
             summary["announced"],
+            attributes.slice(ranking.table.height),
         )
 
 

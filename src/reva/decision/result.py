@@ -26,7 +26,8 @@ class Terms:
 
     `estimates` has the model's `mean`, `sd` and `chance`, null where it has none. `lotteries` has one for each track,
     with a single ticket where nothing is left to chance. `sources` are the input files, and `reading` their options.
-    `announced` is the fingerprint that the decision had before its draw, if it was made in two steps.
+    `unranked_attributes` are those of the entries that the ranking left out. `announced` is the fingerprint that the
+    decision had before its draw, if it was made in two steps.
     """
 
     ranking: Ranking
@@ -38,13 +39,20 @@ class Terms:
     sources: Mapping[str, bytes] = field(default_factory=dict)
     reading: Mapping[str, Any] = field(default_factory=dict)
     announced: str | None = None
+    unranked_attributes: pl.DataFrame = field(default_factory=pl.DataFrame)
+
+    @property
+    def all_attributes(self) -> pl.DataFrame:
+        """The attributes for every row of the decision's table."""
+        return self.attributes.vstack(self.unranked_attributes) if self.unranked_attributes.height else self.attributes
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Decision(Result):
     """`table` has a row an entry, in the order of rank: whether it is `selected`, the `probability` of that before any
     draw, its `route`, its place on the `reserve` list and its `chance` of belonging. `selected` is null for those who
-    await a draw. With grades, it has the `grade` and the `chance` that the grade is right.
+    await a draw. With grades, it has the `grade` and the `chance` that the grade is right. Entries that the ranking
+    excluded come last, without a rank.
 
     `groups` has the winners and the money for each track and each group with a quota.
     """
@@ -63,6 +71,11 @@ class Decision(Result):
     @property
     def rules(self) -> Rules:
         return self.terms.rules
+
+    @property
+    def ranked(self) -> pl.DataFrame:
+        """The rows of `table` that the ranking has too."""
+        return self.table.head(self.ranking.table.height)
 
     @property
     def winners(self) -> list[str]:
@@ -128,6 +141,12 @@ class Decision(Result):
         from reva.decision.record import members
 
         return members(self)
+
+
+def unranked(ranking: Ranking) -> pl.Series:
+    """The entries that were judged, and that the ranking excludes."""
+    items = ranking.data.items
+    return items.filter(~items.is_in(ranking.table["item"].implode())).sort().alias("item")
 
 
 def estimates_of(ranking: Ranking) -> pl.DataFrame:

@@ -10,7 +10,7 @@ from reva.decision.lottery import Lottery
 from reva.decision.options import Rules
 from reva.decision.wording import money, odds
 
-PINNED = "In: pinned"
+PINNED, NOT_GRADED = "In: pinned", "Withdrawn or excluded"
 BARRED = {
     "excluded": "Out: withdrawn or excluded",
     "low": "Out: below the lowest acceptable rating",
@@ -30,6 +30,8 @@ def routes(contest: Contest, rules: Rules, lottery: Lottery, chosen: Flags, rank
     last_in_line = 0 if is_open.any() else last_in if rules.fill and last_in > first_out else first_out
     on_merit = np.flatnonzero(chosen | ~is_full)[: chosen.sum()]  # Who would be in, but for the minimums.
     last_on_merit = rank[on_merit].max(initial=0)
+    last_in_draw = rank[is_open].max(initial=0)
+    for_the_draw = (limits.budget or 0) - int(limits.spent(chosen & ~is_open))
     has_places = chosen.sum() < limits.places
 
     def group(entry: int, is_binding: Flags) -> int | None:
@@ -47,6 +49,8 @@ def routes(contest: Contest, rules: Rules, lottery: Lottery, chosen: Flags, rank
             found.append("In: fits in the money that was left" if rules.fill else "In: lets all the quotas be met")
         elif is_full[entry] and rank[entry] <= first_out and (full := group(entry, caps)) is not None:
             found.append(f"Out: {contest.groups[full]} is full, at {contest.groups[full].most}")
+        elif limits.cost[entry] > for_the_draw and rank[entry] <= last_in_draw:
+            found.append(f"Out: costs more than the {money(for_the_draw * contest.unit)} that is left for the draw")
         elif left is not None and has_places and limits.cost[entry] > left and rank[entry] <= last_in_line:
             found.append(f"Out: costs more than the {money(left * contest.unit)} that is left")
         elif rank[entry] < last_in and rank[entry] <= last_on_merit and limits.least.any():

@@ -16,7 +16,7 @@ from reva.decision.limits import Limits, by_entry
 def select(limits: Limits, orders: Ints) -> Flags:
     """Each order's winners. Where the rules cannot be kept in an order, its row fails `limits.are_kept`."""
     chosen = crossed.select(limits, orders) if len(limits.group) > 1 else _by_one_column(limits, orders)
-    return _with_leftovers(limits, orders, chosen) if limits.fill and limits.budget is not None else chosen
+    return with_leftovers(limits, orders, chosen)
 
 
 def _by_one_column(limits: Limits, orders: Ints) -> Flags:
@@ -35,9 +35,10 @@ def _by_one_column(limits: Limits, orders: Ints) -> Flags:
     return by_entry(orders, needed | (others & fits))
 
 
-def _with_leftovers(limits: Limits, orders: Ints, chosen: Flags) -> Flags:
-    """Go down the order again, and take whatever still fits."""
-    assert limits.budget is not None
+def with_leftovers(limits: Limits, orders: Ints, chosen: Flags) -> Flags:
+    """With `fill`, go down the order again, and take whatever still fits."""
+    if not limits.fill or limits.budget is None:
+        return chosen
     money, places = limits.budget - limits.spent(chosen), limits.places - chosen.sum(1)
     room, rows = limits.most - limits.counts(chosen), np.arange(len(orders))
     hopeful = np.take_along_axis(~chosen & (limits.cost <= money[:, None]), orders, axis=1)

@@ -16,8 +16,9 @@ from reva.core.notes import Note
 from reva.core.wording import listed
 from reva.decision import record
 from reva.decision.decide import decide
-from reva.decision.outcome import laid_out, lottery_by_rank, settle
-from reva.decision.result import Decision, Terms
+from reva.decision.impossible import laid_out
+from reva.decision.outcome import lottery_by_rank, settle
+from reva.decision.result import Decision, Terms, unranked
 from reva.decision.wording import entries
 from reva.ranking.rank import rank
 
@@ -99,8 +100,7 @@ def _with_today(decision: Decision) -> Decision:
 def _refitted(decision: Decision) -> Decision:
     old, attributes = decision.ranking, decision.terms.attributes
     options = {"unlisted": old.info.get("unlisted", "unseen"), "history": old.past, **old.info["options"]}
-    excluded = set(old.data.items) - set(old.order)
-    ranking = rank(old.data, old.info["method"], within=old.within, exclude=excluded, **options)
+    ranking = rank(old.data, old.info["method"], within=old.within, exclude=unranked(old), **options)
     known = attributes.select(old.table["item"].alias("item id"), pl.all()).unique("item id", maintain_order=True)
     return decide(ranking, entries=known, **decision.rules.given())
 
@@ -108,7 +108,7 @@ def _refitted(decision: Decision) -> Decision:
 def _moved(old: Decision, new: Decision) -> list[str]:
     """The entries with another grade, or other odds. Any change to a lottery changes its draw, which says nothing."""
     column, keys = "grade" if old.rules.is_grading else "probability", ["item", *filter(None, [old.ranking.within])]
-    before, after = (d.ranking.table.select(keys).with_columns(outcome=d.table[column]) for d in (old, new))
+    before, after = (d.ranking.table.select(keys).with_columns(outcome=d.ranked[column]) for d in (old, new))
     both = before.join(after, on=keys, how="left", maintain_order="left")
     was, now = pl.col("outcome"), pl.col("outcome_right")
     differs = was.ne_missing(now) if old.rules.is_grading else (was - now).abs() > _SAME_ODDS

@@ -14,13 +14,22 @@ from reva.reading.table import Table
 
 _TRIED_FIRST = 5000  # rows, which rule out most columns before all are read
 _MOST_COLUMNS = 200
-# Comments go into letters to applicants, so those meant for the committee stay behind.
-_PRIVATE = re.compile(r"(?i)confidential|private|internal|committee|chair|editor|organi[sz]er|(?<![a-z])t?pc(?![a-z])")
+_COMMITTEE = r"(t?pc|committee|chair|editor|organi[sz]er|panel|board|jury|staff|teacher|judge|reviewer)s?(?![a-z])"
+_PRIVATE = re.compile(
+    r"(?i)confidential|privat|internal|hidden|secret|committee|chair|editor|organi[sz]er|(?<![a-z])(t|com)?pc(?![a-z])"
+    rf"|(for|to)[ _](the[ _])?{_COMMITTEE}|{_COMMITTEE}[ _]only|\b(not|never) (for|to|shared|shown|sent|visible)\b"
+)
+_ASIDE = re.compile(rf"(?i)^((confidential|private) ?)?(com_?pc|(for|to) (the )?{_COMMITTEE}( only)?)?$")
 _ADVICE = re.compile(r"(?i)^com_?aut$|suggestion|advice|critique|(for|to)[ _](the[ _])?(author|applicant|student|team)")
 
 
 def _is_comment(header: str) -> bool:
-    return is_remark(header) or _ADVICE.search(header) is not None
+    return is_remark(header) or bool(_ADVICE.search(header) or _ASIDE.search(header))
+
+
+def is_private(header: str) -> bool:
+    """Whether a column is marked as the committee's own. It reaches the meeting's agenda, and never a letter."""
+    return _PRIVATE.search(header) is not None
 
 
 def attributes(
@@ -50,6 +59,6 @@ def _one_each(column: pl.Series, item: Ints, rows: Ints | None) -> pl.Series:
 
 def comments(table: Table, columns: Collection[str], rows: Ints | None) -> pl.DataFrame:
     """A row for each score."""
-    texts = [table.frame[name] for name in columns if _is_comment(name) and not _PRIVATE.search(name)]
+    texts = [table.frame[name] for name in columns if _is_comment(name)]
     frame = pl.DataFrame([c for c in texts if c.dtype == pl.String and c.null_count() < len(c)])
     return frame[rows] if frame.width and rows is not None else frame

@@ -39,7 +39,7 @@ def view(decision: Decision, brief: bool) -> dict[str, Any]:
 
 
 def _heading(decision: Decision) -> str:
-    size = decision.table.height - decision.table["item"].is_in(decision.rules.exclude).sum()
+    size = decision.ranked.height - decision.ranked["item"].is_in(decision.rules.exclude).sum()
     if decision.rules.is_grading:
         return f"Grades for {entries(int(size))}"
     waiting = "" if decision.is_drawn else ", before the draw"
@@ -48,7 +48,7 @@ def _heading(decision: Decision) -> str:
 
 def _lists(decision: Decision) -> list[dict[str, Any]]:
     """Those who are in, those in the draw and the reserves, for each track; or those with each grade."""
-    table, found = decision.table, []
+    table, found = decision.ranked, []
     track = decision.terms.attributes[decision.rules.within] if decision.rules.within else None
     if decision.rules.is_grading:
         parts = {
@@ -81,7 +81,15 @@ def _listing(decision: Decision, rows: pl.DataFrame, most: int = MOST_ROWS, is_s
         verdicts, routes = [VERDICTS[selected] for selected in shown["selected"]], shown["route"]
     titles = shown["title"] if "title" in shown else [None] * shown.height
     cells = zip(*columns.values(), strict=True) if columns else [()] * shown.height
-    beside = shown["rank"], shown["item"], titles, details(shown, attributes), verdicts, routes, cells
+    beside = (
+        shown["rank"].cast(pl.String).fill_null(""),
+        shown["item"],
+        titles,
+        details(shown, attributes),
+        verdicts,
+        routes,
+        cells,
+    )
     return {
         "headings": list(columns),
         "rows": list(zip(*beside, strict=True)),

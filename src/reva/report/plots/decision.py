@@ -24,7 +24,7 @@ def kinds(decision: Decision) -> dict[str, Callable[[Decision], Figure]]:
 
 def outcome(decision: Decision) -> Figure:
     """Ratings in the colour of their outcomes. Of a long list, the rows around the most doubtful entry."""
-    table, ranking = decision.table, decision.ranking
+    table, ranking = decision.ranked, decision.ranking
     centre = decision.agenda["row"][0] if decision.agenda.height else 0
     start = max(0, min(centre - _MOST_ROWS // 2, table.height - _MOST_ROWS))
     rows, rated = table.slice(start, _MOST_ROWS), ranking.table.slice(start, _MOST_ROWS)
@@ -36,6 +36,8 @@ def outcome(decision: Decision) -> Figure:
     else:
         key = {label: style.VERDICTS[verdict] for label, verdict in _OUTCOMES.values()}
         labels = [_OUTCOMES[selected][0] for selected in rows["selected"]]
+        key["withdrawn or excluded"] = style.LINE
+        labels = np.where(rows["item"].is_in(decision.rules.exclude), "withdrawn or excluded", labels).tolist()
         by_lot = (f" (lot: {odds(share)})" if 0 < share < 1 else "" for share in rows["probability"])
         names = [name + lot for name, lot in zip(names, by_lot, strict=True)]
     part = f": rows {start + 1:,} to {start + rows.height:,} of {table.height:,}" if rows.height < table.height else ""

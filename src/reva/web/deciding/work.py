@@ -7,12 +7,13 @@ from typing import Any
 
 import polars as pl
 
+from reva.decision.comments import is_for_entrants
 from reva.decision.decide import decide
-from reva.decision.feedback import is_for_entrants
 from reva.decision.result import Decision
 from reva.decision.verify import verify
 from reva.ranking.rank import rank
 from reva.ranking.result import Ranking
+from reva.reading.details import is_private
 from reva.reading.formats.tables import read_table
 from reva.reading.rosters.columns import SHEETS
 from reva.report.html import page, policy
@@ -66,12 +67,13 @@ def _decided(
 
 def _made(decision: Decision, title: str) -> Made:
     columns = getattr(decision.ranking.data, "comments", pl.DataFrame())
+    sendable = [column for column in columns if column.is_not_null().any() and not is_private(column.name)]
     summary = {
         "headline": headline(decision),
         "fingerprint": decision.fingerprint,
         "is_drawn": decision.is_drawn,
         "policy": policy(),
-        "comments": [[column.name, is_for_entrants(column.name)] for column in columns if column.is_not_null().any()],
+        "comments": [[column.name, is_for_entrants(column.name)] for column in sendable],
     }
     documents = {
         RECORD: decision.record(),
