@@ -49,7 +49,7 @@ def routes(contest: Contest, rules: Rules, lottery: Lottery, chosen: Flags, rank
             found.append("In: fits in the money that was left" if rules.fill else "In: lets all the quotas be met")
         elif is_full[entry] and rank[entry] <= first_out and (full := group(entry, caps)) is not None:
             found.append(f"Out: {contest.groups[full]} is full, at {contest.groups[full].most}")
-        elif limits.cost[entry] > for_the_draw and rank[entry] <= last_in_draw:
+        elif limits.cost[entry] > for_the_draw and is_open.any() and rank[entry] <= max(last_in_draw, first_out):
             found.append(f"Out: costs more than the {money(for_the_draw * contest.unit)} that is left for the draw")
         elif left is not None and has_places and limits.cost[entry] > left and rank[entry] <= last_in_line:
             found.append(f"Out: costs more than the {money(left * contest.unit)} that is left")
