@@ -11,7 +11,7 @@ import typer
 
 from reva.cli import common
 from reva.cli.console import say
-from reva.cli.reading import Reading, with_reading_flags
+from reva.cli.reading import ReadingFlags, with_reading_flags
 from reva.core.wording import counted
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def _count(text: str) -> Any:
 
 @with_reading_flags
 def command(
-    reading: Reading,
+    reading: ReadingFlags,
     entries: Annotated[
         str | None,
         typer.Argument(metavar="ENTRIES", help="The entries, with any tracks. Else those in the other files."),

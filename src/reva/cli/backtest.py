@@ -10,14 +10,14 @@ import typer
 from reva.cli import common
 from reva.cli.compare import MethodsFlag, named_methods
 from reva.cli.console import say
-from reva.cli.reading import AnyReading, with_reading_flags
+from reva.cli.reading import AnyReadingFlags, with_reading_flags
 from reva.core.errors import RevaError
 
 
 @with_reading_flags
 def command(
     file: Annotated[str, typer.Argument(metavar="FILE", help="Dated games or races; - for standard input.")],
-    reading: AnyReading,
+    reading: AnyReadingFlags,
     methods: MethodsFlag = None,
     options: common.SetFlag = None,
     against: Annotated[

@@ -9,7 +9,7 @@ import typer
 
 from reva.cli import common
 from reva.cli.console import say
-from reva.cli.reading import AnyReading, with_reading_flags
+from reva.cli.reading import AnyReadingFlags, with_reading_flags
 from reva.core.errors import RevaError
 
 _RANKING_FLAGS = {"item", "rank", "score", "lower_is_better", "sheet", "encoding"}
@@ -34,7 +34,7 @@ def command(
     files: Annotated[
         list[str], typer.Argument(metavar="FILE...", help="One file of scores, games or lists; or several rankings.")
     ],
-    reading: AnyReading,
+    reading: AnyReadingFlags,
     methods: MethodsFlag = None,
     options: common.SetFlag = None,
     test_from: Annotated[
@@ -82,7 +82,7 @@ def command(
     common.deliver(comparison, comparison.text, form, outputs, plot)
 
 
-def _rankings(files: list[str], reading: AnyReading, within: str | None) -> dict[str, Any]:
+def _rankings(files: list[str], reading: AnyReadingFlags, within: str | None) -> dict[str, Any]:
     """Each under its file's name, with as much of the path as it takes to tell them apart."""
     from reva.reading.frames import distinct
     from reva.reading.rankings import read_ranking

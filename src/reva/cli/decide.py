@@ -11,7 +11,7 @@ import typer
 
 from reva.cli import common
 from reva.cli.console import say
-from reva.cli.reading import AnyReading, with_reading_flags
+from reva.cli.reading import AnyReadingFlags, with_reading_flags
 from reva.core.errors import RevaError
 from reva.decision.options import OPTIONS, Rules
 
@@ -62,7 +62,7 @@ def command(
         list[str],
         typer.Argument(metavar="FILE", help="Scores, comparisons or lists; or a .reva record that awaits its draw."),
     ],
-    reading: AnyReading,
+    reading: AnyReadingFlags,
     entries: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A list of the entries, with their costs, groups or addresses.")
     ] = None,

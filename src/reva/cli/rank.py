@@ -10,7 +10,7 @@ import typer
 
 from reva.cli import common
 from reva.cli.console import say
-from reva.cli.reading import AnyReading, with_reading_flags
+from reva.cli.reading import AnyReadingFlags, with_reading_flags
 from reva.core.errors import RevaError
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ def command(
     files: Annotated[
         list[str], typer.Argument(metavar="FILE...", help="Scores, games or lists, read as one; - for standard input.")
     ],
-    reading: AnyReading,
+    reading: AnyReadingFlags,
     method: Annotated[str | None, typer.Option("--method", "-m", help="See `reva methods`.")] = None,
     top: common.TopFlag = None,
     within: Annotated[str | None, typer.Option(metavar="COLUMN", help="Rank and cut each group on its own.")] = None,

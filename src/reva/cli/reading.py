@@ -25,7 +25,7 @@ _TYPES: dict[str, Any] = {"switch": bool, "yes-no": bool | None, "number": float
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReadingFlags:
     """The flags for a file of scores, as keywords of `reva.read`. `arguments` are the whole command line."""
 
     kinds: ClassVar[tuple[str, ...]] = ("scores",)
@@ -69,7 +69,7 @@ class Reading:
         return name in self.given and OPTIONS[name].repeats and value != self.given[name]
 
 
-class AnyReading(Reading):
+class AnyReadingFlags(ReadingFlags):
     """The flags for scores, games or lists."""
 
     kinds = KINDS

@@ -11,7 +11,7 @@ import polars as pl
 from reva.assignment.lists import RoundLists, read_lists
 from reva.cli import common
 from reva.cli.console import say
-from reva.cli.reading import AnyReading, Reading
+from reva.cli.reading import AnyReadingFlags, ReadingFlags
 from reva.core.convert import Data
 from reva.core.errors import RevaError
 from reva.core.names import encode
@@ -24,20 +24,20 @@ from reva.reading.table import Table
 _FOR_ANY_LIST = {"case_sensitive", "lower_is_better", "item", "judge", "sheet", "encoding", "ignore"}
 
 
-def read_so_far(path: str | None, reading: Reading) -> Data | None:
+def read_so_far(path: str | None, reading: ReadingFlags) -> Data | None:
     if path is None:
         for name in sorted(reading.options().keys() - _FOR_ANY_LIST):
             raise RevaError(Setting(name), " says how to read --scores, which was not given.", kind="bad-option")
         return None
     given = {name: value for name, value in reading.given.items() if name != "sheet" or _is_workbook(path)}
-    so_far = AnyReading(given, reading.arguments).read(path)
+    so_far = AnyReadingFlags(given, reading.arguments).read(path)
     say(so_far.summary)
     common.say_notes(so_far.notes)
     return so_far
 
 
 def read_round(
-    reading: Reading,
+    reading: ReadingFlags,
     entries: str | None,
     judges: str | None,
     so_far: Data | None,
@@ -81,7 +81,7 @@ def _is_workbook(path: str) -> bool:
     return path.lower().endswith((".xlsx", ".xlsm", ".xls", ".ods"))
 
 
-def _tables(paths: dict[str, str], reading: Reading, so_far: Data | None) -> dict[str, Any]:
+def _tables(paths: dict[str, str], reading: ReadingFlags, so_far: Data | None) -> dict[str, Any]:
     """A sheet that is asked for goes to the list that its name suits, else to any whose own sheet is in doubt."""
     sheet, encoding = reading.given.get("sheet"), reading.given.get("encoding") if so_far is None else None
     books = [what for what, path in paths.items() if _is_workbook(path)]
@@ -103,7 +103,7 @@ def _tables(paths: dict[str, str], reading: Reading, so_far: Data | None) -> dic
     return tables | ({books[0]: read(books[0], sheet)} if sheet and not is_used else {})
 
 
-def _names_in(tables: dict[str, Table], so_far: Data | None, role: str, reading: Reading) -> pl.Series:
+def _names_in(tables: dict[str, Table], so_far: Data | None, role: str, reading: ReadingFlags) -> pl.Series:
     readers = {"bids": read_bids, "affinities": read_affinities}
     names = [read(tables[what])[0][role].cast(pl.String) for what, read in readers.items() if what in tables]
     if (judged := getattr(so_far, f"{role}s", None)) is not None:

@@ -9,7 +9,7 @@ import typer
 
 from reva.cli import common
 from reva.cli.console import say
-from reva.cli.reading import Reading, with_reading_flags
+from reva.cli.reading import ReadingFlags, with_reading_flags
 from reva.core.errors import RevaError
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ def _flag(panel: str, text: str, metavar: str, *names: str) -> Any:
 
 @with_reading_flags
 def command(
-    reading: Reading,
+    reading: ReadingFlags,
     file: Annotated[
         str | None, typer.Argument(metavar="[FILE]", help="Many real scores to draw from. Else judges are generated.")
     ] = None,
@@ -95,7 +95,7 @@ def command(
         say(result.summary)
 
 
-def _population(reading: Reading, file: str | None, like: str | None, flags: dict[str, Any]) -> Data | Population:
+def _population(reading: ReadingFlags, file: str | None, like: str | None, flags: dict[str, Any]) -> Data | Population:
     from dataclasses import replace
 
     from reva.studies.simulation.population import Population

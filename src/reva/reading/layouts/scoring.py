@@ -94,6 +94,7 @@ class MarkedScores(core.Scores):
             column, self._marks.rows(np.arange(len(self._marks.score)))
         ).items():
             parts[name] = copy.copy(self)
+            parts[name]._spare = [other for other in self._spare if other not in table.matching(column)]
             parts[name]._fill(self._marks.take(chosen))
         return parts
 
