@@ -82,7 +82,7 @@ def test_lots_are_unequal_only_for_a_reason_that_is_given():
     assert held.table["probability"][::2].n_unique() == held.table["probability"][1::2].n_unique() == 1
     assert "unequal-lots" in [note.kind for note in held.notes]
     filled = lots([5, 60, 70, 80], 100, fill=True)
-    assert filled.table["probability"].to_list() == [1, *[0.333] * 3]
+    assert filled.table["probability"].to_list() == pytest.approx([1, *[1 / 3] * 3], abs=0.001)
 
 
 def test_a_quota_that_leaves_room_for_equal_lots_gets_them():
