@@ -185,6 +185,11 @@ def test_a_criterion_may_be_called_like_an_item():
     assert means(read(text)) == {"Kite": 4, "Lamp": 2}
 
 
+def test_a_nine_below_the_others_is_no_code():
+    marks = [9, *range(13, 1900, 60)]
+    assert reva.Scores({"judge": np.arange(33) % 3, "item": np.arange(33) // 3, "score": marks}).score.min() == 9
+
+
 def test_a_lenient_judge_is_on_the_same_scale():
     marks = [40, 65, 78, -24, 3, 12, 0, 8, 14, 5, 20, 63, 1, 2, 9]
     scores = reva.Scores({"judge": np.repeat(list("pqrst"), 3), "item": list("xyz") * 5, "score": marks})

@@ -41,6 +41,7 @@ def check_codes(table: Table, values: Floats, rows: Rows) -> None:
             is_heaped = counts > 2 + 3 * counts[~suspect & (kinds <= rest[0] + span / 20)].sum()
             is_apart = (gap >= 2) & (len(rest) <= 11)
             is_far |= (kinds == 9) & (gap >= 4) | is_usual & (kinds < 0) & (is_apart | is_heaped)
+        is_far &= ~is_usual | (kinds < 0) | (kinds > rest[-1])  # A 9 or a 99 below the others is merely low.
         if len(codes := [f"{code:g}" for code in kinds[suspect & is_far]]):
             chosen = rows(np.isin(values, kinds[suspect & is_far]))
             cause = (
