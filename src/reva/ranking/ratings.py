@@ -33,6 +33,7 @@ class Ratings:
     predictor: Predictor | None = None
     history: Callable[[], pl.DataFrame] | None = None
     unrated: Flags | None = None  # Items to leave out of the table, as not yet having played.
+    inactive: Flags | None = None  # Items whose values are held behind all the others', until `shown`.
 
     def take(self, items: Ints) -> Ratings:
         """As if only these items, in ascending order, had competed. The predictor keeps the old numbers."""

@@ -38,7 +38,8 @@ def reliability_of(
     def rate(part: Data) -> Ratings:
         return method.function(convert(part, method.takes, unlisted)[0], **settings)
 
-    (judge, halves), belief = _units(data), rate(data).posterior
+    (judge, halves), whole = _units(data), rate(data)
+    belief, competing = whole.posterior, competing if whole.inactive is None else competing & ~whole.inactive
     figures = {
         "separation": None if belief is None else separation(belief.take(np.flatnonzero(competing))),
         "split_half": _split_half(data, judge, data.items.filter(competing), rate, seed),
@@ -122,4 +123,6 @@ def _rated(data: Data, share: Floats, items: pl.Series, rate: Callable[[Data], R
     except RevaError:  # A method without a prior may find half of the data too little.
         return np.full(len(items), np.nan)
     values = ratings.values if ratings.order is None else -np.argsort(ratings.order).astype(float)
+    if ratings.inactive is not None:
+        values = ratings.shown(np.asarray(values))
     return items.replace_strict(half.items, pl.Series(values), default=np.nan, return_dtype=pl.Float64).to_numpy()

@@ -11,7 +11,7 @@ from reva.core.names import MISSING
 from reva.models.dynamic.filtering import MEAN, VARIANCE, Smoothed, run
 from reva.models.dynamic.learning import Learned, is_one_day, learn, relevance, scale_of
 from reva.models.dynamic.scoring import maximise
-from reva.models.dynamic.sweeps import LOGISTIC_VARIANCE
+from reva.models.dynamic.sweeps import LOGISTIC_VARIANCE, OUTLIER
 from reva.models.dynamic.timeline import Timeline, novice, recent_share, traits
 from reva.numerics.logistic import logistic
 from reva.progress import task
@@ -19,11 +19,8 @@ from reva.progress import task
 _TOLERANCE = 1e-3  # Of the change that a sweep makes to a typical expected gap, in log-odds or the like.
 _SWEPT_GAMES, _SWEEPS = 8_000_000, (8, 400)  # The work allowed for smoothing, and the fewest and most sweeps.
 _LINK_GAMES, _LINK_STEPS = 50_000, 12  # The latest games, which are plenty for two numbers.
-_OUTLIER = 8.0  # Deviations.
-_LEARN_AGAIN, _SMOOTH_AGAIN = (
-    1.15,
-    1.02,
-)  # In a walk, once the games have grown by these factors. The filter runs daily.
+# In a walk, once the games have grown by these factors. The filter runs daily.
+_LEARN_AGAIN, _SMOOTH_AGAIN = 1.15, 1.02
 
 
 class DynamicFit:
@@ -100,7 +97,7 @@ class DynamicFit:
         games, expected = self.line.games_in(0, self.last), self.smoothed.expected
         surprise = np.abs(self.line.outcome[games] - expected[MEAN])
         # Lopsided games vary more.
-        reach = _OUTLIER * np.sqrt(self.noise**2 + expected[VARIANCE] + (expected[MEAN] / 2) ** 2)
+        reach = OUTLIER * np.sqrt(self.noise**2 + expected[VARIANCE] + (expected[MEAN] / 2) ** 2)
         return np.sort(self.line.order[games][surprise > reach])
 
 

@@ -24,31 +24,32 @@ _LEAST_PATIENCE = 365  # Days.
 class Standing:
     """An item is active until it has been away for longer than 99% of the breaks that were ever come back from.
 
-    Games can say nothing of those who never return, so from then on a rating above the average fades towards it.
-    Nor do they compete for today's places: the `posterior` holds them far behind, and `shown` undoes that.
+    It keeps its rating, with the error of an unknown team, and comes after all the active. Since places, chances and
+    lotteries all follow the `posterior`, that holds it a fixed distance behind, which `shown` adds back.
     """
 
     def __init__(self, fit: DynamicFit, day: float) -> None:
         line, self._fit, self._day = fit.line, fit, day
         nodes = np.flatnonzero(~line.is_ground[: line.day_nodes[fit.last]])
         days = line.days[: fit.last]
-        self._nodes, self._league_time = nodes, np.cumsum(np.minimum(np.diff(days, prepend=days[0]), _LONGEST_PAUSE))
-        self._time = time = np.repeat(self._league_time, np.diff(line.day_nodes[: fit.last + 1]))
+        league_time = np.cumsum(np.minimum(np.diff(days, prepend=days[0]), _LONGEST_PAUSE))
+        time = np.repeat(league_time, np.diff(line.day_nodes[: fit.last + 1]))
+        self._nodes, self._time = nodes, time[nodes]
         again = nodes[line.previous[nodes] != MISSING]
         breaks = np.append(time[again] - time[line.previous[again]], 0)
         self._patience = max(float(np.quantile(breaks, 0.99)), _LEAST_PATIENCE)
         self.has_played = fit.latest != MISSING
         self.last_played = np.where(self.has_played, line.day[fit.latest], np.nan)
-        overdue = np.maximum(time[-1] - time[fit.latest] - self._patience, 0)
-        self.is_active = self.has_played & (overdue == 0)
+        self.is_inactive = self.has_played & (time[-1] - time[fit.latest] > self._patience)
+        self.is_active = self.has_played & ~self.is_inactive
         self.is_joint = line.size <= (joint.MOST_TEAMS if line.width == 1 else joint.MOST_PLAYERS)
         self._unsettled = self._rival_variance()
-        belief = self._posterior(np.exp(-2 * overdue / self._patience))
+        belief = self._belief()
         self._reach = float((np.abs(belief.mean) + 4 * belief.sd).max())
-        self.posterior = replace(belief, mean=belief.mean - 2 * self._reach * (overdue > 0))
+        self.posterior = replace(belief, mean=belief.mean - 2 * self._reach * self.is_inactive)
 
     def shown(self, values: Floats) -> Floats:
-        return np.asarray(values if self.is_active.all() else values + 2 * self._reach * (values < -self._reach))
+        return np.asarray(values + 2 * self._reach * (values < -self._reach))
 
     def _rival_variance(self) -> Floats:
         """What the errors gain from the chance that strength does change, where the games could not show that."""
@@ -60,14 +61,13 @@ class Standing:
         apart = other - mean - (other - mean)[self.is_active].mean()
         return np.asarray(fit.learned.chance * (np.maximum(wider - variance, 0) + apart**2))
 
-    def _posterior(self, kept: Floats) -> Posterior:
+    def _belief(self) -> Posterior:
         fit, active = self._fit, self.is_active
         mean, variance = fit.strengths(np.arange(fit.line.size), self._day)
         mean = (mean - mean[active].mean()) * self.has_played
         mean = np.round(mean / fit.unit, 12) * fit.unit  # Equals stay equal.
         unknown = mean[active].var() + variance[active].mean()
-        added = (1 - kept**2) * np.maximum(unknown - variance - self._unsettled, 0) + self._unsettled
-        mean = np.minimum(mean, kept * mean)
+        added = np.where(active, self._unsettled, np.maximum(unknown - variance, self._unsettled))
         if not self.is_joint:
             return Posterior.independent(mean, np.sqrt(variance + added), noise=fit.noise)
         covariance = joint.covariance(fit, self._day, unknown)
@@ -101,16 +101,25 @@ class Standing:
         )
 
     def _averages(self, strength: Floats) -> Floats:
-        """For each node, the mean strength then of those who had played lately or were about to."""
-        line, nodes, clock = self._fit.line, self._nodes, self._league_time
-        time, previous, of_node = self._time[nodes], line.previous[nodes], np.zeros(len(self._time))
-        of_node[nodes] = strength
-        is_first, final = previous == MISSING, self._fit.latest[self.has_played]
-        changes = np.searchsorted(clock, time - self._patience * is_first)
-        leaves = np.searchsorted(clock, self._time[final] + self._patience, "right")
-        size = len(clock) + 1
-        total = np.bincount(changes, strength - of_node[previous] * ~is_first, size) - np.bincount(
-            leaves, of_node[final], size
-        )
-        count = np.bincount(changes, is_first, size) - np.bincount(leaves, minlength=size)
-        return np.asarray((np.cumsum(total)[:-1] / np.cumsum(count)[:-1])[np.searchsorted(clock, time)])
+        """For each node, the mean strength then of the active.
+
+        Newcomers join it gradually before their debut and the departed leave it gradually, or all others would jump.
+        """
+        line, nodes = self._fit.line, self._nodes
+        time, previous = self._time, line.previous[nodes]
+        is_debut = previous == MISSING
+        last_games = np.searchsorted(nodes, self._fit.latest[self.is_inactive])
+        starts = np.append(time[is_debut] - self._patience, time[last_games])
+        signs = np.repeat([1.0, -1.0], [is_debut.sum(), len(last_games)])
+        count = _phased_in(signs, starts, self._patience, time)
+        total = _phased_in(signs * np.append(strength[is_debut], strength[last_games]), starts, self._patience, time)
+        changes = np.where(is_debut, 0, strength - strength[np.searchsorted(nodes, previous)])
+        return np.asarray((total + np.cumsum(changes)[np.searchsorted(time, time, "right") - 1]) / count)
+
+
+def _phased_in(amounts: Floats, starts: Floats, length: float, times: Floats) -> Floats:
+    """The sum at each time, where each amount grows evenly from nothing over that length of time from its start."""
+    bends = np.append(starts, starts + length)
+    order = np.argsort(bends)
+    slopes = np.cumsum(np.append(amounts, -amounts)[order]) / length
+    return np.interp(times, bends[order], np.append(0, np.cumsum(slopes[:-1] * np.diff(bends[order]))))

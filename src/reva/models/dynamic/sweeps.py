@@ -18,6 +18,7 @@ from reva.arrays import Floats, Ints
 from reva.numerics.jit import compiled
 
 DEGREES_OF_FREEDOM = 12.0  # Of the Student t for margins: a wild one counts for nothing, and normal ones lose 2%.
+OUTLIER = 8.0  # Deviations. A margin beyond them has no say in the settings, or one slip would widen every interval.
 LOGISTIC_VARIANCE = 8 / math.pi  # That of the normal curve with the logistic's slope at 0 (MacKay, 1992).
 
 
@@ -56,7 +57,8 @@ def _weigh_margin(margin: float, mean: float, variance: float, noise: float) -> 
     """The log likelihood, and the surprise and noise variance of the normal observation that stands in for it."""
     surprise, total = margin - mean, variance + noise
     stretch = 1 + surprise**2 / (total * DEGREES_OF_FREEDOM)
-    likelihood = -0.5 * math.log(total) - 0.5 * (DEGREES_OF_FREEDOM + 1) * math.log(stretch)
+    capped = min(stretch, 1 + OUTLIER**2 / DEGREES_OF_FREEDOM)
+    likelihood = -0.5 * math.log(total) - 0.5 * (DEGREES_OF_FREEDOM + 1) * math.log(capped)
     return likelihood, surprise, noise * stretch
 
 

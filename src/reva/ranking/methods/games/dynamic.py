@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from reva.arrays import Floats
+from reva.arrays import Floats, Ints
 from reva.core.calendar import as_dates, playing_days, spelled
 from reva.core.errors import RevaError
 from reva.core.games import Games
@@ -25,6 +25,8 @@ from reva.ranking.registry import method
 if TYPE_CHECKING:
     from reva.models.dynamic.fit import DynamicFit
     from reva.models.dynamic.standing import Standing
+
+_AS_OF = Setting("as_of", of_method=True)
 
 
 def _walk(games: Games, days: Floats, since: float, *, as_of: object) -> Forecast:
@@ -83,8 +85,8 @@ def dynamic(data: Games | Lists, *, as_of: datetime.date | None = None) -> Ratin
             else "No sign of change was found, so all games count alike."
         )
         notes.append(Note("as-of", f"The ratings are for {spelled(day)}. {how}"))
-    if last < len(line.days):
-        columns["count"] = _counts_by(data, games, days, day)
+        if last < len(line.days):
+            columns["count"] = _counts_by(data, games, days, day)
     return Ratings(
         standing.posterior.mean,
         posterior=standing.posterior,
@@ -96,10 +98,8 @@ def dynamic(data: Games | Lists, *, as_of: datetime.date | None = None) -> Ratin
         predictor=_Forecaster(fit, day),
         history=None if days is None else partial(standing.history, games.items),
         unrated=~standing.has_played if last < len(line.days) else None,
+        inactive=standing.is_inactive,
     )
-
-
-_AS_OF = Setting("as_of", of_method=True)
 
 
 def _with_side(games: Games) -> Games:
@@ -112,7 +112,7 @@ def _with_side(games: Games) -> Games:
     return sided
 
 
-def _counts_by(data: Games | Lists, games: Games, days: Any, day: float) -> Any:
+def _counts_by(data: Games | Lists, games: Games, days: Floats, day: float) -> Ints:
     if isinstance(data, Lists) and data.date is not None:
         return np.bincount(data.item[~(data.date[data.judge] >= day + 1)], minlength=data.size)
     return np.bincount(games.sides[days <= day].ravel() + 1, minlength=data.size + 1)[1:]
@@ -128,12 +128,9 @@ def _findings(games: Games, fit: DynamicFit, standing: Standing) -> list[str]:
             )
         else:
             notes.append(Note("position-bias", f"Being listed first is worth {worth}. The ratings allow for that."))
-    if len(away := np.flatnonzero(standing.has_played & ~standing.is_active)):
+    if len(away := np.flatnonzero(standing.is_inactive)):
         names = games.items.gather(away[np.argsort(-standing.last_played[away], kind="stable")])
-        cause = (
-            f"Long inactive, and so placed after all the others: {listed(names)}. Such a rating grows uncertain, and "
-            "fades to the average if it was above it."
-        )
+        cause = f"Long inactive, and so uncertain and placed after all the others whatever the rating: {listed(names)}."
         notes.append(Note("inactive", cause, names=names))
     if games.players is not None and not standing.is_joint:
         cause = "With so many players, intervals are worked out one by one, and are too narrow for regular teammates."
@@ -148,8 +145,6 @@ def _findings(games: Games, fit: DynamicFit, standing: Standing) -> list[str]:
 
 @dataclass(frozen=True)
 class _Forecaster:
-    """A fixture shows that those in it are playing again, so it takes no rating as faded."""
-
     fit: DynamicFit
     day: float
 
