@@ -116,16 +116,59 @@ def test_as_of_a_date_it_knows_only_the_games_until_then():
         reva.rank(games, as_of="2019-01-01")
 
 
-def test_a_champion_long_gone_is_uncertain_and_takes_no_place():
+@pytest.fixture(scope="module")
+def without_champion():
     truth = wandering(step=0.2)
     truth[:, 0], truth[60:, 0] = 25, np.nan
-    ranking = reva.rank(reva.Games(weekly(truth)), top=1)
-    gone = ranking.table.row(-1, named=True)
+    return reva.rank(reva.Games(weekly(truth)), top=1)
+
+
+def test_a_champion_long_gone_is_uncertain_and_takes_no_place(without_champion):
+    table = without_champion.table
+    gone = table.row(-1, named=True)
     assert (gone["item"], gone["decision"], gone["last_played"].year) == ("t00", "out", 2021)
-    assert gone["low"] < gone["rating"] < gone["high"]
-    assert gone["high"] - gone["low"] > 2 * (ranking.table["high"] - ranking.table["low"])[0]
-    assert kinds(ranking)["inactive"].names == ("t00",)
-    assert ranking.history.filter(item="t00")["rating"].min() > 15
+    assert gone["high"] - gone["low"] > 2 * (table["high"] - table["low"])[0]
+    assert kinds(without_champion)["inactive"].names == ("t00",)
+    decision = reva.decide(without_champion, top=2, lottery="equal", seed="x")
+    assert decision.table.filter(item="t00")["probability"].item() == 0
+
+
+def test_the_inactive_keep_the_rating_that_forecasts_use(without_champion):
+    first, gone = (without_champion.table.row(at, named=True) for at in (0, -1))
+    assert gone["low"] < 25 < gone["high"]
+    assert without_champion.predict("t00", first["item"]).margin == pytest.approx(gone["rating"] - first["rating"])
+
+
+def test_nobody_jumps_in_the_history_when_another_leaves(without_champion):
+    history = without_champion.history
+    assert history.filter(item="t00")["rating"].min() > 15
+    assert history.select(pl.col("rating").diff().over("item").abs().max()).item() < 1
+
+
+def test_the_inactive_do_not_make_a_ranking_of_equals_look_reliable():
+    truth = np.zeros((90, 6))
+    truth[20:, 0] = np.nan
+    ranking = reva.rank(reva.Games(weekly(truth)), reliability=True)
+    assert "inactive" in kinds(ranking)
+    assert max(ranking.info["reliability"].values()) < 0.7
+
+
+def test_a_date_asks_for_dynamic_also_within_one_season():
+    assert reva.rank(reva.Games(FRAME.head(60)), as_of="2020-02-03").info["method"] == "dynamic"
+
+
+def test_a_wild_score_widens_no_interval_in_a_small_file():
+    clean = FRAME.head(100)
+    wild = clean.with_columns(home_score=pl.when(ROW == 98).then(530).otherwise("home_score"))
+    before, after = (reva.rank(reva.Games(frame), "dynamic").posterior.sd.mean() for frame in (clean, wild))
+    assert 0.97 * before < after < 1.02 * before
+
+
+def test_the_advantage_of_white_is_learned_and_given_to_fixtures():
+    chess = wins_only(FRAME).rename({"home": "White", "away": "Black"})
+    ranking = reva.rank(reva.Games(chess))
+    assert ranking.info["home_advantage"] > 0.3
+    assert ranking.predict({"Black": ["t00"], "White": ["t01"]})["home"].item() == "t01"
 
 
 def test_divisions_that_seldom_meet_are_not_taken_to_be_equally_strong():

@@ -46,6 +46,14 @@ def test_fixtures_dates_are_read_as_the_results_were():
     assert table["date"][0] == datetime.date(2022, 2, 1)
 
 
+def test_a_fixture_in_the_past_is_said_to_have_hindsight(ranking):
+    def notes(date):
+        return [note for note in ranking.forecasts("t00", "t01", date=date).notes if "dated before" in note]
+
+    assert notes("2020-06-01")[0].kind == "hindsight"
+    assert not notes(FRAME["date"].max())
+
+
 def test_a_distant_game_is_less_certain():
     ranking = reva.rank(GAMES)
     best, worst = ranking.order[0], ranking.order[-1]

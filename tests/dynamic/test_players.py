@@ -1,3 +1,5 @@
+from itertools import permutations
+
 import numpy as np
 import polars as pl
 import pytest
@@ -161,3 +163,12 @@ def test_dated_races_are_read_rated_and_tested(header):
     ranking = reva.rank(races)
     assert (len(races), ranking.info["method"], ranking.order[0], ranking.order[-1]) == (40, "dynamic", "d0", "d5")
     assert reva.backtest(races).table["method"][0] == "dynamic"
+
+
+def test_one_fixture_may_have_the_columns_of_the_results():
+    columns = ["Red Offense", "Red Defense", "Blue Offense", "Blue Defense"]
+    frame = pl.DataFrame(list(permutations(["Ann", "Bo", "Cy", "Di"])), columns, orient="row")
+    games = reva.Games(frame.with_columns(red_score=10, blue_score=pl.int_range(pl.len()) % 9))
+    assert reva.rank(games).predict(frame.head(1)).select("a", "b").row(0) == ("Ann & Bo", "Cy & Di")
+    with pytest.raises(reva.RevaError, match="Only dynamic rates players"):
+        reva.compare(games)

@@ -27,7 +27,7 @@ def dated(rows=DATED, **options):
         ("team,opponent,points,opp_points,location\np,q,3,1,H\nq,r,2,2,N\nr,p,0,1,A", [2, 0, -1], [1, 0, -1]),
         ("model_a,model_b,winner\np,q,model_a\nq,r,tie (bothbad)\nr,p,model_b", [1, 0, -1], [0, 0, 0]),
         ("left,right,winner\np,q, P\nq,r,Draw\nr,p,right", [1, 0, -1], [0, 0, 0]),
-        ("White,Black,Result\np,q,1-0\nq,r,½-½\nr,p,0-1", [1, 0, -1], [0, 0, 0]),
+        ("White,Black,Result\np,q,1-0\nq,r,½-½\nr,p,0-1", [1, 0, -1], [1, 1, 1]),
         ("home_team,away_team,result\np,q,H\nq,r,D\nr,p,A", [1, 0, -1], [1, 1, 1]),
         (
             "Annotator ID,Winner ID,Loser ID,Time\n1,7,8,2020-01-01 10:00:00.5\n1,9,7,2020-01-01 10:01:00",

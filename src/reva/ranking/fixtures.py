@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -14,6 +15,7 @@ from reva.core.calendar import as_dates
 from reva.core.convert import Data
 from reva.core.errors import RevaError
 from reva.core.games import Day, Games
+from reva.core.lists import Lists
 from reva.core.names import MISSING, locate
 from reva.core.notes import Note
 from reva.core.result import Result
@@ -83,6 +85,24 @@ def forecast_table(predictor: Predictor, data: Data, named: pl.DataFrame) -> tup
     )
     cause += f": {quoted(unknown)}.{suggestion(unknown[0], data.items)}" if unknown else "."
     return table, [Note("unknown-name", cause, names=unknown)]
+
+
+def hindsight_notes(table: pl.DataFrame, data: Data, as_of: str | None) -> list[str]:
+    """For fixtures from before the day of the ratings, which is the last game's unless they are `as_of` another."""
+    if "date" not in table or not isinstance(data, Games | Lists):
+        return []
+    try:
+        last = as_dates(np.floor(data.date)).max() if data.date is not None else None
+    except RevaError:  # The results' own dates are unclear, and this method did without them.
+        return []
+    day = last if as_of is None else datetime.date.fromisoformat(as_of)
+    if day is None or not (past := int((table["date"] < day).sum())):
+        return []
+    cause = (
+        f"{counted(past, 'fixture')} dated before {day!s} got a forecast from ratings that know of later games. "
+        "To see what could be foreseen at the time, use backtest."
+    )
+    return [Note("hindsight", cause)]
 
 
 def find_sides(typed: pl.Series, data: Data) -> tuple[Ints, pl.Series, list[str]]:

@@ -62,7 +62,9 @@ def rank(
     if len(excluded) >= data.size and excluded.issuperset(data.items):
         raise RevaError("Every item is excluded or withdrawn, so there is nothing to rank.")
     within = within or TOPIC if isinstance(data, Runs) else within
-    chosen = find_method(default_method(data, unlisted) if method is None else method)
+    if method is None:
+        method = "dynamic" if "as_of" in options else default_method(data, unlisted)
+    chosen = find_method(method)
     shared = {"seed": whole_number("seed", seed, least=0), "unlisted": unlisted}
     settings = chosen.settings({name: value for name, value in shared.items() if name in chosen.options} | options)
     if history is not None:

@@ -18,7 +18,7 @@ from reva.core.games import Day
 from reva.core.notes import Setting
 from reva.core.result import Result
 from reva.models.posterior import Posterior
-from reva.ranking.fixtures import Forecasts, Side, forecast_table, one_fixture
+from reva.ranking.fixtures import Forecasts, Side, forecast_table, hindsight_notes, one_fixture
 from reva.ranking.forecasts import Prediction, Predictor
 
 _MOST_SAVED = 200_000  # Rows of history. A longer one is written to a file of its own, on request.
@@ -100,6 +100,7 @@ class Ranking(Result):
         else:
             raise RevaError("Name two sides, or give fixtures with their own columns for home and date.")
         table, notes = forecast_table(self.predictor, self.data, named)
+        notes += hindsight_notes(table, self.data, self.info.get("as_of"))
         return Forecasts(table, (*notes, *self.notes), self.info)
 
     def tables(self) -> dict[str, pl.DataFrame]:

@@ -48,8 +48,8 @@ def read_fixtures(source: Any, results: Provenance) -> pl.DataFrame:
 
 def _unnamed_sides(table: Table, taken: list[str | None]) -> list[list[str]]:
     """Columns of players, or else the only two that are left."""
-    for a, b, _, _ in sides_in(Evidence(table, {}))[:1]:
-        return [[column.name for column in side] for side in (a, b)]
+    if found := sides_in(Evidence(table, {}), are_players=True):
+        return [[column.name for column in side] for side in (found[0].a, found[0].b)]
     if len(others := [[column] for column in table.columns if column not in taken]) == 2:
         return others
     cause = f"found no two columns of sides among {quoted(table.columns, 15)}. Call them a and b, or home and away."

@@ -84,6 +84,10 @@ def compare(
         notes = _merged({one.label: one.notes for one in standings})
         info["input"] = " ".join(one.summary for one in standings if one.summary) or None
     fewest = 2 if picks is None else 1  # one method can still be tested on later games
+    if len(standings) < fewest and isinstance(data, Games) and data.players is not None:
+        cause = "Only dynamic rates players, so there is nothing to set beside it. Test its forecasts with "
+        whole = ", or compare methods on the line-ups with ", Setting("whole_sides", True), "."
+        raise RevaError(cause, Setting("test_from"), *whole, kind="bad-option")
     if not fewest <= len(standings) <= MOST_RANKINGS:
         raise RevaError(f"A comparison takes 2 to {MOST_RANKINGS} methods or rankings, and here are {len(standings)}.")
 
@@ -112,7 +116,8 @@ def compare(
 def _before(data: Data, test_from: Day, within: str | None) -> Games:
     """`before` works out recency weights afresh, so the later games leave no trace in them."""
     if not isinstance(data, Games) or within is not None:
-        raise RevaError(Setting("test_from"), " needs dated games, ranked as a whole.", kind="bad-option")
+        cause = " needs dated games, ranked as a whole. To test methods on dated races, use backtest."
+        raise RevaError(Setting("test_from"), cause, kind="bad-option")
     return data.before(test_from)
 
 

@@ -134,7 +134,10 @@ def _is_swapped(a: str, b: str) -> bool:
 
 
 def host_of(side: str) -> int:
+    """1 if this column's side is at home, and -1 if it is away. White's first move is an advantage of the same kind."""
     name = columns.plain(side)
+    if name in ("white", "whiteplayer", "playerwhite", "whitename", "whiteid"):
+        return 1
     return any(word in name for word in _HOSTS) - any(word in name for word in _GUESTS)
 
 

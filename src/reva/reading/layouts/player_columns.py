@@ -27,13 +27,15 @@ class Sides(NamedTuple):
     a: list[Column]
     b: list[Column]
     marks: tuple[str, str]
+    are_numbered: bool
     cost: float
 
 
-def sides_in(evidence: Evidence) -> list[Sides]:
-    """The likeliest first."""
+def sides_in(evidence: Evidence, are_players: bool = False) -> list[Sides]:
+    """The likeliest first. Where it is known that there `are_players`, the headers alone decide."""
     columns = [column for column in evidence.columns[:_MOST_COLUMNS] if _could_name(column)]
-    return sorted([*_marked(columns), *_only_numbered(columns)], key=lambda sides: sides.cost)
+    found = [sides for sides in (*_marked(columns), *_only_numbered(columns)) if are_players or _hold_players(sides)]
+    return sorted(found, key=lambda sides: sides.cost)
 
 
 def _is_numbered_player(column: Column) -> bool:
@@ -69,7 +71,7 @@ def _marked(columns: list[Column]) -> Iterator[Sides]:
         a, b = ([column for column in group if words(column.name)[side] == mark] for mark in (first, second))
         of_a, of_b = ({words(column.name)[place] for column in own} for own in (a, b))
         are_numbered = all(map(str.isdigit, of_a))
-        if of_a != of_b or not _hold_players(a, b, are_numbered):
+        if of_a != of_b:
             continue
         before = "".join(words(a[0].name)[side - 1 : side])
         is_word = not first.isdigit() and (are_numbered or (first, second) in (*SIDES, *WON_LOST))
@@ -78,22 +80,23 @@ def _marked(columns: list[Column]) -> Iterator[Sides]:
         else:
             is_place = before in ("player", "p") and are_numbered
             cost = _LIKELY if group in (a + b, b + a) and not is_place else _UNLIKELY
-        yield Sides(a, b, (first, second), cost + _BY_NUMBER * a[0].is_numeric)
+        yield Sides(a, b, (first, second), are_numbered, cost + _BY_NUMBER * a[0].is_numeric)
 
 
 def _only_numbered(columns: list[Column]) -> Iterator[Sides]:
     """`player1` to `player4` do not say who is with whom, so the two ways cost nearly the same."""
     group = list(filter(_is_numbered_player, columns))
     half = len(group) // 2
-    if len(group) == 2 * half > 2 and _hold_players(group[:half], group[half:], True):
-        yield Sides(group[:half], group[half:], ("1", "2"), _SURE)
-        yield Sides(group[::2], group[1::2], ("1", "2"), _SURE + 0.5)
+    if len(group) == 2 * half > 2:
+        yield Sides(group[:half], group[half:], ("1", "2"), True, _SURE)
+        yield Sides(group[::2], group[1::2], ("1", "2"), True, _SURE + 0.5)
 
 
-def _hold_players(a: list[Column], b: list[Column], are_numbered: bool) -> bool:
+def _hold_players(sides: Sides) -> bool:
     """Whether the columns draw on one pool of names, or are called players, and a row holds no name twice."""
+    a, b = sides.a, sides.b
     rows = np.transpose([column.codes for column in a + b])
     firsts, others = (np.unique(np.concatenate([c.kinds for c in own])) for own in ([a[0], b[0]], a[1:] + b[1:]))
     is_pooled = len(np.intersect1d(firsts, others)) >= _POOLED * min(len(firsts), len(others))
-    is_called = are_numbered and (len(rows) < 3 or mentions(a[0].name, "player name winner partner member"))
+    is_called = sides.are_numbered and (len(rows) < 3 or mentions(a[0].name, "player name winner partner member"))
     return (is_pooled or is_called) and are_slips(has_twice(rows))

@@ -35,7 +35,7 @@ def propose(evidence: Evidence) -> Iterator[Proposal]:
     found = [] if named else sides_in(evidence)[:2]
     if is_said and not found:
         yield from (one & _SAID for layout in (pairs, winners) for one in layout.propose(evidence))
-    for a, b, marks, cost in found:
+    for a, b, marks, _, cost in found:
         # Where the teams are named too, it is more likely they who are to be rated.
         has_teams = any(
             pairs.share_names(x, y) and x not in a + b for x in evidence.named("a") for y in evidence.named("b")
