@@ -65,6 +65,31 @@ def flaws() -> None:
         print(f"| {flaw} | {ours[0]:.1%} | {textbook[0]:.1%} | {ours[1]:.0%} | {textbook[1]:.0%} |", flush=True)
 
 
+def paired_by_results(truth: np.ndarray, rounds: int, random: np.random.Generator) -> reva.Games:
+    """Each round pairs neighbours in the ratings so far, which are only lightly shrunk."""
+    size, (winner, loser), standing = len(truth), np.zeros((2, 0), dtype=int), np.zeros(len(truth))
+    for _ in range(rounds):
+        a, b = np.argsort(standing + random.normal(0, 0.1, size)).reshape(-1, 2).T
+        won = truth[a] - truth[b] > random.logistic(size=len(a))
+        winner, loser = np.append(winner, np.where(won, a, b)), np.append(loser, np.where(won, b, a))
+        standing = fit_votes(Votes(size, winner, loser, np.ones(len(winner))), 0.2).strengths
+    return reva.Games({"winner": names(winner), "loser": names(loser)})
+
+
+def adaptive() -> None:
+    print("\n| True deviation | Intervals that hold | Rank ranges that hold |\n|--:|--:|--:|")
+    for deviation in (1, 2, 3):
+        held = []
+        for random in map(np.random.default_rng, range(REPEATS // 2)):
+            truth = random.normal(0, deviation, 60)
+            table = reva.rank(paired_by_results(truth, 10, random)).table
+            truth = (truth - truth.mean())[table["item"].str.slice(1).cast(int)]
+            place = 1 + (truth > truth[:, None]).sum(axis=1)
+            low, high, first, last = table.select("low", "high", "rank_low", "rank_high").to_numpy().T
+            held.append([np.mean((low <= truth) & (truth <= high)), np.mean((first <= place) & (place <= last))])
+        print("| {} | {:.0%} | {:.0%} |".format(deviation, *np.mean(held, axis=0)), flush=True)
+
+
 def held_out_loss(games: reva.Games, weigh_judges: bool) -> float:
     """The log loss of votes left out of the fit, predicted from the ratings alone."""
     losses = []
@@ -95,3 +120,4 @@ if __name__ == "__main__":
         real(files)
     else:
         flaws()
+        adaptive()

@@ -126,8 +126,9 @@ class Games(Observations):
 
     @property
     def event(self) -> str:
-        """Without points, a home side or players, nothing says that this is sport: it may be essays or models."""
-        return "game" if self.points_a is not None or self.players is not None or self.home.any() else "comparison"
+        """Without a home side, players or unjudged points, nothing says that this is sport: it may be essays."""
+        is_scored = self.points_a is not None and not self.is_judged
+        return "game" if is_scored or self.players is not None or self.home.any() else "comparison"
 
     @property
     def is_judged(self) -> bool:

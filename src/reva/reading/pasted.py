@@ -76,7 +76,7 @@ def pasted_again(games: Games) -> Ints:
 def _is_part_pasted(games: Games, points: list[Floats], first: Ints, counts: Ints) -> bool:
     """Whether many undated games are there just twice. `first` is one game of each kind, and `counts` how many."""
     twice = np.count_nonzero(counts == 2)
-    if twice < max(_FEWEST_GAMES, _BEYOND_CHANCE * np.count_nonzero(counts > 2)):
+    if twice < _FEWEST_GAMES or twice < _BEYOND_CHANCE * np.count_nonzero(counts > 2):
         return False
 
     def couples(*columns: Floats | Ints) -> int:

@@ -25,22 +25,20 @@ _JUDGE_ROUNDS = 12
 _SLIGHT_CHANGE = 0.1  # In any judge's reliability or lean. It moves no strength by a noticeable part of its error.
 
 
-def fit_votes(
-    votes: Votes, ridge: float | None = None, *, start: Floats | None = None, ties: bool = True, divisions: bool = False
-) -> VoteFit:
-    """`ridge` is the precision of the strengths' normal prior, which None learns. `start` are strengths to begin from.
+def fit_votes(votes: Votes, ridge: float | None = None, *, ties: bool = True, divisions: bool = False) -> VoteFit:
+    """`ridge` is the precision of the strengths' normal prior, which None learns.
 
     Without `ties`, a draw is half a win and half a loss. With `divisions`, groups that seldom meet may differ in level.
     """
-    return VoteFit(votes.pooled(), ridge, start, ties, divisions)
+    return VoteFit(votes.pooled(), ridge, ties, divisions)
 
 
 class VoteFit:
     """`strengths` are log-odds. `judges` is None unless the votes name several, and `cluster_sd` 0 without evidence."""
 
-    def __init__(self, votes: Votes, ridge: float | None, start: Floats | None, ties: bool, divisions: bool) -> None:
+    def __init__(self, votes: Votes, ridge: float | None, ties: bool, divisions: bool) -> None:
         self._votes, self._schedule, self._learned = votes, Schedule(votes), ridge is None
-        self._fit = StrengthFit(self._schedule, 1.0 if ridge is None else ridge, ties, start)
+        self._fit = StrengthFit(self._schedule, 1.0 if ridge is None else ridge, ties)
         self._refit()
         by_taste = self._learned and is_by_taste(votes)
         if votes.cluster is not None and not by_taste:

@@ -13,7 +13,7 @@ import numpy as np
 
 from reva.arrays import Floats, Ints
 from reva.core.groups import components
-from reva.models.comparisons.shrinkage import learn_ridge, ridge_variance
+from reva.models.comparisons.shrinkage import ROUGH, learn_ridge, ridge_variance
 from reva.models.comparisons.uncertainty import joint_posterior
 from reva.models.posterior import Posterior
 from reva.numerics import laplacian
@@ -33,14 +33,13 @@ def fit_orders(
     rank: Floats | Ints,
     ridge: float | None = None,
     *,
-    start: Floats | None = None,
     weight: Floats | None = None,
 ) -> OrderFit:
     """One entry an `item` in an `order`, sorted by order and then by `rank`, best first. `weight` has one an order.
 
-    `ridge` is the precision of the strengths' normal prior, which None learns. `start` are strengths to begin from.
+    `ridge` is the precision of the strengths' normal prior, which None learns.
     """
-    return OrderFit(_Places(size, item, order, rank, weight), ridge, start)
+    return OrderFit(_Places(size, item, order, rank, weight), ridge)
 
 
 class _Places:
@@ -145,10 +144,10 @@ class _Curvature:
 class OrderFit:
     """The posterior mode. `strengths` are log-odds, as in the Bradley-Terry model that orders of two make of it."""
 
-    def __init__(self, places: _Places, ridge: float | None, start: Floats | None) -> None:
+    def __init__(self, places: _Places, ridge: float | None) -> None:
         self._places = places
         self._ridge_variance: Floats = np.zeros(places.size)
-        self.strengths: Floats = np.zeros(places.size) if start is None else start
+        self.strengths: Floats = np.zeros(places.size)
         self.ridge = learn_ridge(self._rough_fit) if ridge is None else ridge
         self._fit(self.ridge, 1e-5)
         if self.ridge == 0:
@@ -196,7 +195,7 @@ class OrderFit:
 
     def _rough_fit(self, ridge: float) -> tuple[float, float]:
         """What `learn_ridge` asks for, with each item's variance taken as if the others were known."""
-        self._fit(ridge, 3e-2)
+        self._fit(ridge, ROUGH)
         places, strengths = self._places, self.strengths
         pull = self._solve(strengths, ridge, 1e-2)
         here, wider = (

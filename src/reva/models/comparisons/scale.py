@@ -86,7 +86,7 @@ class _Propagation:
         return mean, system.variances()
 
     def _solved(self, ridge: float) -> tuple[Laplacian, Floats]:
-        votes, edge = self._schedule.votes, self._schedule.edge
-        weights, pull = np.bincount(edge, votes.games * self._precision).clip(1e-9), votes.games * self._pull
-        system = Laplacian(self._schedule.graph, weights, ridge, iterate=votes.size > _MANY_ITEMS)
-        return system, system.solve(self._schedule.net(pull), 1e-4)
+        schedule, votes = self._schedule, self._schedule.votes
+        weights, pull = schedule.by_edge(votes.games * self._precision).clip(1e-9), votes.games * self._pull
+        system = Laplacian(schedule.graph, weights, ridge, iterate=votes.size > _MANY_ITEMS)
+        return system, system.solve(schedule.net(pull), 1e-4)

@@ -80,18 +80,17 @@ class _Margins:
     @classmethod
     def of(cls, votes: Votes, margin: Floats, judges: Judges | None, activity: bool) -> _Margins:
         schedule, weight, turn = Schedule(votes), votes.games, np.ones(1)
-        sides = [] if votes.side is None else [votes.side]
+        sides = [] if votes.side is None else [votes.side.astype(float)]
         leans: list[Floats] = []
         if judges is not None:
             reliability = judges.reliability[votes.judge]
             turn, weight = np.where(reliability < 0, -1.0, 1.0), weight * (reliability**2).clip(max=1)
             sides, margin = [turn * side for side in sides], turn * margin
             leans = [side * judges.lean[votes.judge] for side in sides]
-        covariates = [] if votes.covariates is None else votes.covariates / votes.covariate_units[:, None]
+        covariates = [] if votes.covariates is None else list(votes.covariates / votes.covariate_units[:, None])
         features = np.array([*sides, *covariates, *leans], dtype=float).reshape(-1, len(margin))
-        games = schedule.games()
-        played = np.log1p(schedule.graph.sums(games, games)) * activity
-        return cls(schedule, margin, weight, features, (played - group_means(played, schedule.graph.group)).round(12))
+        trait = _activity(schedule) if activity else np.zeros(votes.size)
+        return cls(schedule, margin, weight, features, trait)
 
     def without(self, games: Ints) -> _Margins:
         margin, weight = self.margin.copy(), self.weight.copy()
@@ -103,7 +102,7 @@ class _Margins:
         weighted = [self.weight * row for row in rows]
         return MarginTotals(
             schedule.graph,
-            games=np.bincount(schedule.edge, self.weight, len(schedule.graph.first)).astype(float),
+            games=schedule.by_edge(self.weight),
             by_node=np.array([schedule.net(row) for row in weighted]),
             products=np.array([[row @ other for other in rows] for row in weighted]),
             trait=np.append(self.trait, self.trait[schedule.nodes.owner]),
@@ -127,6 +126,13 @@ class _Margins:
         excess = (surprise[far] - np.copysign(_HUBER * fit.noise, surprise[far])) * self.weight[far]
         by_node = np.bincount(nodes.a[far], excess, size) - np.bincount(nodes.b[far], excess, size)
         return by_node.astype(float), self.features[:, far] @ excess
+
+
+def _activity(schedule: Schedule) -> Floats:
+    """How much more often each team plays than those it is linked to, on a log scale."""
+    games, graph = schedule.games(), schedule.graph
+    played = np.log1p(graph.sums(games, games))
+    return (played - group_means(played, graph.group)).round(12)
 
 
 def _is_far(values: Floats, weight: Floats) -> Flags:

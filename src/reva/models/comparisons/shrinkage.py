@@ -8,6 +8,7 @@ from collections.abc import Callable
 from reva.arrays import Floats
 
 MEAN_DEVIATION = 2.0  # Of the ratings, in units of noise, before any data.
+ROUGH = 3e-2  # The tolerance of a fit that only serves to learn the ridge.
 _TOLERANCE = 0.02  # On the log of the ridge, and so far inside its statistical error.
 _LONGEST_STEP = 2.0
 _BOUND = 30.0

@@ -10,13 +10,12 @@ import numpy as np
 
 from reva.arrays import Floats
 from reva.models.comparisons.outcomes import Outcomes, log_likelihood
-from reva.models.comparisons.shrinkage import learn_ridge, ridge_variance
+from reva.models.comparisons.shrinkage import ROUGH, learn_ridge, ridge_variance
 from reva.models.comparisons.votes import Schedule, node_system
 from reva.numerics.iteration import minimise
 
 EFFECT_PRECISION = 1.0  # A side, or a typical difference in a covariate, seldom moves the odds over sevenfold.
 _TIE_PRECISION = 0.1  # Only keeps the odds finite where every game is drawn.
-_ROUGH = 3e-2
 
 
 class StrengthFit:
@@ -50,7 +49,7 @@ class StrengthFit:
     def tie_odds(self) -> float:
         return self._tie_odds(self.unknowns)
 
-    def fit(self, tolerance: float = _ROUGH) -> None:
+    def fit(self, tolerance: float = ROUGH) -> None:
         self._tolerance = max(tolerance / 10, 1e-6)
         self.unknowns, settled = minimise(self._newton_step, self._loss, self.unknowns, tolerance)
         self.converged = settled and self.curvature.converged

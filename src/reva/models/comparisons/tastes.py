@@ -14,7 +14,7 @@ import numpy as np
 
 from reva.arrays import Flags, Floats, Ints
 from reva.models.comparisons.judges import RELIABILITIES, Judges
-from reva.models.comparisons.shrinkage import ridge_variance
+from reva.models.comparisons.shrinkage import MEAN_DEVIATION, ridge_variance
 from reva.models.comparisons.votes import Votes
 from reva.models.posterior import Posterior
 from reva.numerics.normal import normal_below
@@ -107,7 +107,7 @@ def fit_tastes(votes: Votes, judges: Judges, offset: Floats) -> TasteFit:
             tastes = _updated(taste, surprise @ surprise, of_cell[0] @ weight, USUAL_TASTE)
             slips = _updated(slip, ((shift / sd) ** 2).sum(), (shrinkage / sd**2).sum(), 2 * (1 - USUAL_TASTE))
             known = float((1 - variance / spread).sum())
-            spread = (mean @ mean + spread) / (known + 0.5 * LOG_ODDS * spread**0.5) / (tastes + slips / 2)
+            spread = (mean @ mean + spread) / (known + LOG_ODDS * spread**0.5 / MEAN_DEVIATION) / (tastes + slips / 2)
             taste = tastes / (tastes + slips / 2)
 
     variance = variance + ridge_variance(mean * variance / spread, float((1 - variance / spread).sum()))

@@ -93,13 +93,13 @@ def _low_rank(system: Laplacian, group: Ints, modes: WeakModes, place: Ints) -> 
         values, turn = np.linalg.eigh(probes.T @ pulls)
         whiten = turn[:, values > 1e-9 * values[-1]] / np.sqrt(values[values > 1e-9 * values[-1]])
         probes, factors = probes @ whiten, pulls @ whiten
-    root = np.copysign(np.sqrt(system.weights), graph.gaps(place.astype(float)))
+    root: Floats = np.copysign(np.sqrt(system.weights), graph.gaps(place.astype(float)))
 
     def shocks() -> Floats:
         """Each edge's signs are bits of the product of its two ends' random numbers, so that no order plays a part."""
         numbers = (random.integers(2**64, size=graph.size, dtype=np.uint64) | np.uint64(1))[place]
         bits = (numbers[graph.first] * numbers[graph.second] >> np.uint64(64 - _BLOCK)).astype(np.uint16)
-        flows = (root * (1 - 2 * (bits >> bit & 1).astype(np.int8)) for bit in range(_BLOCK))
+        flows = (np.multiply(root, 1 - 2 * (bits >> bit & 1).astype(np.int8)) for bit in range(_BLOCK))
         own = np.sqrt(system.ridge) * random.standard_normal((_BLOCK, graph.size))[:, place]
         return np.asarray(np.column_stack([graph.sums(flow, -flow) for flow in flows]) + own.T)
 

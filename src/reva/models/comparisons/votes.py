@@ -101,20 +101,17 @@ class Schedule:
         self.votes, self.nodes = votes, nodes or Nodes(votes.a, votes.b, np.zeros(0, dtype=np.int32))
         a, b, owner = self.nodes.a, self.nodes.b, self.nodes.owner
         size, self._turned = votes.size + len(owner), a > b
+        self._sign = 1 - 2 * self._turned.view(np.int8)  # Turns what a has into what its edge's first node has.
         ends = (np.append(a, owner), np.append(b, np.arange(votes.size, size))) if len(owner) else (a, b)
         first, second, edge = distinct_pairs(*ends, size)
         self.edge, self.links = edge[: len(a)], edge[len(a) :]
-        group = (
-            components(votes.a[votes.games > 0], votes.b[votes.games > 0], votes.size)
-            if votes.group is None
-            else votes.group
-        )
+        if (group := votes.group) is None:
+            group = components(votes.a[votes.games > 0], votes.b[votes.games > 0], votes.size)
         self.graph = Graph(first, second, np.append(group, group[owner]))
 
     def tallies(self, reliability: Floats | None = None, lean: Floats | None = None) -> Tallies:
         """`reliability` and `lean`, one a vote, are those of its judge. The side, if any, is the first feature."""
-        votes, edges = self.votes, len(self.graph.first)
-        sign = 1 - 2 * self._turned.view(np.int8)
+        votes, edges, sign = self.votes, len(self.graph.first), self._sign
         won = np.abs(votes.result - self._turned)
         won = won if votes.weight is None else won * votes.weight
         side = None if votes.side is None else votes.side * sign
@@ -140,8 +137,12 @@ class Schedule:
 
     def net(self, of_a: Floats) -> Floats:
         """Each node's total of what the first gains in each vote, and the second loses."""
-        return self.graph.net(np.bincount(self.edge, np.where(self._turned, -of_a, of_a), len(self.graph.first)))
+        return self.graph.net(self.by_edge(self._sign * of_a))
+
+    def by_edge(self, values: Floats | None) -> Floats:
+        """Each edge's total of one value a vote, or its count of votes."""
+        return np.bincount(self.edge, values, len(self.graph.first)).astype(float, copy=False)
 
     def games(self) -> Floats:
         """The votes on each edge."""
-        return np.bincount(self.edge, self.votes.weight, len(self.graph.first)).astype(float)
+        return self.by_edge(self.votes.weight)

@@ -42,7 +42,8 @@ def bradley_terry(
 
     Ratings are natural logs and average 0. A normal prior keeps unbeaten items finite. It gives intervals and
     predictions. From games or votes it also learns whatever the other options name, as far as the data support it.
-    With all of them off it is the textbook fit. Ranked lists get the Plackett-Luce likelihood, with ties.
+    An option that is not set is on. With all of them off it is the textbook fit. Ranked lists get the
+    Plackett-Luce likelihood, with ties.
 
     Options:
         prior: The precision (1 / variance) of the prior on ratings. By default it is learned. 0 asks for plain maximum

@@ -39,8 +39,9 @@ def _flags(judges: Judges) -> pl.Series:
     # Both beside the other judges and outright, or the only fair judge would be named.
     own, whole = judges.lean, judges.advantage + judges.lean
     first, second = np.minimum(own, whole) > _STRONG_LEAN, np.maximum(own, whole) < -_STRONG_LEAN
-    habit = np.select([backwards > _SURE, first, second, backwards + random > _SURE], [1, 3, 4, 2])
-    return pl.Series([None, *_WHAT_WAS_DONE], dtype=pl.String).gather(habit)
+    habits = [backwards > _SURE, first, second, backwards + random > _SURE]
+    flags = np.select(habits, ["backwards", "favours first", "favours second", "random"], "")
+    return pl.Series(flags).replace("", None)
 
 
 def vote_notes(games: Games, votes: Votes, fit: VoteFit) -> list[str]:
