@@ -100,6 +100,7 @@ def test_what_stands_beside_the_games():
         'title,ratings,decision|A,"[3, 5, 4]",Accept|B,"[2, 2]",Reject',
         "judge,pm_name,pm_score,lo_name,lo_score,mg_name,mg_score|p,A,4,B,2,,|q,B,2,,,A,4|r,A,4,,,B,2",
         "Paper,Reviewer,Recommendation|A,p,Borderline|B,p,Reject",
+        "Respondent,A,B|1,4,2|2,4,2|3,4,2|4,4,2",
         "name,x,y,n_judged,mean|A,3,5,50,4|B,2,2,50,2",
         "judge,item,score|p,A,4+|p,B,2",
         "judge,item,score|Average,A,5|Average,B,1|p,A,3|p,B,3",

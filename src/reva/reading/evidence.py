@@ -101,7 +101,9 @@ class Evidence:
         if column.is_numeric:
             return True
         if column.grades:
-            return 2 * len(column.filled) > self.size or tier_of("score", column.name) is not None
+            return (2 * len(column.filled) > self.size and column.distinct > 1) or tier_of(
+                "score", column.name
+            ) is not None
         given = [cells.simplified(str(grade)) for grade in self.given.get("grades") or ()]
         return bool(given) and bool(column.texts.is_in(given).any())
 

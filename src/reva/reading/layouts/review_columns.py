@@ -51,7 +51,7 @@ def item_choices(evidence: Evidence, taken: list[Column]) -> Iterator[Choice]:
 
 
 def _are_a_key(first: Column, second: Column) -> bool:
-    return first is not second and not repeated_share([first, second])
+    return first is not second and second.repeats > 0 and not repeated_share([first, second])
 
 
 def _numbered(evidence: Evidence) -> list[Column]:
