@@ -98,6 +98,20 @@ def test_the_committees_comments_reach_the_agenda_and_never_a_letter(header):
         decision.feedback(header)
 
 
+def test_a_judge_who_goes_by_address_is_not_named_either():
+    reviews = {"paper": list("aabb"), "email": ["r1@x.org", "r2@x.org"] * 2, "reviewername": ["Ed Fox", "Cy Dunn"] * 2}
+    scores = reva.Scores(reviews | {"Overall merit": [4, 2, 3, 3], "Comments for authors": ["Fox agrees.", *"xyz"]})
+    decision = reva.verify(reva.decide(reva.rank(scores, "mean"), top=1).record(), refit=False)
+    assert decision.feedback().letters[0].comments[0] == "[a reviewer] agrees."
+    assert "Fox" not in page(decision.without_judges())
+
+
+def test_criteria_in_rows_are_shown_beside_the_overall_score():
+    rows = {"judge": list("jjkk") * 2, "item": list("aaaabbbb"), "criterion": ["Score", "Impact"] * 4}
+    decision = reva.decide(reva.rank(reva.Scores(rows | {"score": [5, 1, 4, 2, 2, 3, 1, 5]}), "mean"), top=1)
+    assert decision.feedback().sheet().select("Impact", "Overall").rows() == [(1.5, 4.5), (4, 1.5)]
+
+
 def test_a_confidential_mark_stays_out_of_the_letters():
     reviews = {"judge": JUDGES * 2, "item": list("aaabbb"), "Impact": [5, 3, 4, 4, 5, 2], "Private mark": [1, 2] * 3}
     decision = reva.decide(reva.rank(reva.Scores(reviews, criteria=["Impact", "Private mark"])), top=1)

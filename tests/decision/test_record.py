@@ -47,7 +47,7 @@ DECISIONS = {
     "with history": lambda: reva.decide(conference(history=reva.read(EXAMPLES / "conference.csv")), top=9),
     "lower is better": lambda: reva.decide(reva.rank(scores(16, lower_is_better=True)), top=4, exclude=ODD[:1]),
     "nobody": lambda: reva.decide(conference(), top=4, min_rating=11, lottery="equal"),
-    "grades": lambda: reva.decide(conference(), bands="A=1,B=2", within="track"),
+    "grades": lambda: reva.decide(conference(), bands="A=33,B=67", within="track"),
     "anchors": lambda: reva.decide(reva.rank(games()), anchors={ODD[0]: "pass", ODD[5]: "fail"}),
     "games": lambda: reva.decide(reva.rank(reva.read(EXAMPLES / "league.csv")), top=3, lottery="chance", seed=1),
     "an order": lambda: reva.decide(reva.rank(games(), "ranked-pairs"), top=2),

@@ -265,6 +265,19 @@ def test_attributes_reach_both_tables_and_take_no_columns_place():
         assert table.select("amount", "decision (given)", "selected (given)").rows() == [(8, "y", "v"), (7, "x", "u")]
 
 
+def test_lowest_marks_are_not_taken_for_shares():
+    with pytest.raises(reva.RevaError, match="add up to 100, not 180"):
+        reva.decide(ranked([75, 65, 55]), bands="A=70,B=60,C=50")
+    assert reva.decide(ranked([75, 65, 55]), bands="A=2,B=1").table["grade"].to_list() == list("AAB")
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"), [("900.000", 9e5), ("€1.250.000", 1.25e6), ("99.50", 99.5), ("1.250m", 1.25e6)]
+)
+def test_a_budget_may_have_points_between_its_thousands(typed, meant):
+    assert Rules.of({"budget": typed}).budget == meant
+
+
 def test_grades_by_share_keep_a_tie_together():
     decision = reva.decide(ranked([9, 7, 7, 5, 4, 3], sd=1), bands={"A": 1, "B": 1, "C": 1})
     assert "".join(decision.table["grade"]) == "AAABCC" and decision.notes[0].names == ("p01", "p02")

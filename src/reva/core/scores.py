@@ -25,6 +25,9 @@ class Scores(Observations):
 
     link = "share no judge"
 
+    aliases: tuple[str, ...] = ()
+    """The judges' other names in the source, such as the name beside an address. Letters must hide these too."""
+
     def __init__(
         self,
         items: pl.Series,

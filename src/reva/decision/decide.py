@@ -97,6 +97,13 @@ def _check(terms: Terms) -> None:
         *("Say how many win with ", Setting("top"), ", or give ", Setting("budget"), " and ", Setting("cost")),
         *(". For grades, give ", Setting("bands"), " or ", Setting("anchors"), "."),
     )
+    total, size = sum(rules.bands.values()), ranking.table.height - len(set(rules.exclude) & set(ranking.order))
+    refuse(
+        len(set(rules.bands.values())) > 1
+        and not any(abs(total / whole - 1) <= 0.0101 for whole in (1, 100, size or 1)),
+        Setting("bands"),
+        f" gives each grade's share of the entries, not its lowest mark. The shares must add up to 100, not {total:g}.",
+    )
     refuse("budget" in given and not rules.cost, "A budget needs the column of costs. Give ", Setting("cost"), ".")
     refuse(rules.fill and "budget" not in given, Setting("fill"), " needs ", Setting("budget"), ".")
     refuse("level" in given and rules.lottery != "equal", Setting("level"), " needs ", Setting("lottery", "equal"), ".")

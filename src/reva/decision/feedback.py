@@ -130,7 +130,7 @@ class Feedback:
                 marks = tuple(
                     Mark(name, float(values[row]), fields[name])
                     for name, values in means.items()
-                    if not is_private(name)
+                    if _is_their_mark(name)
                 )
                 stem = "feedback-" + re.sub(r"[^\w-]+", "-", item)[:60].strip("-")
                 files[stem.casefold()] += 1
@@ -138,6 +138,12 @@ class Feedback:
                 self._rows.append(row)
                 outcome = _outcome(decision, row)
                 yield Letter(item, entries[row].get("title"), track, *outcome, marks, tuple(texts), file)
+
+
+def _is_their_mark(criterion: str) -> bool:
+    return not is_private(criterion) and not re.search(
+        r"(?i)(reviewer|judge|your)\S* (confidence|expertise)", criterion
+    )
 
 
 def _field(averages: Floats, given: Floats) -> tuple[float, ...] | None:

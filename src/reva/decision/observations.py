@@ -42,6 +42,7 @@ def taken_apart(data: Data, within: str | None = None) -> tuple[dict[str, Any], 
     columns: dict[str, Any]
     if isinstance(data, Scores):
         kind: dict[str, Any] = {"kind": "scores", "lower_is_better": data.lower_is_better, "anonymous": data.anonymous}
+        kind["aliases"] = data.aliases
         columns = {"judge": data.judges.gather(data.judge), "item": data.items.gather(data.item)}
         columns |= {"score": data.shown(data.score), "weight": data.weight, "cluster": data.cluster}
         tables = {"criteria": data.criteria, "comments": data.comments}
@@ -106,4 +107,6 @@ def put_together(kind: Mapping[str, Any], table: pl.DataFrame, *details: pl.Data
     shared |= {name: kind[name] for name in ("lower_is_better", "anonymous")}
     shared |= {name: numbers(name) for name in ("weight", "cluster")}
     shared |= dict(zip(("criteria", "comments"), details, strict=False))
-    return Scores(items, judges, item, judge, numbers("score"), **shared)
+    scores = Scores(items, judges, item, judge, numbers("score"), **shared)
+    scores.aliases = tuple(kind.get("aliases", ()))
+    return scores

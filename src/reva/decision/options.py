@@ -79,8 +79,10 @@ def _number(value: Any) -> float:
 
 
 def _money(value: Any) -> float:
-    """2000000, 2e6, 2,000,000, $2m or 150k."""
+    """2000000, 2e6, 2,000,000, 2.000.000, $2m or 150k."""
     text = re.sub(r"^[$€£¥]|[$€£¥]$|[\s_']|,(?=\d{3}(?!\d))", "", str(value).strip().lower())
+    if isinstance(value, str) and re.fullmatch(r"[1-9]\d{0,2}((\.\d{3}){2,}|\.\d00)", text):
+        text = text.replace(".", "")
     amount = _number(text[:-1]) * _MULTIPLES[text[-1]] if text[-1:] in _MULTIPLES else _number(text)
     if not 0 <= amount <= 1e15:
         raise ValueError(value)

@@ -16,7 +16,7 @@ from reva.core.scores import Scores
 from reva.decision.mentions import JUDGE, spellings, without_names
 from reva.ranking.result import Ranking
 from reva.ranking.table import attribute_columns
-from reva.reading.columns import JUDGE_WORDS, words
+from reva.reading.columns import JUDGE_WORDS, mentions, words
 
 if TYPE_CHECKING:
     from reva.decision.result import Decision
@@ -83,13 +83,14 @@ class _Hidden:
         return {name: value for name, value in info.items() if name != "groups"} | {"input": summary}
 
     def columns(self, attributes: Iterable[pl.Series]) -> list[str]:
-        """The attributes that tell of judges, such as a lead reviewer's name."""
+        """The attributes that tell of judges, such as a lead reviewer's name, and anyone's address or number."""
         return [
             column.name
             for column in attributes
             if column.name != "title"
             and (
                 any(word.removesuffix("s") in JUDGE_WORDS.split() for word in words(column.name))
+                or mentions(column.name, "email emails mail phone telephone mobile")
                 or stands_for_judges(column, self.ranking)
                 or (column.dtype == pl.String and self.names_one(column.drop_nulls().unique()).any())
             )
@@ -97,7 +98,8 @@ class _Hidden:
 
 
 def judges_names(data: Data) -> set[str]:
-    return set().union(*map(spellings, () if getattr(data, "anonymous", False) else data.judges))
+    names = [*getattr(data, "aliases", ()), *(() if getattr(data, "anonymous", False) else data.judges)]
+    return set().union(*map(spellings, names))
 
 
 def stands_for_judges(attribute: pl.Series, ranking: Ranking) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from reva.arrays import Ints
-from reva.reading.columns import is_remark
+from reva.reading.columns import JUDGE_WORDS, is_remark, mentions
 from reva.reading.table import Table
 
 _TRIED_FIRST = 5000  # rows, which rule out most columns before all are read
@@ -20,7 +20,10 @@ _PRIVATE = re.compile(
     rf"|(for|to)[ _](the[ _])?{_COMMITTEE}|{_COMMITTEE}[ _]only|\b(not|never) (for|to|shared|shown|sent|visible)\b"
 )
 _ASIDE = re.compile(rf"(?i)^((confidential|private) ?)?(com_?pc|(for|to) (the )?{_COMMITTEE}( only)?)?$")
-_ADVICE = re.compile(r"(?i)^com_?aut$|suggestion|advice|critique|(for|to)[ _](the[ _])?(author|applicant|student|team)")
+_ADVICE = re.compile(
+    r"(?i)^com_?aut$|review[ _]text|main[ _]review|suggestion|advice|critique|"
+    r"(for|to)[ _](the[ _])?(author|applicant|student|team)"
+)
 
 
 def _is_comment(header: str) -> bool:
@@ -55,6 +58,20 @@ def _one_each(column: pl.Series, item: Ints, rows: Ints | None) -> pl.Series:
     source = np.full(int(item.max()) + 1, len(column))
     source[item[known]] = known
     return column.extend_constant(None, 1).gather(source)
+
+
+def aliases(table: Table, columns: Collection[str], item: Ints, judge: Ints, rows: Ints | None) -> tuple[str, ...]:
+    """The names and addresses in columns that say that they are the judges', or that follow the judge alone."""
+    found = set[str]()
+    for name in columns:
+        if re.search(r"(?i)(name|mail)s?( address)?$", name) and not table.frame[name].dtype.is_nested():
+            cells = table.text(name) if rows is None else table.text(name).gather(rows)
+            follows = [
+                cells.to_frame("cell").with_columns(key=key).n_unique() == len(np.unique(key)) for key in (judge, item)
+            ]
+            if mentions(name, JUDGE_WORDS) or follows == [True, False]:
+                found.update(cells.drop_nulls().unique())
+    return tuple(sorted(found))
 
 
 def comments(table: Table, columns: Collection[str], rows: Ints | None) -> pl.DataFrame:

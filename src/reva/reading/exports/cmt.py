@@ -27,7 +27,7 @@ def reviews(table: Table) -> Export | None:
     valued = {match["text"].strip() for match in questions.values() if match["value"]}
     kept = [name for name, match in questions.items() if match["value"] or match["text"].strip() not in valued]
     named = (columns.get(name) for name in ("revieweremail", "reviewername"))
-    judge = [name for name in named if name and not table.text(name).null_count()][:1]
+    judge = [name for name in named if name and not table.text(name).null_count()]
     # `Reviewer Number` counts a paper's reviews, and is nobody's number.
     others = [name for name in table.columns if name not in questions and not plain(name).startswith("reviewer")]
     labels = [_label(name, questions[name]["text"]) for name in kept]
@@ -36,7 +36,8 @@ def reviews(table: Table) -> Export | None:
     table = replace(table, frame=frame, header=())
     asked = frame.columns[-len(kept) :]
     verdicts = [label for label in asked if _VERDICT.search(label) and table.is_numeric(label)]
-    return Export(table, "CMT", {"score": verdicts[0]} if len(verdicts) == 1 else {})
+    options = {"score": verdicts[0]} if len(verdicts) == 1 else {}
+    return Export(table, "CMT", options | ({"judge": judge[0]} if len(judge) > 1 else {}))
 
 
 def _label(header: str, text: str) -> str:

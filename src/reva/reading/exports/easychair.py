@@ -43,6 +43,7 @@ def reviews(table: Table) -> Export | None:
         {
             "reviewer": pl.Series([sub or own for sub, own in zip(deputies, members, strict=True)], dtype=pl.String),
             columns["submissionid"]: text("submissionid"),
+            "Review text (committee only)": text("text"),  # One cell holds all of it, so it may hold private remarks.
             **{label: pl.Series([review.get(label) for review in scores], dtype=pl.String) for label in labels},
         }
     )

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from reva.arrays import Floats, Ints
+from reva.arrays import Flags, Floats, Ints
 from reva.core.names import MISSING, encode, locate
 from reva.core.notes import Note, Setting
 from reva.core.wording import counted, listed, quoted, suggestion
@@ -16,6 +16,8 @@ from reva.reading.columns import named_for
 from reva.reading.layouts.layout import Options
 from reva.reading.layouts.marks import Marks, occurrences
 from reva.reading.table import Table
+
+_MOST_SHOWN = 50
 
 
 def combined(
@@ -60,6 +62,8 @@ def from_rows(
             hint = suggestion(name, names)
             raise table.error(None, f"there is no criterion {name!r}.{hint} {column!r} holds {quoted(names, 12)}.")
         slot[code] = at
+    if len(weights) == 1 and len(names) > 1 and marks.judge is not None:
+        return _beside_the_others(marks, names, criterion, slot[criterion] >= 0), table, weights
     marks, slot = marks.take(slot[criterion] >= 0), slot[criterion][slot[criterion] >= 0]
     if len(weights) == 1 or not len(slot):
         return marks, table, weights
@@ -73,6 +77,18 @@ def from_rows(
     score, notes = combined(table, parts, list(weights.values()), marks.rows(first), options)
     reviews = replace(marks.take(first), score=score, parts=pl.DataFrame(parts, nan_to_null=True))
     return reviews, table.noting(*notes), weights
+
+
+def _beside_the_others(marks: Marks, names: pl.Series, criterion: Ints, is_used: Flags) -> Marks:
+    """The marks of the one criterion that counts, each with its review's other criteria to show."""
+    if len(names) > _MOST_SHOWN:
+        return marks.take(is_used)
+    keys, review = np.unique(marks.reviews(), return_inverse=True)
+    values = np.full((len(names), len(keys)), np.nan)
+    values[criterion, review] = marks.score
+    others = {name: values[at, review[is_used]] for at, name in enumerate(names) if at not in criterion[is_used]}
+    others = {name: own for name, own in others.items() if not np.isnan(own).all()}
+    return replace(marks.take(is_used), parts=pl.DataFrame(others, nan_to_null=True) if others else None)
 
 
 def _unaided(

@@ -83,6 +83,7 @@ class MarkedScores(core.Scores):
             provenance=TableProvenance(table, self._sheet.described),
             positions=marks.row,
         )
+        self.aliases = details.aliases(table, self._spare, item, judge, marks.row)
 
     def split(self, column: str) -> dict[str, Self]:
         """A judge who scored an item in two groups made no repeat."""
