@@ -28,8 +28,9 @@ def covariance(fit: DynamicFit, day: float, level_variance: float) -> Floats:
     line, settings, size = fit.line, fit.settings, fit.line.size
     days = np.repeat(line.days[: fit.last], np.diff(line.day_games[: fit.last + 1]))
     edges = np.unique(np.append(np.searchsorted(days, days[-1] - _AGES[: None if settings.drift else 1]), len(days)))
-    joint, levels = np.diag(np.repeat([settings.spread**2, settings.form**2], size)), _divisions(line, len(days))
-    caught, experience, now = np.zeros((2 * size, levels.shape[1])), np.zeros(size), days[0]
+    levels, experience, now = _divisions(line, len(days)), np.zeros(size), days[0]
+    joint: Floats = np.diag(np.repeat([settings.spread**2, settings.form**2], size))
+    caught: Floats = np.zeros((2 * size, levels.shape[1]))
 
     def moved(to: float) -> tuple[Floats, Floats]:
         keep1, keep2, added1, added2 = settings.moves(np.array([to - now]))[0]
@@ -59,7 +60,7 @@ def _gram(line: Timeline, games: slice, weight: Floats) -> Floats:
     size, sign = line.size, line.sign[games, : 2 * line.width]
     item = line.item[line.member[games, : 2 * line.width]].astype(np.intp) % size  # An empty place has a sign of 0.
     pairs, products = item[:, :, None] * size + item[:, None], weight[:, None, None] * sign[:, :, None] * sign[:, None]
-    return np.bincount(pairs.ravel(), products.ravel(), size**2).reshape(size, size)
+    return np.bincount(pairs.ravel(), products.ravel(), size**2).reshape(size, size).astype(float)
 
 
 def _divisions(line: Timeline, games: int) -> Floats:
