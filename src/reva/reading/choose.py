@@ -49,6 +49,7 @@ _MODULES = (
     list_columns,
 )
 ALL: tuple[Layout, ...] = tuple(module.LAYOUT for module in _MODULES)
+_GENERAL = (reviews.LAYOUT, grid.LAYOUT, rank_grid.LAYOUT, list_columns.LAYOUT)
 _ROLES = {role for layout in ALL for role in layout.roles.split()}
 
 # In the costs of `Proposal`: the most that is believed unasked, the lead that settles it, and what is worth offering.
@@ -91,6 +92,7 @@ class Choice:
 
     def readings(self) -> list[Reading]:
         """Where the likeliest is clear and fails, that is the user's news: the others would hide a bad cell."""
+        self._candidates = self._proposed(in_full=True)
         best = self._candidates[0]
         if next(self._tried(best), None) is None:
             try:
@@ -99,15 +101,17 @@ class Choice:
                 return list(error.readings)
         return list(islice(self._working(self._near(_OFFERED + 1.5)), 2 * _MOST_OFFERED))
 
-    def _proposed(self) -> list[_Candidate]:
+    def _proposed(self, in_full: bool = False) -> list[_Candidate]:
         if self._said.get("kind", "scores") == "scores" and reviews.is_plain(self.table, self._said):
             return [_Candidate(reviews.LAYOUT, reviews.PLAIN, 0)]
         evidence = Evidence(self.table, self._said)
-        found = [
-            _Candidate(layout, proposal.options, proposal.cost)
-            for layout in _fitting(self._said)
-            for proposal in layout.propose(evidence)
-        ]
+        layouts = _fitting(self._said)
+        found = _proposals(evidence, [layout for layout in layouts if layout not in _GENERAL])
+        # The general layouts are slow to search, and come near plain games or ballots only if the header says so.
+        is_open = not _ROLES.isdisjoint(self._said) or (evidence.named("judge") and evidence.named("item"))
+        if in_full or is_open or all(one.cost > -_CLEAR_LEAD for one in found):
+            found = _proposals(evidence, [layout for layout in layouts if layout in _GENERAL]) + found
+            found.sort(key=lambda one: layouts.index(one.layout))
         # What the user has spelled out in full is taken as said.
         if spelled := [one for one in found if one.options and one.options.keys() <= self._said.keys()]:
             best = min(spelled, key=lambda one: (-len(one.options), one.cost))
@@ -177,6 +181,10 @@ class Choice:
             first, second = map(Setting, roles[kind])
             parts += [f" For {kind}, name columns such as ", first, " and ", second, "."]
         return parts
+
+
+def _proposals(evidence: Evidence, layouts: list[Layout]) -> list[_Candidate]:
+    return [_Candidate(layout, one.options, one.cost) for layout in layouts for one in layout.propose(evidence)]
 
 
 def _fitting(given: Options) -> list[Layout]:

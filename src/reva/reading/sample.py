@@ -17,7 +17,7 @@ from reva.reading.columns import hints_at, is_remark, mentions
 from reva.reading.criteria import usual_grades
 from reva.reading.table import Table
 
-_MOST_ROWS, _FEWEST_ROWS, _MOST_CELLS, _BLOCKS = 4000, 40, 200_000, 4
+_MOST_ROWS, _FEWEST_ROWS, _MOST_CELLS, _BLOCKS = 2000, 40, 200_000, 4
 _NUMBER_LIST = r"^\[?\s*('?-?\d{1,3}(\.\d+)?'?\s*[,;|]?\s*)*\]?$"
 _MOMENT = r"^\d{4}[-/]\d\d?[-/]\d\d?|^\d\d?[-/.]\d\d?[-/.]\d{2,4}|^\d\d?:\d\d"
 

@@ -52,6 +52,8 @@ def twins(headers: Sequence[str], marks: Marks = SIDES) -> Iterator[Twins]:
     named = {words(header): header for header in headers[:_MOST_COLUMNS] if not header.startswith("column_")}
     for parts, second in named.items():
         for of_first, of_second in marks:
+            if of_second.rpartition(" ")[2] not in parts:
+                continue
             mark = tuple(of_second.split())
             for at in (at for at in range(len(parts)) if parts[at : at + len(mark)] == mark):
                 before, after = parts[:at], parts[at + len(mark) :]
