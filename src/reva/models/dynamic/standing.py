@@ -122,4 +122,4 @@ def _phased_in(amounts: Floats, starts: Floats, length: float, times: Floats) ->
     bends = np.append(starts, starts + length)
     order = np.argsort(bends)
     slopes = np.cumsum(np.append(amounts, -amounts)[order]) / length
-    return np.interp(times, bends[order], np.append(0, np.cumsum(slopes[:-1] * np.diff(bends[order]))))
+    return np.asarray(np.interp(times, bends[order], np.append(0, np.cumsum(slopes[:-1] * np.diff(bends[order])))))
