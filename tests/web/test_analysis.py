@@ -165,10 +165,12 @@ def test_data_sets_survive_a_backup_and_leave_nothing_when_deleted(organiser, tm
     page = upload(organiser, CONFERENCE)
     done = send(organiser, page, "rank", ranking={"methods": "mean"})
     before = fetched(organiser, done).content
+    DataSet.objects.update(created=(made := DataSet.objects.get().created.replace(microsecond=123456)))
     backup.write(tmp_path / "all.zip")
     call_command("flush", interactive=False, verbosity=0, reset_sequences=False, inhibit_post_migrate=True)
     backup.restore(tmp_path / "all.zip")
     assert storage.load(DataSet.objects.get(), "data") == CONFERENCE and fetched(organiser, done).content == before
+    assert DataSet.objects.get().created == made
     organiser.post(f"{page.url}delete/")
     assert not any(model.objects.exists() for model in (DataSet, Job, File, Piece))
 

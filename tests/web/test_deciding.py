@@ -1,6 +1,7 @@
 """Deciding in the app gives the library's decision, draws once, and shows each entrant only their own page."""
 
 import io
+from itertools import pairwise
 from pathlib import Path
 
 import polars as pl
@@ -12,6 +13,7 @@ from web.support import DESKTOP, PHONE, check_page
 
 import reva
 from reva.web.deciding.models import Decision, Letter
+from reva.web.events import log, standings
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 REVIEWS, PROPOSALS = EXAMPLES / "grant-reviews.csv", EXAMPLES / "proposals.csv"
@@ -44,7 +46,11 @@ def test_rules_that_cannot_be_kept_are_explained_without_flags(organiser):
     event = make_event()
     assert "Nothing has been judged" in text_of(organiser.post(f"/events/{event.pk}/decide/", {"top": 2}))
     score_all(event)
-    for rules, cause in [({"budget": "lots"}, "cannot be"), ({"budget": 5}, "needs the column of costs")]:
+    for rules, cause in [
+        ({"budget": "lots"}, "cannot be"),
+        ({"budget": 5}, 'needs the column of costs. Give the setting "Cost"'),
+        ({"within": "hall"}, 'The setting "Tracks" names'),
+    ]:
         refused = organiser.post(f"/events/{event.pk}/decide/", rules)
         assert refused.status_code == 400 and cause in text_of(refused) and "--" not in text_of(refused)
     assert not Decision.objects.exists()
@@ -65,6 +71,60 @@ def test_each_entrant_s_link_opens_only_their_page_until_it_is_ended(organiser, 
     organiser.post(decided, {"action": "end-links"})
     assert client.post("/feedback/", {"token": links["P6"]}).status_code == 403
     assert "Made feedback links for 6" in text_of(organiser.get(f"/events/{event.pk}/log/"))
+
+
+def test_notes_on_comparisons_reach_the_chair_and_once_ticked_the_entrants(organiser, client):
+    event = make_event(ask="pair", entries=4)
+    event.entries.filter(name="P3").update(name="1043")
+    judge, (p1, p2, p3, p4) = event.judges.first().pk, event.entries.order_by("pk").values_list("pk", flat=True)
+    notes = {(p1, p2): "P1 is tidier than P2, says judge-2.", (p1, p3): "1043 rambles.", (p3, p4): ""}
+    log.enter(event, {(judge, *shown): ([1, 2], note) for shown, note in notes.items()})
+    announced = organiser.post(f"/events/{event.pk}/decide/", {"top": 2, "lottery": "equal"}).url
+    decided = organiser.post(announced, {"action": "draw", "seed": "7"}).url
+    assert "P1 > P2 judge-1 P1 is tidier than P2" in text_of(organiser.get(decided))
+
+    def pages(**ticked):
+        sheet = pl.read_csv(io.BytesIO(organiser.post(decided, {"action": "links"} | ticked).content))
+        links = sheet.select("item", "feedback link").rows()
+        return {item: text_of(client.post("/feedback/", {"token": link})) for item, link in links}
+
+    assert "tidier" not in pages()["P1"]
+    sent = pages(comments="note")
+    assert "preferred the other: [another entry] is tidier than P2, says [a reviewer]." in sent["P2"]
+    assert "preferred yours: [another entry] rambles." in sent["P1"] and "reviewers wrote" not in sent["P4"]
+
+
+def test_what_is_passed_round_holds_only_the_columns_that_rules_name(organiser):
+    event = make_event(is_rehearsal=True)
+    event.entries.update(attributes={"Amount": "1,250", "Guardian": "Ada Quill"})
+    score_all(event)
+    decided = organiser.post(f"/events/{event.pk}/decide/", {"budget": 4000, "cost": "amount"}).url
+    assert "Ada Quill" in organiser.get(f"{decided}files/report.html").text
+    for name in ("report-without-judges.html", "decision.csv"):
+        file = organiser.get(f"{decided}files/{name}")
+        assert "Amount" in file.text and "Ada Quill" not in file.text and "rehearsal-" in file["Content-Disposition"]
+    assert (
+        Decision.objects.get().summary["fingerprint"]
+        in organiser.get(f"{decided}files/report-without-judges.html").text
+    )
+
+
+@pytest.mark.parametrize("ask", ["score", "pair"])
+def test_a_track_is_decided_by_its_own_standings(organiser, ask):
+    event = make_event(ask=ask)
+    event.entries.update(tracks=["Green"])
+    event.entries.filter(name__in=["P2", "P4"]).update(tracks=["Green", "Health"])
+    judge, ids = event.judges.first().pk, list(event.entries.values_list("pk", flat=True))
+    if event.is_scored:
+        score_all(event)
+    else:
+        log.enter(event, {(judge, *pair): ([2, 1], "Close.") for pair in pairwise(ids)})
+    address = f"/events/{event.pk}/decide/"
+    assert "one track at a time" in text_of(organiser.post(address, {"top": 1, "within": "Tracks"}))
+    decided = organiser.post(address, {"among": "Health"}).url
+    assert record_of(organiser, decided).winners == standings.of(event).ranking("Health").order[:1] == ["P4"]
+    sheet = organiser.post(decided, {"action": "links"} | ({} if event.is_scored else {"comments": "note"}))
+    assert pl.read_csv(io.BytesIO(sheet.content))["item"].to_list() == ["P2", "P4"]
 
 
 def test_grades_for_a_class(organiser):

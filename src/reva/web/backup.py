@@ -6,15 +6,17 @@ import io
 import json
 import zipfile
 import zlib
+from datetime import datetime
 from itertools import chain
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from django.apps.registry import Apps
 from django.core import serializers
 from django.core.management.color import no_style
 from django.core.serializers import jsonl
 from django.core.serializers.base import DeserializationError
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import DatabaseError, connection, transaction
 from django.db.models import BinaryField, Model
 
@@ -34,6 +36,13 @@ _DAMAGE = (
     DeserializationError,
     DatabaseError,
 )
+
+
+class _WholeTimes(DjangoJSONEncoder):
+    """Django cuts times to milliseconds, which could change the order of a judge's queue."""
+
+    def default(self, o: Any) -> Any:
+        return o.isoformat() if isinstance(o, datetime) else super().default(o)
 
 
 def write(path: Path) -> int:
@@ -102,7 +111,7 @@ def _fill(path: Path) -> int:
                 model._default_manager.order_by("pk").iterator(5 if _holds_files(model) else 500)
                 for model in apps.get_models()
             )
-            serializers.serialize("jsonl", chain.from_iterable(tables), stream=records)
+            serializers.serialize("jsonl", chain.from_iterable(tables), stream=records, cls=_WholeTimes)
         return _events(apps)
 
 

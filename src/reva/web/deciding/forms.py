@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
+from django.utils.text import capfirst
 
 from reva.core.errors import RevaError
 from reva.decision.options import OPTIONS, Rule
@@ -12,7 +14,7 @@ from reva.web.deciding.models import Decision
 
 # Any option that is not named here goes under the last heading.
 _HEADINGS = {
-    "Places and money": ("top", "budget", "cost", "fill", "entries", "keep_entries"),
+    "Places and money": ("among", "top", "budget", "cost", "fill", "entries", "keep_entries"),
     "Groups and single entries": ("quotas", "within", "include", "exclude", "min_rating"),
     "A lottery at the line": ("lottery", "level"),
     "Grades, in place of winners": ("bands", "anchors"),
@@ -27,9 +29,15 @@ class RulesForm(forms.Form):
         label="List of entries", required=False, help_text="A table with their costs, groups or addresses, if needed."
     )
 
-    def __init__(self, last: Decision | None, **bound: Any) -> None:
+    def __init__(self, last: Decision | None, tracks: Sequence[str] = (), **bound: Any) -> None:
         super().__init__(initial=last.rules if last else None, **bound)
         self.fields.update({name: _field(rule) for name, rule in OPTIONS.items() if name != "seed"})
+        if tracks:
+            self.fields["among"] = forms.ChoiceField(
+                choices=[("", "All entries"), *((track, track) for track in tracks)],
+                help_text="A track is decided by its own standings.",
+                required=False,
+            )
         if last and last.entries_name:
             self.fields["keep_entries"] = forms.BooleanField(
                 label=f"Use {last.entries_name} again", required=False, initial=True
@@ -51,7 +59,7 @@ class RulesForm(forms.Form):
             try:
                 OPTIONS[name].check(typed)
             except RevaError as error:
-                self.add_error(name, str(error))
+                self.add_error(name, capfirst(str(error)))
 
     def rules(self) -> dict[str, Any]:
         return {name: typed for name, typed in self.cleaned_data.items() if name in OPTIONS and typed}

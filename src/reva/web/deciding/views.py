@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -24,15 +26,15 @@ from reva.web.access.guards import report_response
 from reva.web.analysis import storage
 from reva.web.analysis.models import Job
 from reva.web.analysis.reading_form import described
-from reva.web.deciding import work
+from reva.web.deciding import remarks, work
 from reva.web.deciding.forms import DrawForm, FeedbackForm, RulesForm
 from reva.web.deciding.models import Decision, Document, Letter
-from reva.web.events import log, standings
+from reva.web.events import export, log, standings
 from reva.web.events.models import Event
 from reva.web.events.views.common import attempt, download, in_event, posted
 from reva.web.events.views.links import origin_for_phones
 
-ENTRIES = "entries"
+ENTRIES, NOTES = "entries", "notes"
 DOWNLOADS = {
     work.RECORD: "Record",
     "report.html": "Report",
@@ -44,12 +46,35 @@ DOWNLOADS = {
 
 @in_event
 def for_event(request: HttpRequest, event: Event) -> HttpResponse:
-    def make(*arguments: Any) -> work.Made:
-        if (ranking := standings.ranking(event)) is None:
+    def make(track: str, *arguments: Any) -> work.Made:
+        now = standings.of(event)
+        if (ranking := standings.described(now, track)) is None:
             raise RevaError("Nothing has been judged yet, so there is nothing to decide on.")
-        return workers.call(work.on_ranking, ranking, *arguments)
+        made = workers.call(work.on_ranking, ranking, *arguments)
+        return made if event.is_scored else _with_notes(made, now)
 
-    return _rules(request, Decision(event=event, title=event.title), event.decisions.all(), make, event.top)
+    now, blank = standings.recent(event), Decision(event=event, title=event.title)
+    columns = sorted({name for entry in now.competing for name in entry.attributes})
+    about = {"columns": columns, "unjudged": now.board()["unscored"] if now.counting else ""}
+    return _rules(request, blank, event.decisions.all(), make, event.top, now.tracks, **about)
+
+
+def _with_notes(made: work.Made, now: standings.Standings) -> work.Made:
+    noted = [one for one in now.counting if one.note]
+    if not noted:
+        return made
+    notes = [remarks.Remark(one.judge.name, [e.name for e in one.entries], one.marks, one.note) for one in noted]
+    kept = json.dumps({"notes": notes, "judges": [judge.name for judge in now.judges.values()]}).encode()
+    summary = made.summary | {"comments": [[remarks.COLUMN, False]]}
+    return replace(made, summary=summary, documents=made.documents | {NOTES: kept})
+
+
+def _notes(decision: Decision) -> tuple[list[remarks.Remark], list[str]]:
+    """The notes on comparisons as they stood when it was made, and every judge's name."""
+    if (kept := decision.documents.filter(name=NOTES).first()) is None:
+        return [], []
+    stored = json.loads(bytes(kept.content))
+    return [remarks.Remark(*row) for row in stored["notes"]], stored["judges"]
 
 
 def for_analysis(request: HttpRequest, job: int) -> HttpResponse:
@@ -57,7 +82,7 @@ def for_analysis(request: HttpRequest, job: int) -> HttpResponse:
     if (dataset := found.dataset) is None or len(found.settings["methods"]) != 1:
         raise Http404
 
-    def make(*arguments: Any) -> work.Made:
+    def make(_: str, *arguments: Any) -> work.Made:
         return workers.call(work.on_upload, storage.upload(dataset), found.settings, *arguments)
 
     blank = Decision(dataset=dataset, title=dataset.name)
@@ -65,10 +90,16 @@ def for_analysis(request: HttpRequest, job: int) -> HttpResponse:
 
 
 def _rules(
-    request: HttpRequest, new: Decision, earlier: QuerySet[Decision], make: Callable[..., work.Made], top: int | None
+    request: HttpRequest,
+    new: Decision,
+    earlier: QuerySet[Decision],
+    make: Callable[..., work.Made],
+    top: int | None,
+    tracks: Sequence[str] = (),
+    **about: Any,
 ) -> HttpResponse:
     last = earlier.first()
-    form = RulesForm(last, **posted(request))
+    form = RulesForm(last, tracks, **posted(request))
 
     def decide(sent: dict[str, Any]) -> None:
         listed = {}
@@ -76,15 +107,18 @@ def _rules(
             new.entries_name, listed = printable(sent["entries"].name), {ENTRIES: sent["entries"].read()}
         elif last and sent.get("keep_entries"):
             new.entries_name, listed = last.entries_name, {ENTRIES: _content(last, ENTRIES)}
-        new.rules = form.rules()
+        track = sent.get("among", "")
+        new.rules = ({"among": track} if track else {}) | form.rules()
         entries = storage.as_upload(new.entries_name, listed[ENTRIES]) if listed else None
-        _keep(new, make(new.rules, entries, new.title), listed)
+        title = f"{new.title}: {track}" if track else new.title
+        made, new.title = make(track, form.rules(), entries, title), title
+        _keep(new, made, listed)
 
     if attempt(request, form, decide):
         return redirect("decision", new.pk)
-    form.fields["top"].widget.attrs["placeholder"] = top or ""
+    form.fields["top"].widget.attrs["placeholder"] = "" if tracks else top or ""
     rows = [(decision, "; ".join(described(decision.rules))) for decision in earlier]
-    return _show(request, "rules", new, form=form, earlier=rows)
+    return _show(request, "rules", new, form=form, earlier=rows, **about)
 
 
 def _keep(decision: Decision, made: work.Made, more: dict[str, bytes]) -> None:
@@ -109,13 +143,15 @@ def detail(request: HttpRequest, decision: int) -> HttpResponse:
         messages.success(request, "The feedback links no longer work.")
         return redirect("decision", found.pk)
     context = {"draw": draw, "feedback": feedback, "links": found.letters.count(), "downloads": DOWNLOADS}
+    context["notes"] = [(one.judge, log.written(one.places, one.entries), one.note) for one in _notes(found)[0]]
     return _show(request, "decision", found, drawn=Decision.objects.filter(announced=found).first(), **context)
 
 
 def _draw(announced: Decision, sent: dict[str, Any]) -> None:
     made = workers.call(work.drawn, _content(announced, work.RECORD), sent["seed"], announced.title)
     same = {name: getattr(announced, name) for name in ("event", "dataset", "title", "entries_name")}
-    listed = {ENTRIES: _content(announced, ENTRIES)} if announced.entries_name else {}
+    listed = {one.name: bytes(one.content) for one in announced.documents.filter(name__in=(ENTRIES, NOTES))}
+    made.summary["comments"] = announced.summary["comments"]
     try:
         _keep(Decision(announced=announced, rules=announced.rules | sent, **same), made, listed)
     except IntegrityError:
@@ -124,14 +160,15 @@ def _draw(announced: Decision, sent: dict[str, Any]) -> None:
 
 def _links(request: HttpRequest, decision: Decision, comments: list[str]) -> HttpResponse:
     """Only hashes are stored, so the links are in this one download. Those made earlier keep working."""
-    sheet, pages, policy = workers.call(work.letters, _content(decision, work.RECORD), comments, decision.title)
+    record = _content(decision, work.RECORD)
+    sheet, pages, policy = workers.call(work.letters, record, comments, decision.title, *_notes(decision))
     tokens, origin = [keys.new_token() for _ in pages], origin_for_phones(request)
     pairs = zip(tokens, pages, strict=True)
     letters = [Letter(decision=decision, digest=keys.digest(token), page=page, policy=policy) for token, page in pairs]
     Letter.objects.bulk_create(letters, batch_size=50)
     _log(decision, f"Made feedback links for {len(pages):,} entrants.")
     links = pl.Series("feedback link", [keys.link(origin, token, "feedback") for token in tokens], pl.String)
-    return download("feedback-links.csv", csv_text(sheet.with_columns(links)))
+    return _download(decision, "feedback-links.csv", csv_text(sheet.with_columns(links)))
 
 
 def report(request: HttpRequest, decision: int) -> HttpResponse:
@@ -142,7 +179,12 @@ def report(request: HttpRequest, decision: int) -> HttpResponse:
 def document(request: HttpRequest, decision: int, name: str) -> HttpResponse:
     if name not in DOWNLOADS:
         raise Http404
-    return download(name, _content(get_object_or_404(Decision, pk=decision), name))
+    found = get_object_or_404(Decision, pk=decision)
+    return _download(found, name, _content(found, name))
+
+
+def _download(decision: Decision, name: str, content: str | bytes) -> HttpResponse:
+    return download(export.file_name(decision.event, name) if decision.event else name, content)
 
 
 @require_POST

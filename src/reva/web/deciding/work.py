@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import polars as pl
 
+from reva.core.errors import RevaError
 from reva.decision.comments import is_for_entrants
 from reva.decision.decide import decide
+from reva.decision.options import Rules
 from reva.decision.result import Decision
 from reva.decision.verify import verify
 from reva.ranking.rank import rank
 from reva.ranking.result import Ranking
+from reva.ranking.table import attribute_columns
 from reva.reading.details import is_private
 from reva.reading.formats.tables import read_table
 from reva.reading.rosters.columns import SHEETS
@@ -21,6 +24,7 @@ from reva.report.output import result_bytes
 from reva.report.text.decision import headline
 from reva.web.analysis.work.handover import Upload
 from reva.web.analysis.work.preview import data_of
+from reva.web.deciding import remarks
 
 RECORD = "record.reva"
 
@@ -34,7 +38,17 @@ class Made:
 
 
 def on_ranking(ranking: Ranking, rules: dict[str, Any], entries: Upload | None, title: str) -> Made:
+    _check_tracks(ranking, rules)
     return _made(_decided(ranking, rules, entries, {}), title)
+
+
+def _check_tracks(ranking: Ranking, rules: dict[str, Any]) -> None:
+    """A rule puts each entry in one group, and would take "Health; Green" for a track of its own."""
+    checked = Rules.of(rules)
+    tracks = ranking.data.attributes["tracks"].filter(ranking.data.items.is_in(ranking.order))
+    named = {name.strip().casefold() for name in (checked.within or "", *checked.quotas)}
+    if "tracks" in named and tracks.str.contains(";").any():
+        raise RevaError("Some entries are in several tracks. Decide one track at a time, by choosing it under Among.")
 
 
 def on_upload(
@@ -49,9 +63,15 @@ def drawn(record: bytes, seed: str, title: str) -> Made:
     return _made(verify(record, refit=False).draw(seed), title)
 
 
-def letters(record: bytes, comments: list[str], title: str) -> tuple[pl.DataFrame, list[str], str]:
-    """The sheet for mail merge, the page for each of its rows, and the pages' policy."""
-    feedback = verify(record, refit=False).feedback(comments, title=title)
+def letters(
+    record: bytes, comments: list[str], title: str, notes: list[remarks.Remark], judges: list[str]
+) -> tuple[pl.DataFrame, list[str], str]:
+    """The sheet for mail merge, the page for each of its rows, and the pages' policy. `notes` are on comparisons."""
+    decision = verify(record, refit=False)
+    feedback = decision.feedback([] if notes else comments, title=title)
+    if notes and comments:
+        said = remarks.for_entrants(decision, notes, judges)
+        feedback.letters = [replace(one, comments=tuple(said.get(one.item, ()))) for one in feedback.letters]
     return feedback.sheet().drop("page"), [feedback.page(letter.item) for letter in feedback.letters], policy()
 
 
@@ -65,6 +85,22 @@ def _decided(
     return decide(ranking, entries=listed, **rules).with_sources(files, reading)
 
 
+def _without_other_columns(decision: Decision) -> Decision:
+    """For what is passed round. Any column may hold personal data, so only titles and those that rules name stay."""
+    terms, rules = decision.terms, decision.rules
+    gone = [name for name in terms.attributes.columns if name not in ("title", rules.cost, rules.within, *rules.quotas)]
+    ranked, others = (
+        pl.DataFrame([column for column in own if column.name not in gone])
+        for own in (terms.attributes, terms.unranked_attributes)
+    )
+    return replace(
+        decision,
+        table=decision.table.drop(pl.selectors.by_name(attribute_columns(decision.table, gone))),
+        terms=replace(terms, attributes=ranked, unranked_attributes=others),
+        stored=decision.record(),
+    )
+
+
 def _made(decision: Decision, title: str) -> Made:
     columns = getattr(decision.ranking.data, "comments", pl.DataFrame())
     sendable = [column for column in columns if column.is_not_null().any() and not is_private(column.name)]
@@ -75,11 +111,12 @@ def _made(decision: Decision, title: str) -> Made:
         "policy": policy(),
         "comments": [[column.name, is_for_entrants(column.name)] for column in sendable],
     }
+    bare = _without_other_columns(decision)
     documents = {
         RECORD: decision.record(),
         "report.html": page(decision, title=title).encode(),
-        "report-without-judges.html": page(decision.without_judges(), title=title).encode(),
-        "decision.xlsx": result_bytes(decision, ".xlsx"),
-        "decision.csv": result_bytes(decision, ".csv"),
+        "report-without-judges.html": page(bare.without_judges(), title=title).encode(),
+        "decision.xlsx": result_bytes(bare, ".xlsx"),
+        "decision.csv": result_bytes(bare, ".csv"),
     }
     return Made(summary, documents)

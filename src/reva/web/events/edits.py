@@ -70,16 +70,16 @@ def plainly(value: Any) -> str:
     return "none" if value in (None, "") else str(value)
 
 
-def worded(notes: Iterable[str]) -> list[str]:
-    """The library's notes for an event's pages. Advice to use a setting that an event lacks is left out."""
-    return [_for_a_page(note) if isinstance(note, Note) else note for note in notes]
+def worded(notes: Iterable[str], fields: Mapping[str, str] | None = None) -> list[str]:
+    """The library's notes for a page. Advice on a setting that neither an event nor its `fields` have is left out."""
+    labels = {name: label(name) for name in _OFFERED} | dict(fields or {})
+    return [_for_a_page(note, labels) if isinstance(note, Note) else note for note in notes]
 
 
-def _for_a_page(note: Note) -> str:
+def _for_a_page(note: Note, labels: Mapping[str, str]) -> str:
     def named(setting: Setting) -> str:
-        is_offered = setting.name in _OFFERED
-        return in_words(Setting(label(setting.name), setting.value)) if is_offered else _ELSEWHERE
+        return in_words(Setting(labels[setting.name], setting.value)) if setting.name in labels else _ELSEWHERE
 
     cause, *advice = re.split(r"(?<=\.) ", note.worded(named))
     kept = [cause.replace(_ELSEWHERE, "a setting of the reva command"), *(s for s in advice if _ELSEWHERE not in s)]
-    return " ".join(kept)
+    return re.sub(r"^(?=(the|a) setting )\w", lambda first: first[0].upper(), " ".join(kept))

@@ -230,15 +230,19 @@ def forget(event: Event) -> None:
 
 
 def ranking(event: Event) -> Ranking | None:
-    """The current ranking. Its data hold the entries' `attributes`, and with scores the marks and `comments`."""
-    now = of(event)
-    if (found := now.ranking()) is None:
+    return described(of(event))
+
+
+def described(now: Standings, track: str = "") -> Ranking | None:
+    """A ranking whose data hold the entries' `attributes`, and with scores the marks and `comments`."""
+    if (found := now.ranking(track)) is None:
         return None
     data, entries = copy.copy(found.data), {entry.name: entry for entry in now.entries.values()}
     data.attributes = tables.attributes([entries[name] for name in data.items])
     if isinstance(data, Scores):
-        data.criteria = tables.scores(now.event, now.counting)[:, 2:]
-        data.comments = pl.DataFrame({"note": [one.note or None for one in now.counting]}, {"note": pl.String})
+        own = [one for one in now.counting if not track or track in one.entry.tracks]
+        data.criteria = tables.scores(now.event, own)[:, 2:]
+        data.comments = pl.DataFrame({"note": [one.note or None for one in own]}, {"note": pl.String})
     return replace(found, data=data)
 
 
