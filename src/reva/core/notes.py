@@ -43,10 +43,10 @@ def as_flag(setting: Setting) -> str:
 
 def in_words(setting: Setting) -> str:
     """For a page or a form, whose readers type no flags."""
-    label = f'the setting "{setting.name.replace("_", " ").capitalize()}"'
-    if setting.value is None or setting.value is True:
-        return label
-    return f"{label} turned off" if setting.value is False else f"{label} at {typed(setting.value)}"
+    label, value = setting.name.replace("_", " ").capitalize(), setting.value
+    if value is not None and value is not True:
+        label += f": {'no' if value is False else typed(value)}"
+    return f'the setting "{label}"'
 
 
 def typed(value: Any) -> str:

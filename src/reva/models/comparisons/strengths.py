@@ -28,7 +28,7 @@ class StrengthFit:
         self.centre: Floats = np.zeros(votes.size)
         self._draws = float(votes.games @ (votes.result == 0.5)) if ties else 0.0
         self._nodes, self._features = schedule.graph.size, len(self.tallies.features)
-        self._priors = np.array([EFFECT_PRECISION] * self._features + [_TIE_PRECISION] * (self._draws > 0))
+        self._priors = np.array([EFFECT_PRECISION] * self._features + ([_TIE_PRECISION] if self._draws else []))
         self.unknowns: Floats = np.zeros(self._nodes + len(self._priors))
         if self._draws:
             self.unknowns[-1] = np.log((2 * self._draws + 1) / (votes.games.sum() - self._draws + 1))

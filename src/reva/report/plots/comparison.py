@@ -29,7 +29,8 @@ def kinds(comparison: Comparison) -> dict[str, Callable[[Comparison], Figure]]:
 
 def _some(comparison: Comparison) -> tuple[list[str], str]:
     labels = comparison.labels
-    return labels[:_MOST_RANKINGS], f", by {_MOST_RANKINGS} of {len(labels)} rankings" * (len(labels) > _MOST_RANKINGS)
+    rest = f", by {_MOST_RANKINGS} of {len(labels)} rankings" if len(labels) > _MOST_RANKINGS else ""
+    return labels[:_MOST_RANKINGS], rest
 
 
 def lines(comparison: Comparison) -> Figure:
@@ -40,7 +41,7 @@ def lines(comparison: Comparison) -> Figure:
     columns = {} if len(labels) == 2 else {"(aggregate)": rows["rank"].to_numpy()}
     columns |= {label: rows[label].to_numpy() for label in labels}
     title = "Ranks" if rows is table else f"Ranks of the aggregate's first {rows.height}, of {table.height:,}"
-    title += f" in {style.short(group)}" * bool(group) + rest
+    title += f" in {style.short(group)}{rest}" if group else rest
     return line_graph(title, rows["item"].to_list(), columns, comparison.top)
 
 

@@ -32,7 +32,8 @@ def number_lines(title: str, lines: Sequence[NumberLine]) -> Figure:
     most = max(len(line.values) for line in lines)
     across = min(len(lines), _ACROSS)
     down = -(-len(lines) // across)
-    title += f" (the first {_NAMED_ON_LINE} are named)" * (most > _NAMED_ON_LINE)
+    if most > _NAMED_ON_LINE:
+        title += f" (the first {_NAMED_ON_LINE} are named)"
     height = max(3, 1.15 * style.ROW * min(most, _NAMED_ON_LINE)) + 0.4
     drawn = style.figure(title, max(6, 3.1 * across), 0.5 + down * height)
     for at, line in enumerate(lines, 1):
@@ -57,7 +58,7 @@ def _number_line(panel: Axes, line: NumberLine, inches: float, letters: int) -> 
         np.full(len(named), 0.04), named, "o", color=style.ACCENT, markersize=5, mec="white", mew=0.5, clip_on=False
     )
     names = [
-        style.short(name, letters) + " (off the scale)" * np.isinf(v).item()
+        style.short(name, letters) + (" (off the scale)" if np.isinf(v) else "")
         for name, v in zip(line.names, line.values[:_NAMED_ON_LINE], strict=False)
     ]
     style.write_column(panel, names, heights, 0.18, "right")

@@ -59,14 +59,16 @@ def matrix(ranking: Ranking) -> Figure:
             at, names, rotation=90 if size > 6 or max(map(len, names)) > 8 else 0, **style.lettering(names)
         )
     else:
-        panel.set_ylabel("rank" + f" ({shared} {places.noun(ranking)}s to a cell)" * (shared > 1), **style.lettering())
+        label = f"rank ({shared} {places.noun(ranking)}s to a cell)" if shared > 1 else "rank"
+        panel.set_ylabel(label, **style.lettering())
     for row, column in np.argwhere(cells) if size <= _NUMBERED else ():
         value, color = cells[row, column], "white" if strength[row, column] > 0.55 else style.INK
         text = f"{value:.{3 if value < 100 else 5}g}"
         panel.text(column + 1, row + 1, text, ha="center", va="center", **style.lettering(color=color))
     against = amounts[winner > loser].sum() / (amounts.sum() or 1)
     verdict = f"In red, the {against:.1%} that go against the order." if against else "None go against the order."
-    caption = f"Each row's {what} over each column{f', from one item in {stride}' * (stride > 1)}. {verdict}"
+    sample = f", from one item in {stride}" if stride > 1 else ""
+    caption = f"Each row's {what} over each column{sample}. {verdict}"
     panel.set_xlabel(caption, loc="right", labelpad=8, **style.lettering(size=8, color=style.SOFT))
     return drawn
 

@@ -75,7 +75,7 @@ def lettering(texts: Iterable[str] = (), size: float = SIZE, color: str = INK) -
                 if not (missing := missing - found):
                     break
     # Named outright, the font of last resort draws a sign of the letter's script instead of warning.
-    families += ["sans-serif", *[_LAST_RESORT] * bool(missing)]
+    families += ["sans-serif", _LAST_RESORT] if missing else ["sans-serif"]
     return {"fontfamily": families, "fontsize": size, "color": color, "parse_math": False, "usetex": False}
 
 

@@ -16,7 +16,7 @@ from reva.studies.simulation.pool import Pool, Reviews
 
 Drawn = TypeVar("Drawn")
 
-GENERATE_INSTEAD = "Ask for a smaller panel, or generate judges like these with --like (Population.like)."
+GENERATE_INSTEAD = "Ask for a smaller panel, or for generated judges."
 _WITNESSES = 4, 20  # the fewest scores that make an item's truth: in a small file, and in a large one
 _ATTEMPTS = 40
 

@@ -25,7 +25,8 @@ def run(upload: Upload, options: dict[str, Any], methods: list[list[Any]], share
         name, own = methods[0]
         result = rank(data, name, **shared, **own)
     fits_sheet = all(table.height <= _MOST_SHEET_ROWS for table in result.tables().values())
-    files = {ending: result_bytes(result, f".{ending}") for ending in ("csv", "json", *["xlsx"] * fits_sheet)}
+    endings = ("csv", "json", "xlsx") if fits_sheet else ("csv", "json")
+    files = {ending: result_bytes(result, f".{ending}") for ending in endings}
     # The policy names this version's style and script, so it is kept with the page.
     return Outcome({"policy": policy()}, files | {"html": page(result, title=upload.name).encode()})
 

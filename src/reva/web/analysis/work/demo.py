@@ -8,7 +8,6 @@ from typing import Any
 from reva.core.errors import RevaError
 from reva.core.scores import Scores
 from reva.report.terminal import printable
-from reva.studies.simulation.archive import GENERATE_INSTEAD
 from reva.studies.simulation.population import Population
 from reva.studies.simulation.showcase import showcase
 from reva.web.analysis.work.handover import Outcome, Upload
@@ -21,10 +20,7 @@ def run(
     population = Population(**judges) if upload is None else data_of(upload, options)
     if not isinstance(population, Population | Scores):
         raise RevaError("The demo draws from judges' scores, and this data set does not hold those.")
-    try:
-        shown = asdict(showcase(population, dealing, seed, **sizes))
-    except RevaError as error:
-        raise RevaError(str(error).replace(GENERATE_INSTEAD, "Try a smaller panel, or generated judges.")) from None
+    shown = asdict(showcase(population, dealing, seed, **sizes))
     names = {side: [printable(name) for name in shown[side]] for side in ("items", "judges")}
     return Outcome(shown | names | {"source": printable(shown["source"])})
 

@@ -39,7 +39,9 @@ def buttons(name: str, low: int, high: int, chosen: str | None) -> str:
 @lru_cache(maxsize=256)
 def _buttons(name: str, low: int, high: int, chosen: str | None) -> str:
     button = '<label><input type="radio" name="{0}" value="{1}" required{2}><span>{1}</span></label>'
-    return format_html_join("", button, [(name, n, " checked" * (str(n) == chosen)) for n in range(low, high + 1)])
+    return format_html_join(
+        "", button, [(name, n, " checked" if str(n) == chosen else "") for n in range(low, high + 1)]
+    )
 
 
 @register.filter
