@@ -31,7 +31,7 @@ def agenda(decision: Decision) -> pl.DataFrame:
         rows = rows[~is_settled[rows]]
         rival[rows], distance[rows] = _nearest_across(rows, side[rows])
     if "chance" not in table:
-        distance[outcome % 1 > 0] = 0
+        distance[(outcome > 0) & (outcome < 1)] = 0
         order = np.argsort(distance, kind="stable")[: np.isfinite(distance).sum()]
     else:
         wrong = outcome * (1 - chance) + (1 - outcome) * chance
@@ -64,7 +64,7 @@ def _question(decision: Decision, row: int, rival: int, reviews: Reviews | None)
         ask = "Is there a reason to pin it or rule it out, rather than leave it to the draw?"
     elif table["selected"][row] is None:
         ask = "Is it stronger or weaker than those that it ties with?"
-    elif table["probability"][row] % 1:
+    elif 0 < table["probability"][row] < 1:
         ask = "Was there any reason not to leave it to the draw?"
     else:
         ask = f"Does it deserve {'its' if table['selected'][row] else 'a'} place"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -82,42 +83,42 @@ def _posterior(ranking: Ranking, track: str, rows: Ints) -> Posterior | None:
 
 def _check(terms: Terms) -> None:
     """Refuse options that make no sense together, or for this ranking."""
+    for parts in _objections(terms):
+        raise RevaError(*parts, kind="bad-option")
+
+
+def _objections(terms: Terms) -> Iterator[list[Part]]:
     rules, ranking = terms.rules, terms.ranking
     given, method = rules.given(), ranking.info["method"]
-
-    def refuse(is_wrong: Any, *parts: Part) -> None:
-        if is_wrong:
-            raise RevaError(*parts, kind="bad-option")
-
-    refuse(rules.bands and rules.anchors, "Give ", Setting("bands"), " or ", Setting("anchors"), ", not both.")
-    for name in sorted(given.keys() - _FOR_GRADES):
-        refuse(rules.is_grading, Setting(name), " is for choosing winners, and does not go with grades.")
-    refuse(
-        not given.keys() & {"top", "budget", "bands", "anchors"},
-        *("Say how many win with ", Setting("top"), ", or give ", Setting("budget"), " and ", Setting("cost")),
-        *(". For grades, give ", Setting("bands"), " or ", Setting("anchors"), "."),
-    )
-    total, size = sum(rules.bands.values()), ranking.table.height - len(set(rules.exclude) & set(ranking.order))
-    refuse(
-        len(set(rules.bands.values())) > 1
-        and not any(abs(total / whole - 1) <= 0.0101 for whole in (1, 100, size or 1)),
-        Setting("bands"),
-        f" gives each grade's share of the entries, not its lowest mark. The shares must add up to 100, not {total:g}.",
-    )
-    refuse("budget" in given and not rules.cost, "A budget needs the column of costs. Give ", Setting("cost"), ".")
-    refuse(rules.fill and "budget" not in given, Setting("fill"), " needs ", Setting("budget"), ".")
-    refuse("level" in given and rules.lottery != "equal", Setting("level"), " needs ", Setting("lottery", "equal"), ".")
-    refuse(
-        rules.lottery and terms.estimates["sd"].has_nulls(),
-        f"A lottery needs to know how sure each rating is, and {method} does not say. Rank by the default method.",
-    )
-    refuse(
-        ("min_rating" in given or rules.anchors) and ranking.table["rating"].has_nulls(),
-        *(Setting("anchors" if rules.anchors else "min_rating"), f" needs ratings, and {method} gives only an order."),
-    )
-    refuse(
-        ranking.within and rules.within != ranking.within,
-        f"This ranking was made within {ranking.within!r}, so those are its tracks.",
-    )
-    both = [name for name in (*rules.include, *rules.anchors) if name in rules.exclude]
-    refuse(both, f"{listed(both)} cannot be both pinned and withdrawn or excluded.")
+    if rules.bands and rules.anchors:
+        yield ["Give ", Setting("bands"), " or ", Setting("anchors"), ", not both."]
+    if rules.is_grading and (others := given.keys() - _FOR_GRADES):
+        yield [Setting(min(others)), " is for choosing winners, and does not go with grades."]
+    if not given.keys() & {"top", "budget", "bands", "anchors"}:
+        winners: list[Part] = [
+            "Say how many win with ",
+            Setting("top"),
+            ", or give ",
+            Setting("budget"),
+            " and ",
+            Setting("cost"),
+        ]
+        yield [*winners, ". For grades, give ", Setting("bands"), " or ", Setting("anchors"), "."]
+    total, size = sum(rules.bands.values()), len(set(ranking.order) - set(rules.exclude))
+    if len(set(rules.bands.values())) > 1 and not np.isclose(total, [1, 100, size], rtol=0.0101).any():
+        cause = " gives each grade's share of the entries, not its lowest mark."
+        yield [Setting("bands"), f"{cause} The shares must add up to 100, not {total:g}."]
+    if "budget" in given and not rules.cost:
+        yield ["A budget needs the column of costs. Give ", Setting("cost"), "."]
+    if rules.fill and "budget" not in given:
+        yield [Setting("fill"), " needs ", Setting("budget"), "."]
+    if "level" in given and rules.lottery != "equal":
+        yield [Setting("level"), " needs ", Setting("lottery", "equal"), "."]
+    if rules.lottery and terms.estimates["sd"].has_nulls():
+        yield [f"A lottery needs to know how sure each rating is, and {method} does not say. Use the default method."]
+    if (rated := given.keys() & {"anchors", "min_rating"}) and ranking.table["rating"].has_nulls():
+        yield [Setting(min(rated)), f" needs ratings, and {method} gives only an order."]
+    if ranking.within and rules.within != ranking.within:
+        yield [f"This ranking was made within {ranking.within!r}, so those are its tracks."]
+    if both := [name for name in (*rules.include, *rules.anchors) if name in rules.exclude]:
+        yield [f"{listed(both)} cannot be both pinned and withdrawn or excluded."]

@@ -10,11 +10,11 @@ import polars as pl
 
 from reva.core.errors import RevaError
 from reva.core.names import MISSING, as_text, locate, name_keys
-from reva.core.notes import Note, Part, Setting
+from reva.core.notes import Note, Setting
 from reva.core.wording import listed, quoted, suggestion
 from reva.decision.amounts import with_amounts
-from reva.decision.groups import folded, likely_slips
-from reva.decision.options import EVERY_GROUP, Rules, typed_quotas
+from reva.decision.groups import as_groups
+from reva.decision.options import Rules
 from reva.decision.result import unranked
 from reva.ranking.result import Ranking
 from reva.reading.columns import named_for, plain
@@ -59,39 +59,19 @@ def described(ranking: Ranking, entries: Any, rules: Rules) -> tuple[pl.DataFram
         anchors=dict(zip(_entries(ranking, "anchors", list(rules.anchors)), rules.anchors.values(), strict=False)),
     )
     is_competing = items.is_in(ranking.table["item"].implode()) & ~items.is_in(rules.exclude)
+    is_unlisted = is_competing & items.is_in(unlisted.implode())
     for name in dict.fromkeys([*rules.quotas, *filter(None, [rules.within])]):
-        if name != ranking.within:
-            attributes = attributes.with_columns(_groups(attributes[name], is_competing, rules, notes))
-        if len(lost := items.filter(is_competing & items.is_in(unlisted.implode()) & attributes[name].is_null())):
+        if len(lost := items.filter(is_unlisted & attributes[name].is_null())):
             cause = f"The list of entries lacks {listed(lost, 10)}, so their {name!r} is unknown. Add them, or give "
             raise RevaError(cause, Setting("exclude"), ".", kind="not-listed", names=lost)
-    if len(unlisted := unlisted.filter(unlisted.is_in(items.filter(is_competing).implode()))):
+        if name != ranking.within:
+            attributes = attributes.with_columns(as_groups(attributes[name], is_competing, rules, notes))
+    if len(unlisted := items.filter(is_unlisted)):
         cause = f"Judged, and competing, but not in the list of entries: {listed(unlisted, 10)}. "
         notes.append(Note("not-listed", cause, "If any withdrew, give ", Setting("exclude"), ".", names=unlisted))
     if rules.cost:
         attributes = with_amounts(attributes, rules.cost, items, has_decimal_comma)
     return attributes, rules, notes
-
-
-def _groups(column: pl.Series, is_competing: pl.Series, rules: Rules, notes: list[str]) -> pl.Series:
-    """A column of groups or tracks, with one spelling for each. A likely slip stops the decision."""
-    if column.dtype not in (pl.String, pl.Categorical, pl.Enum):
-        return column
-    named, is_track = [*rules.quotas.get(column.name, ())], column.name == rules.within
-    named += [name for own in (rules.top, rules.budget) if is_track and isinstance(own, dict) for name in own]
-    column = folded(column, named, notes)
-    if slips := list(likely_slips(column.filter(is_competing), named, is_track or EVERY_GROUP in named)):
-        pairs = listed([f"{rare!r} beside {usual!r}" for rare, usual in slips], 10)
-        cause = f"{column.name!r} has {pairs}. Correct any misspelling, since it would count as a group of its own. "
-        way_out: list[Part] = ["If they really differ, make their names differ more."]
-        if not is_track:
-            own = rules.quotas[column.name]
-            both = {name: own.get(EVERY_GROUP, (0, None)) for pair in slips for name in pair}
-            both = {name: bounds for name, bounds in both.items() if name.lower() not in map(str.lower, own)}
-            quotas = Setting("quotas", typed_quotas(rules.quotas | {column.name: own | both}))
-            way_out = ["If they really differ, name them all, with ", quotas, "."]
-        raise RevaError(cause, *way_out, kind="alike-groups", names=[rare for rare, _ in slips])
-    return column
 
 
 def _filled_from(column: pl.Series, fallback: pl.Series | None) -> pl.Series:

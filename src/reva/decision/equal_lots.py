@@ -37,16 +37,15 @@ class _Tie:
         self.tied = tied = tied[limits.cost[tied] <= self.money.max()]
         counts = np.c_[limits.counts(self.others), self.others.sum(1)].T
         self.room = np.r_[limits.most, limits.places][:, None] - counts
-        self.lack = (np.r_[limits.least, 0][:, None] - counts).clip(0)
+        lack = (np.r_[limits.least, 0][:, None] - counts).clip(0)
         groups = np.r_[limits.group[:, tied], np.full((1, len(tied)), len(limits.least))].T
         members = np.bincount(groups.ravel(), minlength=len(counts))
-        can_bind = self.lack.any(1) | (self.room.min(1) < members)
+        can_bind = lack.any(1) | (self.room.min(1) < members)
         self.groups = [own[can_bind[own]] for own in groups]
         fitting = len(outcomes) - np.searchsorted(np.sort(self.money), limits.cost[tied])
-        self.fewest = (-(-self.lack.sum(1) // members.clip(1)))[groups].max(1)
-        self.most = np.minimum(
-            (self.room.sum(1) // members.clip(1))[groups[:, :-1]].min(1, initial=len(outcomes)), fitting
-        )
+        needed, allowed = -(-lack.sum(1) // members.clip(1)), self.room.sum(1) // members.clip(1)  # Wins a member.
+        self.fewest = needed[groups].max(1)
+        self.most = np.minimum(allowed[groups[:, :-1]].min(1, initial=len(outcomes)), fitting)
 
     def best(self) -> Flags:
         """The deal with the most wins each, or the outcomes as they were if no deal uses half as much money."""
@@ -72,7 +71,7 @@ class _Tie:
 
     def _wins(self, each: int) -> Ints:
         """So many each, but for those whom a quota lifts or holds down, or whose request seldom fits."""
-        return np.maximum(np.minimum(each, self.most), self.fewest)
+        return np.asarray(np.maximum(np.minimum(each, self.most), self.fewest))
 
     def _dealt(self, wins: Ints) -> Flags | None:
         dealt, money, room = self.others.copy(), self.money.copy(), self.room.copy()

@@ -10,15 +10,38 @@ from itertools import combinations
 import polars as pl
 
 from reva.arrays import Flags
+from reva.core.errors import RevaError
 from reva.core.names import name_keys, tidy, unaccented
-from reva.core.notes import Note
+from reva.core.notes import Note, Part, Setting
 from reva.core.wording import listed
+from reva.decision.options import EVERY_GROUP, Rules, typed_quotas
 
 _SHORTEST_WORD = 4  # One letter tells "Track A" from "Track B", and "EE" from "ECE".
 _RARER = 3  # A slip is rare beside the right spelling, as "Macroeconomics" is not beside "Microeconomics".
 
 
-def folded(column: pl.Series, named: Collection[str], notes: list[str]) -> pl.Series:
+def as_groups(column: pl.Series, is_competing: pl.Series, rules: Rules, notes: list[str]) -> pl.Series:
+    """A column of groups or tracks, with one spelling for each. A likely slip stops the decision."""
+    if column.dtype not in (pl.String, pl.Categorical, pl.Enum):
+        return column
+    named, is_track = [*rules.quotas.get(column.name, ())], column.name == rules.within
+    named += [name for own in (rules.top, rules.budget) if is_track and isinstance(own, dict) for name in own]
+    column = _folded(column, named, notes)
+    if slips := list(_likely_slips(column.filter(is_competing), named, is_track or EVERY_GROUP in named)):
+        pairs = listed([f"{rare!r} beside {usual!r}" for rare, usual in slips], 10)
+        cause = f"{column.name!r} has {pairs}. Correct any misspelling, since it would count as a group of its own. "
+        way_out: list[Part] = ["If they really differ, make their names differ more."]
+        if not is_track:
+            own = rules.quotas[column.name]
+            both = {name: own.get(EVERY_GROUP, (0, None)) for pair in slips for name in pair}
+            both = {name: bounds for name, bounds in both.items() if name.lower() not in map(str.lower, own)}
+            quotas = Setting("quotas", typed_quotas(rules.quotas | {column.name: own | both}))
+            way_out = ["If they really differ, name them all, with ", quotas, "."]
+        raise RevaError(cause, *way_out, kind="alike-groups", names=[rare for rare, _ in slips])
+    return column
+
+
+def _folded(column: pl.Series, named: Collection[str], notes: list[str]) -> pl.Series:
     """One spelling for names that differ only by case, accents, spaces or punctuation, unless a rule names both."""
     texts = tidy(column.cast(pl.String)).replace("", None)
     uses = Counter(texts.drop_nulls())
@@ -32,7 +55,7 @@ def folded(column: pl.Series, named: Collection[str], notes: list[str]) -> pl.Se
     return texts.replace(spelling) if merged else texts
 
 
-def likely_slips(column: pl.Series, named: Collection[str], binds_all: bool) -> Iterator[tuple[str, str]]:
+def _likely_slips(column: pl.Series, named: Collection[str], binds_all: bool) -> Iterator[tuple[str, str]]:
     """A rare name and the one that it nearly is, where the rule would treat them differently if they were one."""
     uses, alike = Counter(column.drop_nulls()), defaultdict(list)
     is_named = dict(zip(uses, _are_named(uses, named), strict=True))

@@ -10,7 +10,8 @@ from reva.decision.lottery import Lottery
 from reva.decision.options import Rules
 from reva.decision.wording import money, odds
 
-PINNED, NOT_GRADED = "In: pinned", "Withdrawn or excluded"
+PINNED = "In: pinned"
+NOT_GRADED = "Withdrawn or excluded"
 BARRED = {
     "excluded": "Out: withdrawn or excluded",
     "low": "Out: below the lowest acceptable rating",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -72,7 +73,7 @@ def _listing(decision: Decision, rows: pl.DataFrame, most: int = MOST_ROWS, is_s
     columns, attributes = decision_columns(decision, shown), other_attributes(decision)
     if is_short:
         attributes = attributes[: len({rules.within, *rules.quotas} - {None, rules.cost})]
-        columns.pop("probability", None)
+        columns.pop("probability", None)  # The route gives it.
     if "reserve" in shown and shown["reserve"].null_count() < shown.height:
         columns = {"reserve": shown["reserve"].cast(pl.String).fill_null("").to_list()} | columns
     if rules.is_grading:
@@ -125,7 +126,7 @@ def _groups(decision: Decision) -> dict[str, Any]:
     }
 
 
-def _rules(decision: Decision) -> Any:
+def _rules(decision: Decision) -> Iterator[tuple[str, str]]:
     """Each rule that was set, by its label and in words."""
     for name, value in decision.rules.given().items():
         if name == "quotas":
