@@ -9,6 +9,7 @@ from report.test_page import Parsed
 
 import reva
 from reva.cli import main
+from reva.core.notes import Note, Setting, in_words
 from reva.decision.comments import is_for_entrants
 from reva.report.html import fragment, page
 from reva.report.output import result_bytes
@@ -223,6 +224,13 @@ def test_the_rankings_report_does_not_settle_a_tie_by_name():
     assert "take the" not in Parsed(page(ranking)).text
     for text in (Parsed(page(ranking)).text.partition("The ranking ")[2], ranking.text()):
         assert re.search("p00.*2 tie for 1 place.*p01.*p02.*cut: top 2.*p03", text, re.DOTALL)
+
+
+def test_a_setting_that_opens_a_sentence_of_a_report_has_a_capital():
+    note = Note("", "Rows were left out. ", Setting("as_written"), " keeps them, as does ", Setting("keep"), ".")
+    assert (
+        note.worded(in_words) == 'Rows were left out. The setting "As written" keeps them, as does the setting "Keep".'
+    )
 
 
 def test_a_report_from_the_command_names_no_flag(tmp_path):

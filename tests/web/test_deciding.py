@@ -130,7 +130,7 @@ def test_a_track_is_decided_by_its_own_standings(organiser, ask):
 def test_grades_for_a_class(organiser):
     event = make_event()
     score_all(event)
-    decided = organiser.post(f"/events/{event.pk}/decide/", {"bands": "A=1,B=2"}).url
+    decided = organiser.post(f"/events/{event.pk}/decide/", {"bands": "A=33,B=67"}).url
     assert record_of(organiser, decided).table["grade"].to_list() == list("AABBBB")
 
 

@@ -103,4 +103,9 @@ class Note(str):
 
 
 def _joined(parts: tuple[Part, ...], wording: Wording) -> str:
-    return "".join(wording(part) if isinstance(part, Setting) else part for part in parts)
+    text = ""
+    for part in parts:
+        words = wording(part) if isinstance(part, Setting) else part
+        opens_sentence = isinstance(part, Setting) and words.startswith("the ") and text[-2:] in ("", ". ")
+        text += words[0].upper() + words[1:] if opens_sentence else words
+    return text
