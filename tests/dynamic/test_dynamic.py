@@ -129,6 +129,8 @@ def test_a_champion_long_gone_is_uncertain_and_takes_no_place(without_champion):
     assert (gone["item"], gone["decision"], gone["last_played"].year) == ("t00", "out", 2021)
     assert gone["high"] - gone["low"] > 2 * (table["high"] - table["low"])[0]
     assert kinds(without_champion)["inactive"].names == ("t00",)
+    assert table["status"].to_list() == ["active"] * 9 + ["inactive"]
+    assert "t00 (inactive)" in [text.get_text() for text in without_champion.plot("number-line").axes[0].texts]
     decision = reva.decide(without_champion, top=2, lottery="equal", seed="x")
     assert decision.table.filter(item="t00")["probability"].item() == 0
 

@@ -48,17 +48,14 @@ def walked(one: Contender, games: Games, days: Floats, start: float, refits: int
                 lean[due] = merit[fixtures.a] - merit[fixtures.b]
             else:
                 forecast = ratings.predictor(fixtures)
-                win[due], draw[due], margin[due] = (
-                    forecast.win,
-                    forecast.draw,
-                    0 if forecast.margin is None else forecast.margin,
-                )
+                win[due], draw[due] = forecast.win, forecast.draw
+                margin[due] = 0 if forecast.margin is None else forecast.margin
             advance()
 
     notes: list[str] = []
     if len(fitted_on) < len(calendar):
         cause = f"{one.label} was fitted afresh {counted(len(fitted_on), 'time')} in {len(calendar):,} days of play. "
-        notes.append(Note("refits", cause, Setting("refits", len(calendar)), " fits it every day, which is slower."))
+        notes.append(Note("refits", cause, "Give ", Setting("refits", len(calendar)), " to fit it every day."))
     if unknown:
         cause = f"{one.label} had no rating yet for a side in {counted(unknown, 'game')}, and took those as even."
         notes.append(Note("unrated", cause))

@@ -18,11 +18,8 @@ _STEP_SIZE = 0.8  # All in a game move at once, so full steps would overshoot, a
 def first_state(line: Timeline, settings: Settings, unit: float) -> Floats:
     """The belief about each item, and last the home ground, on the morning of its first game."""
     state = np.zeros((line.size + 1, 5))
-    state[:-1, 0], state[:-1, 2], state[:-1, 4] = (
-        settings.newcomer * line.lateness,
-        settings.spread**2,
-        settings.form**2,
-    )
+    state[:-1, 0] = settings.newcomer * line.lateness
+    state[:-1, 2], state[:-1, 4] = settings.spread**2, settings.form**2
     state[-1, 2] = (_HOME_SD * unit) ** 2
     return state
 

@@ -88,7 +88,7 @@ def forward(
     smoothing: tuple[Floats, Floats, Floats, Floats],
     step_size: float,
 ) -> None:
-    """Carry `state` through some days, and write each game's expected gap, its variance and its log likelihood.
+    """Carry `state` through some days, and write each game's expected gap, variance, log likelihood and scatter.
 
     `offset` and `expected` start at the first of those days. With a `step_size` of 0 this is the filter, which sees
     earlier days only. Otherwise it hears of later days too, and moves the sites in `smoothing` by that step.
@@ -111,12 +111,8 @@ def forward(
             belief[at, 0], belief[at, 1], heard[at, 0], heard[at, 1] = m1 + m2, p11 + 2 * p12 + p22, 0.0, 0.0
             if step_size:
                 l11, l12, l22 = later[node, 2], later[node, 3], later[node, 4]
-                a, b, c, d = (
-                    1 + p11 * l11 + p12 * l12,
-                    p11 * l12 + p12 * l22,
-                    p12 * l11 + p22 * l12,
-                    1 + p12 * l12 + p22 * l22,
-                )
+                a, b = 1 + p11 * l11 + p12 * l12, p11 * l12 + p12 * l22
+                c, d = p12 * l11 + p22 * l12, 1 + p12 * l12 + p22 * l22
                 u1, u2 = (d - c) / (a * d - b * c), (a - b) / (a * d - b * c)
                 c1, c2 = u1 * p11 + u2 * p12, u1 * p12 + u2 * p22
                 mean = u1 * m1 + u2 * m2 + c1 * later[node, 0] + c2 * later[node, 1]

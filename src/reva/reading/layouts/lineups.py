@@ -45,11 +45,11 @@ def split_names(games: Games, options: Options) -> Games:
         ).to_series()
         encoded, lineups = _lineups(sides, options)
         first = int(is_split.argmax())
-        said = f"A side such as {games.items[first]!r} was read as its players, and it is they who are rated. "
-        notes = [Note("players", said, Setting("whole_sides", True), " rates each side as one team.")]
+        said = f"A side such as {games.items[first]!r} was read as its players, and it is they who are rated. Give "
+        notes = [Note("players", said, Setting("whole_sides", True), " to rate each side as one team.")]
         if len(whole := games.items.filter(is_joined & ~is_split)):
-            said = f"Kept as one name, as no part of it plays in another pairing: {quoted(whole)}. "
-            notes.append(Note("kept-whole", said, Setting("layout", "players"), " splits them all.", names=whole))
+            said = f"Kept as one name, as no part of it plays in another pairing: {quoted(whole)}. Give "
+            notes.append(Note("kept-whole", said, Setting("layout", "players"), " to split them all.", names=whole))
         games.notes += tuple(notes)
         return of_players(games, encoded, np.stack([lineups[games.a], lineups[games.b]], axis=1))
     return games
@@ -64,7 +64,8 @@ def _lineups(parts: pl.Series, options: Options) -> tuple[Encoded, Ints]:
 
 def are_slips(clashes: Flags) -> bool:
     """Whether so few games have a name in them twice that it may be a player's, mistyped."""
-    return bool(clashes.sum() <= max(_MOST_CLASHES * len(clashes), len(clashes) >= _ROOM_FOR_A_SLIP))
+    allowed = max(_MOST_CLASHES * len(clashes), 1) if len(clashes) >= _ROOM_FOR_A_SLIP else 0
+    return bool(clashes.sum() <= allowed)
 
 
 def _regrouped(games: Games, parts: pl.Series, lineups: Ints, is_joined: Flags, separator: str) -> Flags:

@@ -48,14 +48,14 @@ def _groups(ranking: Ranking, most: int) -> tuple[dict[str, pl.DataFrame], str]:
 
 
 def row_names(table: pl.DataFrame, letters: int) -> list[str]:
-    titles = table["title"] if "title" in table else [None] * table.height
+    titles, statuses = (table[name] if name in table else [None] * table.height for name in ("title", "status"))
     names = []
-    for item, title in zip(table["item"], titles, strict=True):
+    for item, title, status in zip(table["item"], titles, statuses, strict=True):
         name = style.short(item, letters)
         room = letters - len(name) - 2
         if title and room > 3:
             name += f" {style.short(title[:room], room)}{'…' if len(title) > room else ''}"
-        names.append(name)
+        names.append(f"{name} (inactive)" if status == "inactive" else name)
     return names
 
 

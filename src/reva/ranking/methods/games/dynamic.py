@@ -24,7 +24,7 @@ from reva.ranking.registry import method
 
 if TYPE_CHECKING:
     from reva.models.dynamic.fit import DynamicFit
-    from reva.models.dynamic.standing import Standing
+    from reva.models.dynamic.snapshot import Snapshot
 
 _AS_OF = Setting("as_of", of_method=True)
 
@@ -54,7 +54,7 @@ def dynamic(data: Games | Lists, *, as_of: datetime.date | None = None) -> Ratin
         as_of: Rate as of this date, from the games up to and including it. By default it is the last game's.
     """
     from reva.models.dynamic.fit import DynamicFit
-    from reva.models.dynamic.standing import Standing
+    from reva.models.dynamic.snapshot import Snapshot
     from reva.models.dynamic.timeline import Timeline
 
     if isinstance(data, Lists) and data.lengths.max() < 2:
@@ -70,7 +70,7 @@ def dynamic(data: Games | Lists, *, as_of: datetime.date | None = None) -> Ratin
     if not (last := int(np.searchsorted(line.days, day, "right"))):
         raise RevaError(f"There are no games by {as_of}: the first is on {spelled(line.days[0])}.", kind="no-games")
     fit = DynamicFit(line, last)
-    standing = Standing(fit, day)
+    snapshot = Snapshot(fit, day)
 
     columns: dict[str, Any] = {}
     learned = {name: float(f"{value:.3g}") for name, value in fit.settings._asdict().items()}
@@ -78,27 +78,29 @@ def dynamic(data: Games | Lists, *, as_of: datetime.date | None = None) -> Ratin
     if days is None:
         notes.append(Note("no-dates", "There are no dates, so strength was taken as constant."))
     else:
-        columns["last_played"], info["as_of"] = as_dates(standing.last_played), spelled(day)
+        columns["last_played"], info["as_of"] = as_dates(snapshot.last_played), spelled(day)
         how = (
             "Recent games count for more."
             if fit.settings.drift
             else "No sign of change was found, so all games count alike."
         )
         notes.append(Note("as-of", f"The ratings are for {spelled(day)}. {how}"))
+        if snapshot.is_inactive.any():
+            columns["status"] = np.where(snapshot.is_inactive, "inactive", "active")
         if last < len(line.days):
             columns["count"] = _counts_by(data, games, days, day)
     return Ratings(
-        standing.posterior.mean,
-        posterior=standing.posterior,
-        shown=standing.shown,
+        snapshot.posterior.mean,
+        posterior=snapshot.posterior,
+        shown=snapshot.shown,
         columns=columns,
-        notes=notes + _findings(games, fit, standing),
+        notes=notes + _findings(games, fit, snapshot),
         info=info,
         converged=fit.smoothed.converged,
         predictor=_Forecaster(fit, day),
-        history=None if days is None else partial(standing.history, games.items),
-        unrated=~standing.has_played if last < len(line.days) else None,
-        inactive=standing.is_inactive,
+        history=None if days is None else partial(snapshot.history, games.items),
+        unrated=~snapshot.has_played if last < len(line.days) else None,
+        inactive=snapshot.is_inactive,
     )
 
 
@@ -118,7 +120,7 @@ def _counts_by(data: Games | Lists, games: Games, days: Floats, day: float) -> I
     return np.bincount(games.sides[days <= day].ravel() + 1, minlength=data.size + 1)[1:]
 
 
-def _findings(games: Games, fit: DynamicFit, standing: Standing) -> list[str]:
+def _findings(games: Games, fit: DynamicFit, snapshot: Snapshot) -> list[str]:
     notes: list[str] = []
     if fit.home_advantage:
         worth = f"{fit.home_advantage:.3g} {'points a game' if fit.line.has_points else 'in log-odds'}"
@@ -128,11 +130,11 @@ def _findings(games: Games, fit: DynamicFit, standing: Standing) -> list[str]:
             )
         else:
             notes.append(Note("position-bias", f"Being listed first is worth {worth}. The ratings allow for that."))
-    if len(away := np.flatnonzero(standing.is_inactive)):
-        names = games.items.gather(away[np.argsort(-standing.last_played[away], kind="stable")])
+    if len(away := np.flatnonzero(snapshot.is_inactive)):
+        names = games.items.gather(away[np.argsort(-snapshot.last_played[away], kind="stable")])
         cause = f"Long inactive, and so uncertain and placed after all the others whatever the rating: {listed(names)}."
         notes.append(Note("inactive", cause, names=names))
-    if games.players is not None and not standing.is_joint:
+    if games.players is not None and not snapshot.is_joint:
         cause = "With so many players, intervals are worked out one by one, and are too narrow for regular teammates."
         notes.append(Note("narrow-intervals", cause))
     if len(wild := fit.outliers()):

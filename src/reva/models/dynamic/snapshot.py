@@ -21,7 +21,7 @@ _LONGEST_PAUSE = 90  # Days. When nobody plays, nobody is absent.
 _LEAST_PATIENCE = 365  # Days.
 
 
-class Standing:
+class Snapshot:
     """An item is active until it has been away for longer than 99% of the breaks that were ever come back from.
 
     It keeps its rating, with the error of an unknown team, and comes after all the active. Since places, chances and
