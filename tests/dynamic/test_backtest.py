@@ -63,10 +63,10 @@ def test_a_shuffled_file_or_a_season_pasted_twice_scores_the_same(tested):
 def test_someone_elses_forecasts_stand_beside_ours_on_the_same_games():
     given = pl.when(pl.int_range(pl.len()) < 390).then(0.6)
     games = reva.Games(FRAME.with_columns(tip=given, oddsH=1.5, oddsD=9.0, oddsA=2.25, p=60, q=40))
-    result = reva.backtest(games, ["elo"], since=SINCE, against=["tip", "oddsH:oddsD:oddsA", "p:q"])
+    result = reva.backtest(games, ["elo"], since=SINCE, against=["tip", "oddsH:oddsD:oddsA", "p:q", "p"])
     played = FRAME.head(390).filter(pl.col("date") >= SINCE, pl.col("home_score") != 50)
     expected = -np.log(np.where(played["home_score"] > 50, 0.6, 0.4)).mean()
-    assert result.table.filter(pl.col("method") != "elo")["log_loss"].to_list() == pytest.approx([expected] * 3)
+    assert result.table.filter(pl.col("method") != "elo")["log_loss"].to_list() == pytest.approx([expected] * 4)
     assert set(result.table["games"]) == {played.height}
     assert any("blank for 10 games" in note for note in result.notes)
 
@@ -77,7 +77,7 @@ def test_someone_elses_forecasts_stand_beside_ours_on_the_same_games():
         (reva.Games(FRAME.drop("date")), {}, "no date column"),
         (reva.Games(FRAME), {"since": "2020-01-06"}, "no games before 2020-01-06"),
         (reva.Games(FRAME), {"since": "2030"}, "no games since 2030-01-01"),
-        (reva.Games(FRAME), {"against": "home_score"}, "is no forecast"),
+        (reva.Games(FRAME.with_columns(odds=1.8)), {"against": "odds"}, "is no forecast"),
         (reva.Games(FRAME), {"methods": ["mean"]}, "mean: This method needs"),
         (reva.Games(FRAME), {"methods": ["dynamic"], "as_of": "2021-01-01"}, "leave out"),
         (FRAME, {}, "not DataFrame"),

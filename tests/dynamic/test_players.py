@@ -172,3 +172,17 @@ def test_one_fixture_may_have_the_columns_of_the_results():
     assert reva.rank(games).predict(frame.head(1)).select("a", "b").row(0) == ("Ann & Bo", "Cy & Di")
     with pytest.raises(reva.RevaError, match="Only dynamic rates players"):
         reva.compare(games)
+
+
+@pytest.mark.parametrize("joiner", [" & ", " / "])
+def test_a_name_with_a_joining_sign_stays_whole_within_a_line_up(joiner):
+    names = ["Ann", "Bo", "Cy", "Johnson & Johnson", "Texas A&M", "Florida A&M"]
+    games = one_cell(*((joiner.join(four[:2]), joiner.join(four[2:])) for four in list(permutations(names, 4))[::7]))
+    assert sorted(games.items) == sorted(names)
+    game = reva.rank(games).predict(["Johnson & Johnson", "Ann"], "texas a&m / Bo")
+    assert (game.a, game.b) == ("Johnson & Johnson & Ann", "Texas A&M & Bo")
+
+
+def test_teammates_who_never_part_are_still_two_players():
+    others = list(permutations(["Cy", "Di", "Ed", "Flo"]))[::3]
+    assert one_cell(*((f"Ann & Bo & {a}", " & ".join(rest)) for a, *rest in others)).size == 6

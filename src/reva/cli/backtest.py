@@ -11,7 +11,6 @@ from reva.cli import common
 from reva.cli.compare import MethodsFlag, named_methods
 from reva.cli.console import say
 from reva.cli.reading import AnyReadingFlags, with_reading_flags
-from reva.core.errors import RevaError
 
 
 @with_reading_flags
@@ -49,9 +48,7 @@ def command(
 
     common.check_outputs(outputs, [file, reading.teams])
     common.check_outputs([forecasts] if forecasts else [], [file, reading.teams], TABLE_SUFFIXES)
-    settings = common.settings(options)
-    if misplaced := settings.keys() & {"data", "methods", "since", "against", "refits", "seed"}:
-        raise RevaError(f"{min(misplaced)} is not a method's option. See `reva backtest --help` for its flag.")
+    settings = common.settings(options, backtest)
     since = reading.given.pop("since", None)
     data = reading.read(file)
     say(data.summary)

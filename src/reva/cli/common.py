@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import os
 import shutil
 import sys
@@ -49,14 +50,16 @@ UnlistedFlag = Annotated[
 ]
 
 
-def settings(pairs: list[str] | None) -> dict[str, Any]:
-    """`--set` flags as keywords. The method checks the values."""
+def settings(pairs: list[str] | None, function: Callable[..., Any]) -> dict[str, Any]:
+    """`--set` flags as keywords that `function` passes on to a method, which checks the values."""
     found = {}
     for pair in pairs or ():
         name, equals, value = pair.partition("=")
         if not equals:
             raise RevaError(f"--set takes OPTION=VALUE, as in --set damping=0.85, not {pair!r}.")
         found[name.strip().replace("-", "_")] = value
+    if misplaced := found.keys() & inspect.signature(function).parameters.keys() - {"options"}:
+        raise RevaError(f"{min(misplaced)} is not a method's option. See --help for its flag.")
     return found
 
 

@@ -13,7 +13,6 @@ from reva.cli.reading import AnyReadingFlags, with_reading_flags
 from reva.core.errors import RevaError
 
 _RANKING_FLAGS = {"item", "rank", "score", "lower_is_better", "sheet", "encoding"}
-_OWN_KEYWORDS = {"data", "methods", "top", "within", "test_from", "aggregate", "unlisted", "seed"}
 MethodsFlag = Annotated[
     list[str] | None,
     typer.Option(
@@ -56,9 +55,7 @@ def command(
     from reva.studies.compare import compare
 
     common.check_outputs(outputs, [*files, reading.teams])
-    settings = common.settings(options)
-    if misplaced := settings.keys() & _OWN_KEYWORDS:
-        raise RevaError(f"{min(misplaced)} is not a method's option. See `reva compare --help` for its flag.")
+    settings = common.settings(options, compare)
     named = named_methods(methods)
     data: Any
     if len(files) == 1:

@@ -91,7 +91,7 @@ def command(
     from reva.report.output import RECORD_SUFFIX, SUFFIXES
 
     common.check_outputs(outputs, [*files, entries, history, reading.teams], (*SUFFIXES, RECORD_SUFFIX))
-    rules, settings = Rules.of(typed), common.settings(options)
+    rules, settings = Rules.of(typed), common.settings(options, rank)
     if Path(files[0]).suffix.lower() == RECORD_SUFFIX:
         if (
             rules.given().keys() != {"seed"}

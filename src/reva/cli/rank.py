@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -66,9 +65,7 @@ def command(
 
     common.check_outputs(outputs, [*files, reading.teams, fixtures, history])
     common.check_outputs([over_time] if over_time else [], [*files, reading.teams, fixtures, history], TABLE_SUFFIXES)
-    settings = common.settings(options)
-    for name in settings.keys() & inspect.signature(rank).parameters.keys() - {"options"}:
-        raise RevaError(f"{name} is not a method's option. See `reva rank --help` for its flag.")
+    settings = common.settings(options, rank)
     if predict and fixtures:
         raise RevaError("Give --predict for one game or --fixtures for several, not both.")
     if at_home is not None and not predict:

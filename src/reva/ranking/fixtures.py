@@ -110,8 +110,9 @@ def find_sides(typed: pl.Series, data: Data) -> tuple[Ints, pl.Series, list[str]
     texts = typed.drop_nulls().unique(maintain_order=True)
     best = [[name] for name in texts]
     missed = np.where(locate(texts, data.items) == MISSING, np.inf, 0)
-    for separator in (JOINER, SIGNS, SIGNS_AND_WORDS) if isinstance(data, Games) and data.players is not None else ():
-        parts = split_sides(texts, separator)
+    has_players = isinstance(data, Games) and data.players is not None
+    for separator in (JOINER, SIGNS, SIGNS_AND_WORDS) if has_players else ():
+        parts = split_sides(texts, separator, data.items.filter(data.items.str.contains(separator)).to_list())
         lengths = parts.list.len().to_numpy()
         is_missing = locate(parts.explode().drop_nulls(), data.items) == MISSING
         share = np.bincount(np.repeat(np.arange(len(texts)), lengths), is_missing, len(texts)) / np.maximum(lengths, 1)

@@ -20,6 +20,8 @@ from reva.ranking.registry import find_method
 from reva.studies.contenders import Contender
 from reva.studies.picks import Picks
 
+_LONG_ODDS = 10  # One column that is mostly above this holds percentages, and not decimal odds.
+
 
 def walked(one: Contender, games: Games, days: Floats, start: float, refits: int, seed: int) -> tuple[Picks, list[str]]:
     """For the games from `start` on, in their own order."""
@@ -89,7 +91,8 @@ def outside_forecast(games: Games, columns: str, is_tested: Flags) -> Forecast:
     rows = games.positions(np.flatnonzero(is_tested))
     given = np.array([games.provenance.numbers(column)[rows] for column in columns.split(":")])
     if len(given) == 1:
-        given = np.array([given[0], 1 - given[0]])
+        whole = 100 if (given > _LONG_ODDS).mean() > 0.5 * np.isfinite(given).mean() else 1
+        given = np.array([given[0], whole - given[0]])
     is_blank = np.isnan(given).any(axis=0)
     fits = np.zeros(len(rows), dtype=bool)
     with np.errstate(divide="ignore", invalid="ignore"):
@@ -100,7 +103,7 @@ def outside_forecast(games: Games, columns: str, is_tested: Flags) -> Forecast:
                 return Forecast(chances[0] / total, (chances[1] if len(given) == 3 else 0) / total)
             fits = max(fits, is_sound, key=np.sum)
     cause = (
-        f"{columns!r} is no forecast. Name one column with the first side's chance, from 0 to 1, or as WIN:DRAW:LOSS "
+        f"{columns!r} is no forecast. Name one column with the first side's chance or percentage, or as WIN:DRAW:LOSS "
         "three columns of chances, percentages or decimal odds."
     )
     raise games.provenance.error(int(rows[fits.argmin()]), cause)

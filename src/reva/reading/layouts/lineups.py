@@ -28,7 +28,7 @@ def split_names(games: Games, options: Options) -> Games:
     has_signs = games.items.str.contains(SIGNS).any()
     has_words = games.items.str.replace_all(SIGNS, "").str.contains(SIGNS_AND_WORDS).any()
     for separator in compress([SIGNS_AND_WORDS, SIGNS], [has_words, has_signs]):
-        parts = split_sides(games.items, separator)
+        parts = split_sides(games.items, separator, () if is_said else _inseparable(games.items, separator))
         if parts.list.len().to_numpy().max() > MOST_PLAYERS:
             continue
         lineups = _lineups(parts, options)[1]
@@ -53,6 +53,27 @@ def split_names(games: Games, options: Options) -> Games:
         games.notes += tuple(notes)
         return of_players(games, encoded, np.stack([lineups[games.a], lineups[games.b]], axis=1))
     return games
+
+
+def _inseparable(sides: pl.Series, separator: str) -> list[str]:
+    """Names within line-ups, such as `Texas A&M & Bo`: a part is never seen otherwise, and no line-up is joined so."""
+    parts, signs = split_sides(sides, separator), sides.str.extract_all(separator)
+    if parts.list.len().to_numpy().max() < 3:
+        return []
+    first, second, uses = pl.col("first"), pl.col("second"), pl.col("len")
+    joints = (
+        pl.DataFrame({"parts": parts, "sign": signs, "second": parts.list.slice(1)})
+        .with_columns(first=pl.col("parts").list.head(second.list.len()))
+        .filter(first.list.len() > 0, first.list.len() == pl.col("sign").list.len())
+        .explode("first", "sign", "second")
+        .group_by("first", "sign", "second", maintain_order=True)
+        .len()
+    )
+    names, counts = parts.explode().rename("name").value_counts().get_columns()
+    is_bound = pl.min_horizontal(part.replace_strict(names, counts) for part in (first, second)) == uses
+    is_own_sign = is_bound.all().over("sign") & ~is_bound.all()
+    found = joints.filter(uses > 1, is_own_sign | (first == second))
+    return found.select(pl.concat_str("first", "sign", "second")).to_series().to_list()
 
 
 def _lineups(parts: pl.Series, options: Options) -> tuple[Encoded, Ints]:
