@@ -77,8 +77,8 @@ def compare(
             info["test_from"] = str(test_from)
     else:
         if methods is not None or within is not None or test_from is not None or options:
-            cause = "These rankings are finished. Methods, their options, ", Setting("within"), " and "
-            raise RevaError(*cause, Setting("test_from"), " go with scores, games or lists.", kind="bad-option")
+            words = "These rankings are finished. Methods, their options, ", Setting("within"), " and "
+            raise RevaError(*words, Setting("test_from"), " go with scores, games or lists.", kind="bad-option")
         standings = _finished(data)
         notes = _merged({one.label: one.notes for one in standings})
         info["input"] = " ".join(one.summary for one in standings if one.summary) or None

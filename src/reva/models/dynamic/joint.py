@@ -27,7 +27,8 @@ def covariance(fit: DynamicFit, day: float, level_variance: float) -> Floats:
     """
     line, settings, size = fit.line, fit.settings, fit.line.size
     days = np.repeat(line.days[: fit.last], np.diff(line.day_games[: fit.last + 1]))
-    edges = np.unique(np.append(np.searchsorted(days, days[-1] - _AGES[: None if settings.drift else 1]), len(days)))
+    starts = np.searchsorted(days, days[-1] - _AGES) if settings.drift else np.array([0])
+    edges = np.unique(np.append(starts, len(days)))
     levels, experience, now = _divisions(line, len(days)), np.zeros(size), days[0]
     joint: Floats = np.diag(np.repeat([settings.spread**2, settings.form**2], size))
     caught: Floats = np.zeros((2 * size, levels.shape[1]))
