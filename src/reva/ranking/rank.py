@@ -61,7 +61,8 @@ def rank(
     excluded = _excluded(data, exclude)
     if len(excluded) >= data.size and excluded.issuperset(data.items):
         raise RevaError("Every item is excluded or withdrawn, so there is nothing to rank.")
-    within = within or TOPIC if isinstance(data, Runs) else within
+    if within is None and isinstance(data, Runs):
+        within = TOPIC
     if method is None:
         method = "dynamic" if "as_of" in options else default_method(data, unlisted)
     chosen = find_method(method)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from importlib import import_module
 from typing import Any, overload
 
 import numpy as np
@@ -53,7 +52,7 @@ class Ranking(Result):
 
     @cached_property
     def judges(self) -> pl.DataFrame:
-        """A row a judge: count, mean, leniency (above 0 is generous) and noise. Empty for games and lists."""
+        """A row a judge: count, mean, leniency (above 0 is generous) and noise. Votes have their own columns."""
         return self.build_judges()
 
     @property
@@ -95,8 +94,10 @@ class Ranking(Result):
             raise RevaError(f"{cause} gives no chances. dynamic, spread, bradley-terry and elo do.", kind="no-chances")
         if b is not None:
             named = one_fixture(self.data, a, b, home, date)
-        elif home is None and date is None:  # Reading guesses, and so it is found by name, as the report is.
-            named = import_module("reva.reading.fixtures").read_fixtures(a, self.data.provenance)
+        elif home is None and date is None:
+            from reva.reading.fixtures import read_fixtures
+
+            named = read_fixtures(a, self.data.provenance)
         else:
             raise RevaError("Name two sides, or give fixtures with their own columns for home and date.")
         table, notes = forecast_table(self.predictor, self.data, named)
