@@ -19,7 +19,7 @@ RIVAL_WORDS = (
     "ratee evaluatee nominee driver rider athlete skater runner horse classifier algorithm method solver agent essay "
     "script clip video image song book beer wine restaurant"
 )
-TASK_WORDS = "prompt question task query instruction scene dataset benchmark problem instance"
+TASK_WORDS = "prompt question task query instruction scene scenario dataset benchmark problem instance"
 ROUND_WORDS = "round race heat event contest game match trial session repetition run seed fold year season week"
 _NAMED_ITEMS = ITEM_WORDS.replace(" abstract", "")  # An abstract is more often an item's text than its name.
 

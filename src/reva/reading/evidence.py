@@ -16,6 +16,8 @@ from reva.reading.sample import Column, distinct_rows, repeated_share, sample_of
 from reva.reading.table import ROW, Table
 
 _MOST_LABELS = 24
+_BAND = 1.25  # Marks spread wider than this, from the lowest to the highest.
+_LEAST_ID = 100  # Up to here, marks and IDs may well be the same numbers.
 _ALSO_CRITERIA = ("problem", "question", "task", "match", "instruction")
 _INITIALS = re.compile(r"[A-Z]{2,3}")
 
@@ -92,10 +94,16 @@ class Evidence:
         def could(column: Column) -> bool:
             if are_initials and len(column.name) == 2 and column.position and column.name != "ID":
                 return True
-            is_other = column in labels or (len(extremes) > 1 and column in extremes)
+            is_other = column in labels or (len(extremes) > 1 and column in extremes) or column in self.references
             return not (is_other or is_bookkeeping(column.name) or column.is_serial or column.is_moment)
 
         return [c for c in free if could(c) or (c.name in kept and c not in labels)]
+
+    @cached_property
+    def references(self) -> set[Column]:
+        """The columns that hold other rows' IDs, as where a class list says who reviews whom."""
+        ids = [c for c in self.labels if c.is_whole and not c.repeats and c.numbers.min() > _LEAST_ID]
+        return {c for own in ids for c in self.columns[:100] if c.is_whole and c.distinct > 3 and _refers_to(c, own)}
 
     def _holds_marks(self, column: Column) -> bool:
         if column.is_numeric:
@@ -150,6 +158,12 @@ class Evidence:
         """Numbers that may be settings or dates, not marks."""
         whole = [c for c in self.columns[:_MOST_LABELS] if c.is_whole or (c.is_moment and 2 * c.repeats > self.size)]
         return [c for c in whole if c not in self.measures and tier_of("score", c.name) is None and _is_level(c.name)]
+
+
+def _refers_to(column: Column, ids: Column) -> bool:
+    """Whether its numbers are among the IDs or, where only some rows are seen, in the same narrow band."""
+    both = np.append(column.numbers, ids.numbers)
+    return bool(np.isin(column.kinds, ids.kinds).all() or both.max() < _BAND * both.min())
 
 
 def _is_level(header: str) -> bool:

@@ -43,10 +43,12 @@ def propose(evidence: Evidence) -> Iterator[Proposal]:
         if len(said) > 1 or _separator(said[0].texts):
             yield Proposal({"rank": evidence.given["rank"]}, 0)
         return
-    questions: dict[str, dict[int, Column]] = {}
+    questions: dict[tuple[str, bool], dict[int, Column]] = {}
     for column in evidence.columns[:500]:
         if place := _place(column.name):
-            questions.setdefault(re.sub(_CHOICE_WORDS.replace(" ", "|"), "", place[0]).strip(), {})[place[1]] = column
+            question = re.sub(_CHOICE_WORDS.replace(" ", "|"), "", place[0]).strip()
+            is_second = place[1] in questions.get((question, False), {})  # as each choice's share of the votes
+            questions.setdefault((question, is_second), {})[place[1]] = column
     for choices in questions.values():
         ordered = [choices[place] for place in sorted(choices)]
         if len(ordered) > 1 and (not ordered[0].is_numeric or (_are_choices(ordered) and not evidence.named("item"))):

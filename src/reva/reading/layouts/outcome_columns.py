@@ -60,7 +60,7 @@ def _points(evidence: Evidence, a: Column, b: Column, free: list[Column]) -> Ite
         beside = [c for at in (a.position + 1, b.position + step) for c in free if c.is_whole and c.position == at]
         if not found and len(beside) == 2:
             found.append(points(beside[0].name, beside[1].name, 0.5 if mentions(beside[0].name, _POINT_WORDS) else 2))
-    later = [column.name for column in free if column.is_whole and column.position > b.position]
+    later = [c.name for c in free if c.is_whole and c.position > b.position and not mentions(c.name, "id")]
     if not found and len(later) > 1:
         found.append(points(later[0], later[1], 3.25))
     yield from found

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import combinations
 
-from reva.reading.columns import JUDGE_WORDS, mentions, tier_of
+from reva.reading.columns import JUDGE_WORDS, RIVAL_WORDS, mentions, tier_of
 from reva.reading.evidence import Evidence
 from reva.reading.layouts.game_columns import faces_opponent, is_away_first
 from reva.reading.layouts.layout import Layout, Proposal
@@ -14,6 +14,7 @@ from reva.reading.layouts.outcome_columns import OUTCOME_WORDS, outcome_choices
 from reva.reading.layouts.twins import twins
 from reva.reading.sample import Column, names
 
+_ENTRANTS = f"{RIVAL_WORDS} movie film product candidate".split()
 _WHO = "id name team player model system condition item stimulus image video candidate side fighter method algorithm"
 
 
@@ -50,6 +51,8 @@ def _sides(evidence: Evidence) -> list[tuple[list[Column], list[Column], float]]
         if mentions(first.name, JUDGE_WORDS):
             continue
         is_who = mentions(first.name, _WHO) and set(twin.stem) <= set(_WHO.split())
+        is_who = is_who or (not first.is_numeric and len(twin.stem) == 1 and twin.stem[0] in _ENTRANTS)
+        is_who = is_who or (first.is_numeric and mentions(first.name, "id") and _has_winner(evidence, first, second))
         if (share_names(first, second) or is_who) and (is_who or not first.is_numeric) and not _is_outcome(first):
             found.setdefault((first, second), outranked + (-0.75 if is_who else -0.5) + 0.1 * first.is_numeric)
     judges = [column for column in evidence.labels if mentions(column.name, JUDGE_WORDS)]
@@ -74,6 +77,11 @@ def _sides(evidence: Evidence) -> list[tuple[list[Column], list[Column], float]]
         if not any(cost - before < 0.5 and first.follows(*c) and c[0].follows(first) for c, _, before in choices):
             choices += _made_distinct(evidence, first, second, cost)
     return sorted(choices, key=lambda choice: choice[2])
+
+
+def _has_winner(evidence: Evidence, first: Column, second: Column) -> bool:
+    winners = evidence.named("winner")
+    return any(((c.codes == first.codes) | (c.codes == second.codes)).mean() > 0.9 for c in winners)
 
 
 def share_names(first: Column, second: Column) -> bool:

@@ -12,7 +12,7 @@ import polars as pl
 from reva.core.lists import Lists
 from reva.core.names import MISSING, encode
 from reva.core.wording import counted
-from reva.reading.columns import TOTAL_WORDS, hints_at, mentions, tier_of, words
+from reva.reading.columns import TOTAL_WORDS, hints_at, mentions, plain, tier_of, words
 from reva.reading.evidence import Evidence
 from reva.reading.layouts.entries import PLACE, Entries, lists_of, ranks_in
 from reva.reading.layouts.layout import Layout, Options, Proposal
@@ -21,6 +21,7 @@ from reva.reading.provenance import DatedProvenance
 from reva.reading.sample import Column, names, on_one_scale, repeated_share
 from reva.reading.table import Table
 
+_NAME_PARTS = ("name", "firstname", "forename", "givenname"), ("surname", "lastname", "familyname")
 _SETS = ("list listid set setid batch batchid group category",)
 
 
@@ -45,6 +46,8 @@ def propose(evidence: Evidence) -> Iterator[Proposal]:
         else [([c], cost) for c, cost in evidence.namers("item", [rank, *judges])]
     )
     is_scored = is_scored or ("rank" not in given and any(mentions(c.name, "score rating") for c in evidence.measures))
+    if not (judges or is_scored or said or rank.repeats) and _is_one_list(rank) and (own := _entrants(evidence, items)):
+        yield Proposal({"item": names(own), "rank": rank.name}, 0.5)
     for item, cost in items:
         # A final standing beside each of an item's scores is no judge's list.
         cost += 2.5 * (is_scored and rank.follows(*item, *evidence.named("round")[:2]) and bool(judges))
@@ -60,10 +63,20 @@ def propose(evidence: Evidence) -> Iterator[Proposal]:
             continue
         else:
             continue
-        cost += 2 * (not item[0].repeats and item[0].is_serial)  # Each row has its own number.
+        cost += 3.5 * (not item[0].repeats and item[0].is_serial)  # Each row has its own number.
         yield Proposal(
             {"judge": names(judge), "item": names(item), "rank": rank.name} | said, cost + 0.5 * bool(hinted)
         )
+
+
+def _entrants(evidence: Evidence, items: list[tuple[list[Column], float]]) -> list[Column]:
+    """What names each row of one race, where the likeliest item is only a team that several share."""
+    likely = [item[0] for item, cost in items if cost <= 0.5]
+    if not likely or not all(column.repeats for column in likely):
+        return []
+    person = [c for parts in _NAME_PARTS for c in evidence.labels if plain(c.name) in parts]
+    numbers = [[c] for c in evidence.labels if c.is_numeric and not c.is_serial]
+    return next((key for key in (person, *numbers) if key and not repeated_share(key)), [])
 
 
 def _as_one_list(evidence: Evidence, item_cost: float, is_scored: bool) -> float:

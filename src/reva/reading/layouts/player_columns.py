@@ -99,4 +99,8 @@ def _hold_players(sides: Sides) -> bool:
     firsts, others = (np.unique(np.concatenate([c.kinds for c in own])) for own in ([a[0], b[0]], a[1:] + b[1:]))
     is_pooled = len(np.intersect1d(firsts, others)) >= _POOLED * min(len(firsts), len(others))
     is_called = sides.are_numbered and (len(rows) < 3 or mentions(a[0].name, "player name winner partner member"))
-    return (is_pooled or is_called) and are_slips(has_twice(rows))
+    # `song1, song2` against `album1, album2` are two things said of each side, and share no names.
+    of_a, of_b = (np.unique(np.concatenate([c.kinds for c in own])) for own in (a, b))
+    are_marked = sides.marks in (*SIDES, *WON_LOST) or sides.marks[0].isdigit() or len(rows) < 3
+    are_sides = are_marked or len(np.intersect1d(of_a, of_b)) >= _POOLED * min(len(of_a), len(of_b))
+    return are_sides and (is_pooled or is_called) and are_slips(has_twice(rows))

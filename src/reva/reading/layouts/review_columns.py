@@ -162,7 +162,9 @@ def value_choices(
     if not named and len(varying) > 1 and varying[-1].distinct > 1:  # What was measured tends to come last.
         costs[varying[-1]] = 2.4
     if not costs and not named:  # A time, a mean or a count, where nothing else could be the score.
-        spare = [c for c in usable if c.is_numeric and c not in evidence.labels and c.top < 9e8][:3]
+        spare = [
+            c for c in usable if c.is_numeric and c not in (*evidence.labels, *evidence.references) and c.top < 9e8
+        ][:3]
         costs = dict.fromkeys(spare, 1.5)
         if blank := table.find("score", besides=[column.name for column in evidence.columns]):
             yield [], Proposal({"score": blank}, 1)
