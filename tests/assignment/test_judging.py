@@ -58,7 +58,8 @@ def test_a_walk_goes_on_from_the_last_entry_even_if_its_table_is_busy():
 def test_each_item_is_shown_first_about_as_often_as_second():
     tasks = run(Judging(ITEMS, ask="pair", top=5), 200)
     first, second = (Counter(task.items[side] for task in tasks) for side in (0, 1))
-    assert max(abs(first[item] - second[item]) for item in ITEMS) <= 2
+    # Sides drawn by lot would leave an average gap of nearly 3.
+    assert np.mean([abs(first[item] - second[item]) for item in ITEMS]) < 1.2
 
 
 @pytest.mark.parametrize(("ask", "questions"), [("score", 5), ("pair", 10), ("walk", 4), ("order", 5)])

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -150,7 +150,10 @@ class Engine:
         view = belief.view(judge, left, Counter(item for task in desk.unanswered for item in task))
         home = next(iter(desk.seen), None) if self.ask == "score" else None
         count, stakes = self._new_items(judge), self._stakes(left)
-        draft = Composer(desk, kept, count, is_open, owed, *bound, self._group, home, stakes, view).best()
+        composer = Composer(desk, kept, count, is_open, owed, *bound, self._group, home, stakes, view)
+        if (draft := composer.best()) is None and composer.needed > 0 and not len(waiting):
+            # What is held for her makes only questions that she has had, so it must be shared out again.
+            draft, self._reserve = replace(composer, needed=0).best(), None
         if draft is None:
             return None
         new = sorted(draft.new, key=lambda item: self.ledger.firsts[item] + self._rng.random())
