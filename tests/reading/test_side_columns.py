@@ -43,3 +43,16 @@ def test_a_number_for_each_entry_in_a_race_is_not_the_runner():
     rows = [(race, (race + place) % 4, place) for race in range(1, 5) for place in range(1, 4)]
     text = "".join(f"{n},{race},h{horse},{place}\n" for n, (race, horse, place) in enumerate(rows, 1))
     assert "items from 'horse_name'" in likeliest(f"entry_id,race_no,horse_name,finish_position\n{text}")
+
+
+def test_every_column_of_verdicts_counts():
+    header = "model_a,model_b,label_1,label_2,label_3\n"
+    data = reva.read((header + "x,y,model_a,model_a,model_b\ny,z,model_a,model_a,model_b\nz,x,model_b,tie,\n").encode())
+    assert "8 comparisons" in data.summary
+    assert data.judges.to_list() == ["label_1", "label_2", "label_3"]
+    assert reva.rank(data).order == ["x", "y", "z"]
+
+
+def test_a_class_letter_beside_a_grid_is_no_mark():
+    rows = "".join(f"p{n},{10 + n},{12 + n % 3},{9 + n % 4},{'AB'[n % 2]}\n" for n in range(8))
+    assert "24 scores of 8 items" in likeliest("Entry,Form,Line,Colour,School\n" + rows)

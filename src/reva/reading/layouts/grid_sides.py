@@ -38,6 +38,8 @@ def cells_of(evidence: Evidence) -> list[Column]:
     values = list(evidence.measures)
     if "keep" in evidence.given:
         return values
+    if "grades" not in evidence.given and len(numeric := [c for c in values if c.is_numeric]) > 1:
+        values = numeric  # Beside marks in numbers, letters are a class or a section.
     if len(ranks := [c for c in evidence.columns if c.is_numeric and mentions(c.name, _RANK_WORDS)]) > len(values) + 1:
         return [column for column in ranks if column not in evidence.spoken_for]
     # `user1` to `user29`, or the rows of one question, are a family that no stray column belongs to.

@@ -36,7 +36,7 @@ def games_of(table: Table, options: Options) -> Games:
     table.check_widths()
     table = table.without(table.repeats_header(*table.columns[:20]), "that repeated the header")
     if "loser" not in options and len(table.several(options.get("winner"))) > 1:
-        table, options = _from_tallies(table, options)
+        table, options = (_from_tallies if _are_tallies(table, options) else _from_verdicts)(table, options)
     rows = GameRows(table, options)
     table, found = rows.table, rows.found
     positions = None if len(rows.usable) == len(rows.a) else rows.usable
@@ -78,6 +78,21 @@ def _gap(rows: GameRows, name: str) -> Floats:
         return np.nan_to_num(rows.table.numbers(rows.table.column(name)))
     of_a, of_b = map(rows.table.numbers, rows.found.statistic(rows.table, name))
     return np.nan_to_num(of_a - of_b)
+
+
+def _are_tallies(table: Table, options: Options) -> bool:
+    first = table.several(options["winner"])[0]
+    is_flag = table.text(first).str.contains(r"(?i)^(true|false|yes|no|y|n|x)$").all()
+    return table.is_numeric(first) or is_flag
+
+
+def _from_verdicts(table: Table, options: Options) -> tuple[Table, Options]:
+    """A column of verdicts for each of several judges, as a row for each verdict."""
+    named, count = table.several(options["winner"]), len(table)
+    verdict = pl.concat([table.text(name) for name in named]).alias(", ".join(named))
+    judge = pl.Series("each column", named).gather(np.repeat(np.arange(len(named)), count))
+    table = replace(table.take(np.tile(np.arange(count), len(named))).adding(verdict, judge), header=())
+    return table.take(verdict.is_not_null().to_numpy()), {"judge": judge.name, **options, "winner": verdict.name}
 
 
 def _from_tallies(table: Table, options: Options) -> tuple[Table, Options]:

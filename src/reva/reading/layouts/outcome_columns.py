@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
@@ -84,6 +85,11 @@ def _tallies(evidence: Evidence, a: Column, b: Column, free: list[Column]) -> It
 def _verdicts(evidence: Evidence, a: Column, b: Column, free: list[Column]) -> Iterator[Proposal]:
     known = {*side_words(a.name, b.name), *DRAWS}
     named = [*evidence.named("winner", free), *evidence.named("result", free)]
+    panels = defaultdict(list)  # `winner1`, `winner2` and `winner3` are three judges' verdicts.
+    for column in free:
+        if any(map(str.isdigit, words(column.name))) and not column.is_numeric and _tells(column, a, b, known):
+            panels[tuple(word for word in words(column.name) if not word.isdigit())].append(column.name)
+    yield from (Proposal({"winner": panel}, 1.5 if named else -1) for panel in panels.values() if len(panel) > 1)
     twinned = {name for twin in twins([column.name for column in free]) for name in twin[:2]}
     for column in free:
         is_named, is_hinted = (
@@ -100,11 +106,7 @@ def _verdicts(evidence: Evidence, a: Column, b: Column, free: list[Column]) -> I
             else (0.5 if is_hinted else 1.5)
             + 1.5 * any(not c.is_numeric and tier_of("winner", c.name) == 0 for c in named)
         )
-        filled = column.codes >= 0
-        names_a_side = ((column.codes == a.codes) | (column.codes == b.codes))[filled].mean() > 0.5
-        if names_a_side or (
-            column.distinct < 8 and 2 * sum(plain(text) in known for text in column.texts) > column.distinct
-        ):
+        if _tells(column, a, b, known):
             yield Proposal({"winner": column.name}, cost + 0.5 * column.is_numeric)
         elif column.share(_SCORELINE) > 0.5 and not column.is_moment:
             yield Proposal({"result": column.name}, min(cost, 0.75) + 2 * mentions(column.name, _PART_WORDS))
@@ -118,6 +120,13 @@ def _verdicts(evidence: Evidence, a: Column, b: Column, free: list[Column]) -> I
             role = "winner" if tier_of("winner", column.name) is not None else "result"
             is_verdict = column.distinct <= 8 and (not column.is_numeric or column.top <= 1)
             yield Proposal({role: column.name}, (1.25 if is_verdict and len(named) > 1 else 0 if is_verdict else 2.5))
+
+
+def _tells(column: Column, a: Column, b: Column, known: set[str]) -> bool:
+    """Whether its cells mostly name a side, or are words for one."""
+    if ((column.codes == a.codes) | (column.codes == b.codes))[column.codes >= 0].mean() > 0.5:
+        return True
+    return column.distinct < 8 and 2 * sum(plain(text) in known for text in column.texts) > column.distinct
 
 
 def _codes(column: Column, a: Column, b: Column) -> list[Proposal]:
