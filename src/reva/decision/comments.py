@@ -98,6 +98,8 @@ def _entrants_names(decision: Decision) -> list[set[str]]:
     contacts = [as_text(column) for column in attributes if is_contact(column.name)]
     are_people = 2 * items.str.contains(_PERSON).sum() > len(items)  # As in a class, where essays go by their writers.
     own = [spellings(name) | {name} if are_people else {name} for name in items]
+    for names, name in zip(own, items, strict=True):
+        names.update(name.split(": ", 1))  # `P17: A title` goes by either part.
     codes = locate(decision.table["item"], items)
     for code, title in zip(codes, decision.table["title"], strict=True) if "title" in decision.table else ():
         own[code].update([title] if title else [])

@@ -53,6 +53,8 @@ def _without_numbered_rivals(remark: Remark, at: int) -> str:
 
 
 def _occasion(remark: Remark, at: int) -> str:
+    if len(remark.entries) == 1:
+        return "From a reviewer who had just seen your entry:"
     if len(remark.entries) > 2:
         return f"On {len(remark.entries)} entries, among which yours was given place {remark.places[at]:g}:"
     lead = remark.places[1 - at] - remark.places[at]

@@ -63,7 +63,10 @@ def _with_notes(made: work.Made, now: standings.Standings) -> work.Made:
     noted = [one for one in now.counting if one.note]
     if not noted:
         return made
-    notes = [remarks.Remark(one.judge.name, [e.name for e in one.entries], one.marks, one.note) for one in noted]
+    notes = []
+    for one in noted:
+        names = [now.entries[entry].name for entry in now.event.judged(one.shown)]
+        notes.append(remarks.Remark(one.judge.name, names, one.marks[-len(names) :], one.note))
     kept = json.dumps({"notes": notes, "judges": [judge.name for judge in now.judges.values()]}).encode()
     summary = made.summary | {"comments": [[remarks.COLUMN, False]]}
     return replace(made, summary=summary, documents=made.documents | {NOTES: kept})
@@ -143,8 +146,12 @@ def detail(request: HttpRequest, decision: int) -> HttpResponse:
         messages.success(request, "The feedback links no longer work.")
         return redirect("decision", found.pk)
     context = {"draw": draw, "feedback": feedback, "links": found.letters.count(), "downloads": DOWNLOADS}
-    context["notes"] = [(one.judge, log.written(one.places, one.entries), one.note) for one in _notes(found)[0]]
+    context["notes"] = [(one.judge, _verdict(one), one.note) for one in _notes(found)[0]]
     return _show(request, "decision", found, drawn=Decision.objects.filter(announced=found).first(), **context)
+
+
+def _verdict(remark: remarks.Remark) -> str:
+    return log.written(remark.places, remark.entries) if len(remark.entries) > 1 else remark.entries[0]
 
 
 def _draw(announced: Decision, sent: dict[str, Any]) -> None:

@@ -26,8 +26,8 @@ class Dealer:
     def __init__(self, fit: standings.Standings) -> None:
         self.fit, self._line, self._version = fit, fit.last_line, fit.event.version
         self._out: set[Question] = set()
-        self._ids = {entry.name: entry.pk for entry in fit.competing}
-        self._competing = set(self._ids.values())
+        self._ids = {entry.name: entry.pk for entry in fit.entries.values()}
+        self._competing = {entry.pk for entry in fit.competing}
         tables = defaultdict(list)
         for entry in fit.competing:
             if entry.table or fit.event.is_scored:  # A piece of work on a screen can be in many comparisons at once.
@@ -46,7 +46,8 @@ class Dealer:
     def _take(self, logged: queries.Logged) -> bool:
         fit = self.fit
         if logged.kind in Line.ANSWERS:
-            if fit.judging is None or fit.judges[logged.judge].voided or not self._competing.issuperset(logged.shown):
+            competes = self._competing.issuperset(fit.event.judged(logged.shown))
+            if fit.judging is None or fit.judges[logged.judge].voided or not competes:
                 return False
             task = fit.task((logged.judge, *logged.shown))
             fit.judging.record(task, fit.answer(task, logged.marks))

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
 from reva.core.errors import RevaError
 from reva.web.events import queries, tasks
-from reva.web.events.models import Entry, Event, Judge, Line, Question, Task
+from reva.web.events.models import MOST_ORDERED, Entry, Event, Judge, Line, Question, Task
 from reva.web.events.transactions import locked
 
 Answer = tuple[list[float], str]  # the marks, as a Line has them, and a note
@@ -84,6 +84,9 @@ def answer(judge: Judge, shown: Sequence[int], marks: Sequence[float], note: str
             queries.add_review(visited)
         elif is_first:
             _accept_late(judge, Task(event=event, state=Task.State.DONE, **asked))
+        else:
+            check_latest(judge, shown)
+        _drop_outdated(event, [judge.pk])
         append(event, _kind(event), marks=marks, note=note, stamp=stamp, by_organiser=False, **asked)
         for entry in queries.flagged(visited) if is_first else ():
             tasks.mark_present(event, entry)
@@ -95,12 +98,49 @@ def _accept_late(judge: Judge, task: Task) -> None:
     judge.refresh_from_db(fields=["load"])
     if judge.load is not None and queries.task_counts(judge).get(Task.State.DONE, 0) >= judge.load:
         raise RevaError(f"You have done your {judge.load}, so this one was not saved. Show it to the organiser.")
+    if event.is_placing and not extends(task.shown, order_of(judge)):
+        raise RevaError("Your order has changed since, so this was not saved. Go back to judging.")
     others = tasks.questions(judge.tasks.filter(state__in=tasks.TAKEN)).values()
     if tasks.unordered(task.question) in map(tasks.unordered, others):
         raise RevaError("You have been given these entries again since, so this was not saved. Answer there.")
     tasks.save([task], "state")
     tasks.enforce(event, why="", judge=judge)
     tasks.recount(event)
+
+
+def _drop_outdated(event: Event, judges: Iterable[int]) -> None:
+    """In placing, an open task holds its judge's order as it was, and its answer would bring that back."""
+    if event.is_placing:
+        tasks.release(event.tasks.filter(judge__in=judges))
+
+
+def order_of(judge: Judge) -> tuple[int, ...]:
+    """The entries of her last order, best first."""
+    own = [one for one in judgments(judge.event, judge=judge) if one.left_out != "conflict"]
+    return tuple(entry for _, entry in sorted(zip(own[-1].marks, own[-1].shown, strict=True))) if own else ()
+
+
+def extends(shown: tuple[int, ...], order: tuple[int, ...]) -> bool:
+    """Whether a task of placing goes on from this order."""
+    return shown[:-1] == order if order else len(shown) == 2
+
+
+def latest_orders(orders: Sequence[Judgment]) -> list[Judgment]:
+    """Without those that their judge's next order repeats, which the ranking passes over."""
+    kept, later = [], dict[int, set[int]]()
+    for one in reversed(orders):
+        if not later.get(one.judge.pk, set()).issuperset(one.shown):
+            kept.append(one)
+            later[one.judge.pk] = set(one.shown)
+    return kept[::-1]
+
+
+def check_latest(judge: Judge, shown: Sequence[int]) -> None:
+    """Refuse a change that would have no effect."""
+    if judge.event.is_ordered:
+        own = [one for one in judgments(judge.event, judge=judge) if not one.left_out]
+        if tuple(shown) in {one.shown for one in own} - {one.shown for one in latest_orders(own)}:
+            raise RevaError("A later order holds all of these entries and counts in place of this one. Change that.")
 
 
 def enter(event: Event, answers: Mapping[Question, Answer | None]) -> int:
@@ -120,6 +160,7 @@ def enter(event: Event, answers: Mapping[Question, Answer | None]) -> int:
             touched.append(Task(event=event, state=Task.State.DONE if given else Task.State.RELEASED, **asked))
         advance(event, len(Line.objects.bulk_create(lines)))
         tasks.save(touched, "state")
+        _drop_outdated(event, {task.judge_id for task in touched})
         tasks.enforce(event)
         tasks.recount(event)
     return len(lines)
@@ -143,10 +184,10 @@ def check(event: Event, shown: Sequence[int], marks: Sequence[float]) -> None:
         if not (fits and all(event.low <= mark <= event.high for mark in marks)):
             raise RevaError(f"Give a score from {event.low} to {event.high} for each criterion.")
         return
-    sizes = range(2, 3 if event.ask != Event.Ask.ORDER else 9)
+    sizes = range(2, MOST_ORDERED + 1 if event.is_ordered else 3)
     if len(set(shown)) < len(shown) or len(shown) not in sizes:
         raise RevaError("A comparison takes two or more entries, each once.")
-    is_tie = event.ask != Event.Ask.ORDER and list(marks) == [1, 1]
+    is_tie = not event.is_ordered and list(marks) == [1, 1]
     if not is_tie and sorted(marks) != list(range(1, len(shown) + 1)):
         raise RevaError("Give each entry a place of its own.")
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from typing import Any, ClassVar
 
@@ -12,6 +12,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 MOST_TEXT = 100_000  # characters, which is some forty pages
+MOST_ORDERED = 50  # entries in one order
 
 Question = tuple[int, ...]  # the id of a judge, then those of the entries in the order that she was shown them
 
@@ -26,6 +27,7 @@ class Event(models.Model):
         WALK = "walk", "Say which is better: this entry or the last"
         PAIR = "pair", "Say which is better: two side by side"
         ORDER = "order", "See a few entries and put them in order"
+        PLACE = "place", "Put what you have seen in order, one new entry at a time"
 
     class Mode(models.TextChoices):
         CONTINUOUS = "continuous", "Continuously: each judge gets one task at a time"
@@ -59,9 +61,26 @@ class Event(models.Model):
         return self.ask == self.Ask.SCORE
 
     @property
+    def is_ordered(self) -> bool:
+        return self.ask in (self.Ask.ORDER, self.Ask.PLACE)
+
+    @property
+    def is_placing(self) -> bool:
+        return self.ask == self.Ask.PLACE
+
+    @property
+    def meets_once(self) -> bool:
+        """Whether a task repeats what its judge has seen, which is no further review of it."""
+        return self.ask in (self.Ask.WALK, self.Ask.PLACE)
+
+    def judged(self, shown: Sequence[int]) -> Sequence[int]:
+        """The entries that a task is about. In placing, those before the last are her order so far."""
+        return shown[-1:] if self.is_placing and len(shown) > 2 else shown
+
+    @property
     def noun(self) -> str:
         """What one judgment is called."""
-        return {"score": "score", "order": "order"}.get(self.ask, "comparison")
+        return {"score": "score", "order": "order", "place": "order"}.get(self.ask, "comparison")
 
     @property
     def visits(self) -> int:

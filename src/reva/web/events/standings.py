@@ -27,7 +27,7 @@ from reva.core.wording import counted, listed
 from reva.ranking.rank import rank
 from reva.ranking.result import Ranking
 from reva.web.events import edits, log, tables, tasks
-from reva.web.events.models import Entry, Event, Judge, Question
+from reva.web.events.models import MOST_ORDERED, Entry, Event, Judge, Question
 from reva.web.events.transactions import one_moment
 
 MOST_KEPT = 8  # events
@@ -105,7 +105,11 @@ class Standings:
         }
 
     def load(self, judge: Judge) -> int | None:
-        return 0 if judge.voided or judge.revoked or not judge.covers(self.tracks) else judge.load
+        if judge.voided or judge.revoked or not judge.covers(self.tracks):
+            return 0
+        if self.event.is_placing and len(self.entries) > MOST_ORDERED and judge.load != 0:
+            return min(judge.load or MOST_ORDERED, MOST_ORDERED - 1)
+        return judge.load
 
     def task(self, question: Question) -> Task:
         return Task(self.judges[question[0]].name, tuple(self.entries[entry].name for entry in question[1:]))
@@ -116,7 +120,7 @@ class Standings:
             weights = [weight for _, weight in self.event.criteria]
             return sum(mark * weight for mark, weight in zip(marks, weights, strict=True)) / sum(weights)
         order = [name for _, name in sorted(zip(marks, task.items, strict=True))]
-        return order if self.event.ask == Event.Ask.ORDER else None if marks[0] == marks[1] else order[0]
+        return order if self.event.is_ordered else None if marks[0] == marks[1] else order[0]
 
     def new_judging(self, pending: Iterable[Question] = ()) -> Judging | None:
         """None where there is nothing to ask, or nobody."""
@@ -127,7 +131,8 @@ class Standings:
         return Judging(
             **self.aim(),
             judges={judge.name: self.load(judge) for judge in self.judges.values()},
-            ask=event.ask,
+            ask=Event.Ask.ORDER.value if event.is_placing else event.ask,
+            place=event.is_placing,
             size=event.order_size if event.ask == Event.Ask.ORDER else None,
             answers=[(task.judge, task.items, self.answer(task, marks)) for task, marks in asked],
             pending=map(self.task, pending),
@@ -238,7 +243,11 @@ def described(now: Standings, track: str = "") -> Ranking | None:
     if (found := now.ranking(track)) is None:
         return None
     data, entries = copy.copy(found.data), {entry.name: entry for entry in now.entries.values()}
-    data.attributes = tables.attributes([entries[name] for name in data.items])
+    listed = [entries[name] for name in data.items]
+    data.attributes = tables.attributes(listed)
+    if any(entry.people and not entry.attributes for entry in listed):  # Typed in, where an import has its own columns.
+        typed = pl.Series(["; ".join(entry.people) or None for entry in listed])
+        data.attributes = data.attributes.with_columns(authors=typed)
     if isinstance(data, Scores):
         own = [one for one in now.counting if not track or track in one.entry.tracks]
         data.criteria = tables.scores(now.event, own)[:, 2:]

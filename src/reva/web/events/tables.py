@@ -8,14 +8,17 @@ from typing import Any
 import polars as pl
 
 from reva.web.events import log
-from reva.web.events.models import Conflict, Entry, Event
+from reva.web.events.models import MOST_ORDERED, Conflict, Entry, Event
 
 # No criterion may take these names: the export uses them, or the library gives them a meaning.
 RESERVED = frozenset(
     {"judge", "item", "entry", "table", "track", "note", "timestamp", "leftout", "kind", "by"}
     | {"weight", "weights", "title", "criterion", "criteria"}
 )
-PLACES = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
+PLACES = (
+    *("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth"),
+    *(f"place {number}" for number in range(9, MOST_ORDERED + 1)),
+)
 
 
 def main_name(event: Event) -> str:
@@ -30,11 +33,11 @@ def ranked(event: Event, judgments: Sequence[log.Judgment]) -> dict[str, pl.Data
         rows = [(one.judge.name, one.entry.name, track, *one.marks) for one in counting for track in one.entry.tracks]
         by_track = _frame(rows, "judge", "item", "track", numbers=event.weights)
         return {"scores": scores(event, counting), "scores-by-track": by_track}
-    if event.ask != Event.Ask.ORDER:
+    if not event.is_ordered:
         return {"comparisons": _answers(event, counting)}
     places = [
         (f"{one.judge.name} #{number}", entry.name, place)
-        for number, one in enumerate(counting, 1)
+        for number, one in enumerate(log.latest_orders(counting), 1)
         for entry, place in zip(one.entries, one.marks, strict=True)
     ]
     return {"orders": _frame(places, "list", "item", numbers=["rank"]).cast({"rank": pl.Int64})}
@@ -50,7 +53,7 @@ def _answers(event: Event, judgments: Sequence[log.Judgment]) -> pl.DataFrame:
     if event.is_scored:
         return scores(event, judgments)
     rows: list[tuple[str | None, ...]] = []
-    if event.ask != Event.Ask.ORDER:
+    if not event.is_ordered:
         for one in judgments:
             a, b = (entry.name for entry in one.entries)
             rows.append((one.judge.name, a, b, {-1: a, 0: "tie", 1: b}[int(one.marks[0] - one.marks[1])]))

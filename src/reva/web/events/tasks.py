@@ -9,7 +9,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from reva.web.events import queries
-from reva.web.events.models import Conflict, Entry, Event, Judge, Question, Task
+from reva.web.events.models import MOST_ORDERED, Conflict, Entry, Event, Judge, Question, Task
 
 DEALT_FIELDS = ("round", "state", "reason", "since")
 TAKEN = (Task.State.OPEN, Task.State.DONE)
@@ -71,7 +71,7 @@ def permitted(
         if judge is None or unordered(question) in taken or is_barred(question, barred):
             continue
         has_room = not within_loads or judge.load is None or counts[judge.pk] < judge.load
-        if has_room and all(entry in tracks and judge.covers(tracks[entry]) for entry in question[1:]):
+        if has_room and all(entry in tracks and judge.covers(tracks[entry]) for entry in event.judged(question[1:])):
             counts[judge.pk] += 1
             yield question
 
@@ -104,7 +104,7 @@ def recount(event: Event) -> None:
     barred = conflicts(event)
     done = questions(event.tasks.filter(state=Task.State.DONE, judge__voided=False)).values()
     met = [(question[0], entry) for question in done if not is_barred(question, barred) for entry in question[1:]]
-    counts = Counter(entry for _, entry in (set(met) if event.ask == Event.Ask.WALK else met))
+    counts = Counter(entry for _, entry in (set(met) if event.meets_once else met))
     stale = defaultdict(list)
     for entry, reviews in event.entries.values_list("pk", "reviews"):
         if counts[entry] != reviews:
@@ -114,8 +114,8 @@ def recount(event: Event) -> None:
 
 
 def unseen(judge: Judge, shown: tuple[int, ...]) -> list[int]:
-    """The entries that a task sends its judge to: in a walk, not the one that she has just left."""
-    if judge.event.ask != Event.Ask.WALK:
+    """The entries that a task sends its judge to: in a walk or in placing, not those that she knows."""
+    if not judge.event.meets_once:
         return list(shown)
     seen = {entry for earlier in queries.done_by(judge) if earlier != shown for entry in earlier}
     return [entry for entry in shown if entry not in seen]
@@ -128,4 +128,9 @@ def left(judge: Judge, done: int) -> int | None:
     if judge.event.visits > 1:
         return None if judge.load is None else max(judge.load - done, 0)
     unmet = queries.unmet(judge) - (judge.event.ask == Event.Ask.WALK)
+    if judge.event.is_placing:
+        seen = {entry for shown in queries.done_by(judge) for entry in shown}
+        fresh = judge.event.entries.filter(withdrawn=False).exclude(pk__in=seen)
+        tracks = fresh.exclude(pk__in=judge.conflicts.values("entry")).values_list("tracks", flat=True)
+        unmet = min(sum(map(judge.covers, tracks)) - (not seen), MOST_ORDERED - 1 - done)
     return max(unmet if judge.load is None else min(unmet, judge.load - done), 0)

@@ -2,13 +2,14 @@
 
 from django.urls import URLPattern, URLResolver, include, path, register_converter
 
+from reva.web.events.models import MOST_ORDERED
 from reva.web.events.views import doors, entries, events, imports, judges, judging, links, results, rounds, scores
 
 
 class Shown:
     """A task's entries in an address, as `17` or `17-4`."""
 
-    regex = r"[0-9]{1,18}(?:-[0-9]{1,18}){0,7}"
+    regex = rf"[0-9]{{1,18}}(?:-[0-9]{{1,18}}){{0,{MOST_ORDERED - 1}}}"
 
     def to_python(self, value: str) -> tuple[int, ...]:
         return tuple(map(int, value.split("-")))

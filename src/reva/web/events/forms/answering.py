@@ -23,15 +23,20 @@ class AnswerForm(forms.Form):
     def __init__(self, event: Event, entries: Sequence[Entry] = (), saved: Line | None = None, **options: Any) -> None:
         super().__init__(**options)
         self.is_choice = event.ask in (Event.Ask.PAIR, Event.Ask.WALK) and bool(entries)
+        is_step = "choice" in self.data or not saved  # A correction may reorder them all, and a resend may not.
+        self.is_placing = event.is_placing and len(entries) > 2 and is_step
         self.low, self.high = (event.low, event.high) if event.is_scored else (1, len(entries))
         self.has_buttons = self.high - self.low < MOST_BUTTONS
-        labels = list(event.weights) if event.is_scored else [] if self.is_choice else [one.name for one in entries]
+        names = [] if self.is_choice or self.is_placing else [one.name for one in entries]
+        labels = list(event.weights) if event.is_scored else names
         self.mark_names = [f"mark{position}" for position in range(len(labels))]
         for name, label in zip(self.mark_names, labels, strict=True):
             self.fields[name] = forms.FloatField(label=label, min_value=self.low, max_value=self.high)
         if self.is_choice:
             choices = list(zip(CHOICES, (entries[0].name, "Too close to call", entries[1].name), strict=True))
             self.fields["choice"] = forms.ChoiceField(label="The better one", choices=choices, widget=forms.RadioSelect)
+        if self.is_placing:
+            self.fields["choice"] = forms.IntegerField(label="Its place", min_value=1, max_value=len(entries))
         self.fields["note"] = LinesField(required=False, max_length=5000, widget=forms.Textarea({"rows": 2}))
         self._rubric = keys.digest(repr((event.low, event.high, *event.weights) if event.is_scored else event.ask))[:12]
         self.fields["rubric"] = forms.CharField(required=False, initial=self._rubric, widget=forms.HiddenInput)
@@ -53,6 +58,9 @@ class AnswerForm(forms.Form):
     @property
     def answer(self) -> log.Answer:
         given = self.cleaned_data
+        if self.is_placing:
+            others = [float(place) for place in range(1, self.high + 1) if place != given["choice"]]
+            return [*others, float(given["choice"])], given["note"]
         return CHOICES[given["choice"]] if self.is_choice else [given[name] for name in self.mark_names], given["note"]
 
 
@@ -73,7 +81,7 @@ class PaperForm(AnswerForm):
     def __init__(self, event: Event, **options: Any) -> None:
         super().__init__(event, **options)
         self._event, labels = event, {"entry": "Entry"}
-        if event.ask == Event.Ask.ORDER:
+        if event.is_ordered:
             labels = {place: place.capitalize() for place in tables.PLACES[: event.order_size]}
         elif not event.is_scored:
             labels = {"first": "The better entry", "second": "The other entry"}

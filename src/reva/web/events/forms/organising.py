@@ -70,6 +70,8 @@ class EventForm(EditForm):
     def clean(self) -> None:
         if self.cleaned_data.get("low", -math.inf) >= self.cleaned_data.get("high", math.inf):
             self.add_error("high", "This must be above the lowest score.")
+        if (self.cleaned_data.get("ask"), self.cleaned_data.get("mode")) == (Event.Ask.PLACE, Event.Mode.ROUNDS):
+            self.add_error("mode", "Each entry is placed in the order before it, so this way is dealt continuously.")
 
 
 class EntryForm(EditForm):

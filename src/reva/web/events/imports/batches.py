@@ -34,6 +34,7 @@ def of_list(event: Event, kind: str, text: str = "", file: UploadedFile | None =
         "pair": (reading.pairs, []),
         "walk": (reading.pairs, []),
         "order": (reading.orders, [tables.PLACES]),
+        "place": (reading.orders, [tables.PLACES]),
     }
     read, arguments = readers[event.ask if kind == "answers" else kind]
     try:

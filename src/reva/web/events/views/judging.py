@@ -90,7 +90,8 @@ def file(request: Request, entry: int) -> HttpResponse:
 @judge_only
 def history(request: Request) -> HttpResponse:
     judge = request.judge
-    answered = [one for one in reversed(log.judgments(judge.event, judge=judge)) if one.left_out != "conflict"]
+    own = [one for one in log.judgments(judge.event, judge=judge) if one.left_out != "conflict"]
+    answered = (log.latest_orders(own) if judge.event.is_ordered else own)[::-1]
     title = f"Your {judge.event.noun}s"
     return _render(request, "history", answered=answered, unanswered=_unanswered(judge), title=title)
 
@@ -140,6 +141,9 @@ def _unanswered(judge: Judge) -> list[tuple[Task, list[Entry]]]:
     done = [task.question for task in own if task.state == Task.State.DONE]
     if judge.load is not None and len(done) >= judge.load:
         return []
+    if event.is_placing:
+        order = log.order_of(judge)
+        own = [task for task in own if log.extends(task.shown, order)]
     allowed = set(tasks.permitted(event, (task.question for task in own), done, within_loads=False))
     entries = event.entries.only("name", "table", "event").in_bulk({entry for _, *shown in allowed for entry in shown})
     return [(task, [entries[entry] for entry in task.shown]) for task in own if task.question in allowed]
@@ -156,7 +160,7 @@ def _task(
     new = [entry for entry in entries if entry.pk in unseen]
     return _render(
         request,
-        "score" if request.judge.event.is_scored else "compare",
+        "score" if request.judge.event.is_scored else "place" if form.is_placing else "compare",
         form.is_bound,
         task=task,
         entries=entries,

@@ -57,6 +57,7 @@ def correct(request: HttpRequest, event: Event, judge: int, shown: tuple[int, ..
     def save(given: dict[str, Any]) -> str:
         meant = (judge, given["entry"].pk) if event.is_scored else question
         with locked(event):
+            log.check_latest(by, shown)
             if meant != question and log.current(meant):
                 raise RevaError(f"{by} has a score for {given['entry']} already. Retract one of the two first.")
             log.enter(event, {question: None} | {meant: form.answer})
@@ -72,6 +73,11 @@ def correct(request: HttpRequest, event: Event, judge: int, shown: tuple[int, ..
 @in_event
 @require_POST
 def retract(request: HttpRequest, event: Event, judge: int, shown: tuple[int, ...]) -> HttpResponse:
-    log.enter(event, {(get_object_or_404(event.judges, pk=judge).pk, *shown): None})
-    messages.success(request, "Retracted. The log keeps the answer, should you want to enter it again.")
+    try:
+        log.check_latest(get_object_or_404(event.judges, pk=judge), shown)
+    except RevaError as error:
+        messages.warning(request, str(error))
+    else:
+        log.enter(event, {(judge, *shown): None})
+        messages.success(request, "Retracted. The log keeps the answer, should you want to enter it again.")
     return redirect("scores", event.pk)
