@@ -15,6 +15,10 @@ from reva.web import start
 
 pytest.register_assert_rewrite("web.people")
 
+# The pages' pauses, for a second tap, a resend or a refresh, pass five times as fast. Their time limits stay.
+HURRY = """{ const wait = setTimeout;
+    window.setTimeout = (act, ms, ...rest) => wait(act, ms >= 500 && ms <= 5000 ? ms / 5 : ms, ...rest); }"""
+
 DATA = Path(tempfile.mkdtemp(prefix="reva-web-"))
 atexit.register(shutil.rmtree, DATA, ignore_errors=True)
 DATABASE_URL = scratch_url()
@@ -83,7 +87,7 @@ def browser():
 
     chromium = need(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium is not on PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--no-proxy-server"])
+        yield playwright.chromium.launch(executable_path=chromium, args=["--no-proxy-server", "--disable-gpu"])
 
 
 @pytest.fixture
@@ -92,7 +96,10 @@ def new_page(browser, live_server):
     contexts, faults = [], []
 
     def open_page(size=DESKTOP, **options):
-        contexts.append(browser.new_context(viewport=size, base_url=live_server.url, **options))
+        contexts.append(
+            browser.new_context(viewport=size, base_url=live_server.url, reduced_motion="reduce", **options)
+        )
+        contexts[-1].add_init_script(HURRY)
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
@@ -107,27 +114,21 @@ def new_page(browser, live_server):
 @pytest.fixture
 def organiser_page(new_page, live_server):
     """A desktop browser that is signed in as the organiser."""
-    from reva.web.access import keys
+    from web.people import signed_in
 
-    page = new_page()
-    page.goto(keys.link(live_server.url, keys.new_organiser_link()))
-    page.get_by_role("button", name="Sign in").click()
-    page.wait_for_url("**/events/")
-    return page
+    return _with_cookies(new_page(), signed_in(), live_server.url, "/events/")
 
 
 @pytest.fixture
 def judge_page(new_page, live_server):
     """`judge_page(judge)` is a phone that she has signed in on."""
-    from web.people import token_of
+    from web.people import signed_in
 
-    from reva.web.access import keys
+    return lambda judge: _with_cookies(new_page(PHONE), signed_in(judge), live_server.url, "/judge/")
 
-    def sign_in(judge, **options):
-        phone = new_page(PHONE, **options)
-        phone.goto(keys.link(live_server.url, token_of(judge)))
-        phone.get_by_role("button", name="Sign in").click()
-        phone.wait_for_url("**/judge/")
-        return phone
 
-    return sign_in
+def _with_cookies(page, client, url, path):
+    """Spares each test the sign-in page, which test_a_whole_event and test_outside_world.py go through."""
+    page.context.add_cookies([{"name": name, "value": one.value, "url": url} for name, one in client.cookies.items()])
+    page.goto(path)
+    return page

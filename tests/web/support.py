@@ -46,11 +46,15 @@ def check_page(page, name):
     page.wait_for_load_state()
     if folder := os.environ.get("SCREENSHOTS"):
         page.screenshot(path=Path(folder, f"{name}-{page.viewport_size['width']}.png"), full_page=True)
-    assert page.locator("h1").count() == 1
-    assert page.evaluate("() => document.documentElement.scrollWidth <= innerWidth"), f"{name} scrolls sideways"
-    unlabelled = page.evaluate(
-        """() => [...document.querySelectorAll("input:not([type=hidden]), select, textarea, progress, button, a")]
-            .filter((e) => !e.labels?.length && !e.ariaLabel && !(e.matches("button, a") && e.textContent.trim()))
-            .map((e) => e.outerHTML)"""
+    headings, fits, unlabelled = page.evaluate(
+        """() => [
+            document.querySelectorAll("h1").length,
+            document.documentElement.scrollWidth <= innerWidth,
+            [...document.querySelectorAll("input:not([type=hidden]), select, textarea, progress, button, a")]
+                .filter((e) => !e.labels?.length && !e.ariaLabel && !(e.matches("button, a") && e.textContent.trim()))
+                .map((e) => e.outerHTML),
+        ]"""
     )
+    assert headings == 1
+    assert fits, f"{name} scrolls sideways"
     assert not unlabelled

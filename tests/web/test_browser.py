@@ -22,8 +22,11 @@ NAMES = [
 ENTRIES = "\n".join(f"{name}\t{at + 11}\t{['Health', 'Games'][at % 2]}" for at, name in enumerate(NAMES))
 
 
-def test_a_whole_event(organiser_page, new_page):
-    desk, phone, joiner = organiser_page, new_page(PHONE), new_page(PHONE)
+def test_a_whole_event(new_page, live_server):
+    desk, phone, joiner = new_page(), new_page(PHONE), new_page(PHONE)
+    desk.goto(keys.link(live_server.url, keys.new_organiser_link()))
+    press(desk, "Sign in")
+    desk.wait_for_url("**/events/")
     for page in (desk, phone):
         page.on("dialog", lambda dialog: dialog.accept())
     check_both_sizes(desk, "events-empty")

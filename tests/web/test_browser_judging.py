@@ -45,9 +45,9 @@ def test_choosing_by_thumb_and_by_keyboard_and_correcting(judge_page, ask):
     phone.locator("[value=second]").click()
     press(phone, "Submit")
     expect(phone.get_by_text("1 done")).to_be_visible()
+    check_both_sizes(phone, ask)
     for done, key in enumerate("=1", 2):
         phone.keyboard.press(key)
-        check_both_sizes(phone, ask)
         phone.keyboard.press("Enter")
         expect(phone.get_by_text(f"{done} done")).to_be_visible()
     go(phone, "Your comparisons")
@@ -76,6 +76,21 @@ def test_ordering_by_thumb_and_by_keyboard(judge_page):
     name = phone.locator("h2").nth(1).inner_text()
     phone.get_by_role("button", name="Absent").click()
     expect(phone.get_by_text(f"{name} is absent")).to_be_visible()
+
+
+def test_placing_by_thumb_and_by_keyboard(judge_page):
+    event = named_event(ask="place")
+    phone = judge_page(event.judges.first())
+    give(phone, 1, 2)
+    press(phone, "Submit")
+    phone.get_by_label("Put it in place 2").click()
+    press(phone, "Submit")
+    expect(phone.get_by_text("2 done")).to_be_visible()
+    phone.keyboard.press("1")
+    check_both_sizes(phone, "place")
+    phone.keyboard.press("Enter")
+    expect(phone.get_by_text("3 done")).to_be_visible()
+    assert answers(event) == [[1, 2], [1, 3, 2], [2, 3, 4, 1]]
 
 
 def drawing(ending):

@@ -1,4 +1,4 @@
-"""The three ways to judge by comparison, from the judge's page to the export."""
+"""The ways to judge by comparison, from the judge's page to the export."""
 
 import io
 import zipfile
@@ -9,7 +9,7 @@ from web.people import assert_same, make_event, run_command, score_url, signed_i
 from reva.web.events import dealing, export, log, roster, rounds, standings, tasks
 from reva.web.events.models import Entry, Event, Task
 
-ASKS = ["walk", "pair", "order"]
+ASKS = ["walk", "pair", "order", "place"]
 
 
 def truthfully(event, shown):
@@ -18,7 +18,7 @@ def truthfully(event, shown):
 
 
 def form_for(event, places):
-    if event.ask == "order":
+    if event.is_ordered:
         return {f"mark{at}": place for at, place in enumerate(places)}
     return {"choice": {(1, 2): "first", (2, 1): "second", (1, 1): "tie"}[tuple(places)]}
 
@@ -61,6 +61,33 @@ def test_an_order_needs_a_place_for_each():
     assert refused.status_code == 400 and "a place of its own" in refused.text
 
 
+def test_each_new_entry_is_placed_in_her_order_as_last_corrected(send):
+    event = make_event(ask="place", entries=12, judges=1)
+    judge = event.judges.first()
+    client = signed_in(judge)
+    first = score_url(client.get("/judge/"))
+    client.post(first, form_for(event, [2, 1]))
+    order, second = log.order_of(judge), score_url(client.get("/judge/"))
+    new = dealing.next_task(judge).shown[-1]
+    for _ in range(2):
+        assert client.post(second, {"choice": 2, "stamp": "s"}).status_code == 302
+    assert log.order_of(judge) == (order[0], new, order[1])
+    assert "A later order" in text_of(client.post(first, form_for(event, [1, 2])))
+    assert "A later order" in send(event, f"scores/{first.removeprefix('/judge/')}retract")
+
+    stale = score_url(client.get("/judge/"))
+    client.post(second, form_for(event, [3, 2, 1]))
+    assert "Your order has changed" in text_of(client.post(stale, {"choice": 1}))
+    assert dealing.next_task(judge).shown[:-1] == (new, order[1], order[0])
+    send(event, f"entries/{new}/change", action="withdraw")
+    assert "at most 9 left" in text_of(client.get("/judge/"))
+    while url := score_url(client.get("/judge/")):
+        assert client.post(url, {"choice": 1}).status_code == 302
+    assert standings.ranking(event).order == [event.entries.get(pk=pk).name for pk in log.order_of(judge) if pk != new]
+    assert set(event.entries.values_list("reviews", flat=True)) == {1}
+    assert client.get("/judge/scores/").text.count(" &gt; ") == 11
+
+
 def test_a_walk_goes_on_from_the_last_entry_and_frees_its_table():
     event = make_event(ask="walk", entries=4, judges=2)
     (walker, other), path = event.judges.all(), []
@@ -95,7 +122,7 @@ def test_a_skip_names_its_entry_and_a_conflict_voids_what_showed_it(ask):
 def test_the_command_gives_the_standings_from_the_export(ask, organiser, tmp_path, monkeypatch, capsys):
     event = make_event(ask=ask, entries=8, judges=5)
     work(event, 4)
-    if ask != "order":
+    if not event.is_ordered:
         log.enter(event, {log.judgments(event)[0].question: ([1, 1], "")})
     roster.set_voided(event.judges.last(), True)
     roster.set_withdrawn(event.entries.get(name="P3"), True)
@@ -133,7 +160,7 @@ def test_a_paper_comparison_replaces_the_same_pair_shown_the_other_way_round(sen
     )
 
 
-@pytest.mark.parametrize("ask", ASKS)
+@pytest.mark.parametrize("ask", ASKS[:3])
 def test_rounds_of_comparisons_keep_to_loads_and_conflicts(ask):
     event = make_event(ask=ask, mode="rounds", entries=8)
     (limited, barred, _), entry = event.judges.all(), event.entries.first()
@@ -144,6 +171,10 @@ def test_rounds_of_comparisons_keep_to_loads_and_conflicts(ask):
     assert not tasks.showing(barred.tasks.all(), entry.pk).exists()
     work(event, 3)
     assert len(log.judgments(event)) == 7 and dealing.next_turn(event.judges.first()) == "finished"
+
+
+def test_placing_is_not_dealt_in_rounds(organiser):
+    assert "is dealt continuously" in organiser.post("/events/new/", {"ask": "place", "mode": "rounds"}).text
 
 
 @pytest.mark.parametrize("ask", ASKS)

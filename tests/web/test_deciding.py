@@ -8,12 +8,13 @@ import polars as pl
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from web.analysing import send, ticked, upload
-from web.people import make_event, score_all, text_of
-from web.support import DESKTOP, PHONE, check_page
+from web.pages import check_both_sizes
+from web.people import make_event, score, score_all, text_of
 
 import reva
 from reva.web.deciding.models import Decision, Letter
-from reva.web.events import log, standings
+from reva.web.events import log, roster, standings
+from reva.web.events.models import Entry
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 REVIEWS, PROPOSALS = EXAMPLES / "grant-reviews.csv", EXAMPLES / "proposals.csv"
@@ -94,6 +95,17 @@ def test_notes_on_comparisons_reach_the_chair_and_once_ticked_the_entrants(organ
     assert "preferred yours: [another entry] rambles." in sent["P1"] and "reviewers wrote" not in sent["P4"]
 
 
+def test_feedback_names_no_other_entry_by_its_number_title_or_author(organiser):
+    event = make_event(entries=0, judges=1)
+    roster.add(event, Entry, [{"name": "P1: Kiln"}, {"name": "P2: Night Bus", "people": ["Ada Quill"]}])
+    for mark, entry in enumerate(event.entries.all(), 1):
+        score(event.judges.get(), entry, [mark], "Unlike P2, or Night Bus, or Ada Quill.")
+    decided = organiser.post(f"/events/{event.pk}/decide/", {"bands": "A=1,B=1"}).url
+    sheet = pl.read_csv(io.BytesIO(organiser.post(decided, {"action": "links", "comments": "note"}).content))
+    assert sheet["comments"][0].count("[another entry]") == 3 and "[" not in sheet["comments"][1]
+    assert sheet["authors"][1] == "Ada Quill"
+
+
 def test_what_is_passed_round_holds_only_the_columns_that_rules_name(organiser):
     event = make_event(is_rehearsal=True)
     event.entries.update(attributes={"Amount": "1,250", "Guardian": "Ada Quill"})
@@ -134,22 +146,22 @@ def test_grades_for_a_class(organiser):
     assert record_of(organiser, decided).table["grade"].to_list() == list("AABBBB")
 
 
-@pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=["desktop", "phone"])
-def test_from_the_rules_to_an_entrant_s_page_in_a_browser(organiser_page, new_page, size):
+def test_from_the_rules_to_an_entrant_s_page_in_a_browser(organiser_page, new_page):
     event, desk = make_event(entries=9), organiser_page
     score_all(event)
-    desk.set_viewport_size(size)
     desk.goto(f"/events/{event.pk}/")
     desk.get_by_role("link", name="Decide", exact=True).click()
-    check_page(desk, "decide-rules")
+    check_both_sizes(desk, "decide-rules")
     desk.get_by_role("button", name="Decide").click()
     desk.get_by_text("Feedback for the entrants").click()
     desk.frame_locator("iframe").get_by_text("P9").first.wait_for()
-    check_page(desk, "decide-decision")
+    check_both_sizes(desk, "decide-decision")
     with desk.expect_download() as started:
         desk.get_by_role("button", name="Download feedback links").click()
-    entrant = new_page(size)
-    entrant.goto(pl.read_csv(started.value.path())["feedback link"][0])
-    entrant.get_by_role("button", name="Show my feedback").click()
+    entrant = new_page()
+    for item, link in pl.read_csv(started.value.path()).select("item", "feedback link").rows()[:2]:  # in one tab
+        entrant.goto(link)
+        entrant.get_by_role("button", name="Show my feedback").click()
+        entrant.get_by_role("heading", name=item).wait_for()
     entrant.get_by_text("We are").wait_for()
-    check_page(entrant, "decide-feedback")
+    check_both_sizes(entrant, "decide-feedback")

@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import re
 import sqlite3
 import subprocess
 import zipfile
@@ -80,7 +81,9 @@ def test_the_first_release_s_backup_restores(tmp_path, url):
 
 
 def records(archive):
-    return {(one["model"], one["pk"]): one for one in map(json.loads, archive.read("records.jsonl").splitlines())}
+    """With times cut to milliseconds, as the first release saved them."""
+    lines = re.sub(rb'(\.\d{3})\d{3}\+00:00"', rb'\1Z"', archive.read("records.jsonl")).splitlines()
+    return {(one["model"], one["pk"]): one for one in map(json.loads, lines)}
 
 
 def test_an_old_database_is_backed_up_as_it_is_before_an_upgrade(tmp_path, url):
