@@ -16,7 +16,6 @@ from reva.ranking import registry
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 RELEASED = sorted((ROOT / "tests" / "released").glob("manual-*.md"))  # These programs must keep working.
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
 def squeezed(text):
@@ -54,10 +53,14 @@ def test_examples_run(page, tmp_path, monkeypatch, capsys):
             run_console(block, capsys)
 
 
-@each_page
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", one.lower()).replace(" ", "-") for one in headings], name
 
 
 def test_the_recipe_adds_a_method(monkeypatch):
@@ -75,4 +78,6 @@ def test_the_references_are_current():
 def test_every_example_file_is_generated(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "argv", ["generate.py", str(tmp_path)])
     runpy.run_path(str(ROOT / "examples" / "generate.py"), run_name="__main__")
-    assert {path.name for path in tmp_path.iterdir()} == {path.name for path in (ROOT / "examples").glob("*.csv")}
+    assert {path.name for path in tmp_path.iterdir()} == {
+        path.name for path in (ROOT / "examples").iterdir() if path.suffix in (".csv", ".trec")
+    }

@@ -30,4 +30,4 @@ def disagreements(panel: Panel, score: Floats, means: Floats, leniency: Floats, 
     limit = (1 - 2 / (9 * degrees) + Z90 * np.sqrt(2 / (9 * degrees))) ** 3
     unexplained = np.minimum(given, corrected - total**2 * reciprocal(panel.item_count)) / degrees > limit.clip(1.5)
     half_scale = score.max(initial=0) / noise / 2 - score.min(initial=0) / noise / 2
-    return np.asarray(unexplained | (given / degrees > half_scale**2))
+    return np.asarray(unexplained | (np.sqrt(given / degrees) > half_scale))
