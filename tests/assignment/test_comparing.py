@@ -34,6 +34,21 @@ def test_a_first_round_of_pairs_is_even_linked_and_balanced():
     assert (plan.info["groups"], plan.notes) == (1, ())
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_loads_that_just_reach_the_floor_still_link_all_items(seed):
+    conflicts = {(judge, item) for number, judge in enumerate(JUDGES) for item in ITEMS[number::5]}
+    plan = assign(ITEMS, dict.fromkeys(JUDGES, 4), ask="pair", conflicts=conflicts, seed=seed)
+    assert (plan.info["owed"], plan.notes) == (0, ())
+    assert not {(judge, item) for judge, pair in questions(plan.table) for item in pair} & conflicts
+    assert len(np.unique(reva.Games(voted(plan.table)).groups())) == 1
+
+
+def test_pairs_from_outside_her_track_do_not_use_up_a_judges_questions():
+    votes = voted(assign(ITEMS, {"j0": 24}, ask="pair").table).filter(~pl.col("a").is_in(ITEMS[:4]))
+    options = {"tracks": dict.fromkeys(ITEMS[:4], "final"), "judge_tracks": {"j0": "final"}}
+    assert len(assign(ITEMS, {"j0": 6}, ask="pair", games=reva.Games(votes), **options)) == 6
+
+
 def test_later_rounds_aim_at_the_cut_and_repeat_no_question():
     votes = voted(assign(ITEMS, JUDGES, ask="pair", reviews=8).table)
     options = {"ask": "pair", "games": reva.Games(votes), "top": 5}

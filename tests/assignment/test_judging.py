@@ -122,6 +122,40 @@ def test_the_floor_is_reached_whenever_the_loads_allow(seed, ask, busy):
     assert warned or reached == 24 or (width == 2 and most_reviews(allowed, room, 2) < 24)
 
 
+@pytest.mark.parametrize("size", [2, 3])
+def test_loads_with_nothing_to_spare_reach_the_floor(size):
+    """The loads are those of a hidden plan that shows each item twice, and the conflicts leave that plan open."""
+    items = ITEMS[:6]
+    for seed in range(40):
+        rng = np.random.default_rng(seed)
+        questions = np.take(items, [rng.permutation(6), rng.permutation(6)]).reshape(-1, size).tolist()
+        hidden = {(JUDGES[rng.integers(3)], frozenset(question)) for question in questions}
+        if len(hidden) < len(questions):
+            continue
+        loads, needed = Counter(judge for judge, _ in hidden), {(one, item) for one, task in hidden for item in task}
+        loads = dict(sorted(loads.items()))
+        conflicts = [pair for pair in itertools.product(loads, items) if pair not in needed and rng.random() < 0.5]
+        options = {"ask": "order", "size": size, "conflicts": conflicts, "seed": seed}
+        judging = Judging(items, loads, **options)
+        tasks = [judging.next(judge) for judge in rng.permutation(list(Counter(loads).elements()))]
+        assert showings(tasks) == dict.fromkeys(items, 2)
+        plan = reva.assign(items, loads, **options)
+        assert Counter(plan.table["item"]) == dict.fromkeys(items, 2)
+        assert not set(plan.table["judge", "item"].rows()) & set(conflicts)
+
+
+def test_a_shorter_order_that_comes_late_counts_once():
+    judging = Judging(ITEMS, ask="order", place=True)
+    first, second = judging.next("ana"), judging.next("ana")
+    judging.record(second, second.items)
+    judging.record(first, first.items)
+    assert judging.data.counts().tolist() == [1, 1, 1]
+
+
+def test_unknown_names_can_be_passed_over_as_the_error_advises():
+    assert Judging(ITEMS, conflicts=[("ana", "q7")], ignore_unknown=True).notes[0].kind == "unknown-name"
+
+
 def test_a_budget_that_cannot_reach_the_floor_is_told_beforehand():
     (note,) = Judging(ITEMS, ask="pair", budget=29).notes
     assert (note.kind, note.settings[0].name) == ("floor-unreachable", "budget")
@@ -255,6 +289,7 @@ def test_a_bad_answer_is_refused_and_the_task_stays_out(ask, answer):
         ({"ask": "pair", "size": 3}, "only with ask='order'"),
         ({"judges": ["ana"], "conflicts": [("anna", "p01")]}, "Did you mean 'ana'"),
         ({"conflicts": [("ana", "q7")]}, "unknown item"),
+        ({"judges": ["ana"], "authors": {"q7": "ana"}}, "The authors name an unknown item"),
         ({"judges": {"ana": (5, 2)}}, "above the most"),
         ({"costs": {"ana": 0}}, "above 0"),
         ({"judges": []}, "empty"),

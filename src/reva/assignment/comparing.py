@@ -13,6 +13,7 @@ import polars as pl
 from reva.arrays import Ints
 from reva.assignment.aim import Top, rivals
 from reva.assignment.inputs import Inputs
+from reva.assignment.joining import joined
 from reva.assignment.live.engine import Choice, Engine
 from reva.assignment.live.fitting import Fit
 from reva.assignment.live.panel import Panel
@@ -78,7 +79,8 @@ class Comparing:
             engine.hold(judge, shown)
         earlier = last_task(so_far) + engine.ledger.out
 
-        choices = self._deal(engine, inputs)
+        groups = engine.group.copy()
+        choices = joined(self._deal(engine, inputs), engine, groups)
         notes += self._notes(engine, items.names)
         info |= {"ask": self.ask, "floor": self.floor, "seed": self.seed, "tasks": len(choices)}
         info |= {"owed": int(engine.owed().sum()), "groups": engine.groups()}

@@ -42,15 +42,14 @@ class Inputs:
         self._gains: Gains | None = None
         self._authors: Mapping[Any, Any] | None = None  # None while own work may be dealt
 
-    def conflicts(self, given: Any) -> None:
-        if (frame := as_pairs(given, "conflicts", pair_lists.read_conflicts, self.notes)) is not None:
-            self._bar(*self._sides(frame, "conflicts"), np.ones(frame.height, bool))
+    def conflicts(self, given: Any, what: str = "conflicts") -> None:
+        if (frame := as_pairs(given, what, pair_lists.read_conflicts, self.notes)) is not None:
+            self._bar(*self._sides(frame, what), np.ones(frame.height, bool), what)
 
     def own_work(self, authors: Mapping[Any, Any] | None) -> None:
         self._authors = authors or {}
-        emails = {self.judges.names[code]: address for address, code in self.judges.aliases.items()}
-        pairs, notes = own_work(self.items.names, self.judges.names, authors=authors, emails=emails)
-        self.conflicts(pairs)
+        pairs, notes = own_work(self.items.names, self.judges.names, authors=authors, emails=self.judges.addresses)
+        self.conflicts(pairs, "authors")
         self.notes += notes
 
     def own_items(self, judge: str) -> tuple[int, ...]:
@@ -144,9 +143,9 @@ class Inputs:
     def _sides(self, frame: pl.DataFrame, what: str) -> tuple[Side, Side]:
         return Side.of(frame["item"], self.items, what), Side.of(frame["judge"], self.judges, what)
 
-    def _bar(self, item: Side, judge: Side, rows: Flags) -> None:
+    def _bar(self, item: Side, judge: Side, rows: Flags, what: str = "conflicts") -> None:
         for side, roll in ((judge, self.judges), (item, self.items)):
-            self._refuse_strangers(side.strangers(rows), roll, "The conflicts name")
+            self._refuse_strangers(side.strangers(rows), roll, f"The {what} name")
         rows = rows & (item.codes != MISSING) & (judge.codes != MISSING)
         self._barred.append(item.codes[rows] * len(self.judges) + judge.codes[rows])
 

@@ -13,7 +13,7 @@ from reva.assignment.aim import Top, rivals
 from reva.assignment.live.engine import Engine, checked_size
 from reva.assignment.live.log import LogFile
 from reva.assignment.live.panel import live_panel
-from reva.assignment.live.spending import Purse
+from reva.assignment.live.spending import Budget
 from reva.assignment.live.standings import Standings
 from reva.assignment.loads import Load
 from reva.assignment.roll import Roll, as_names
@@ -51,6 +51,7 @@ class Judging:
         tracks: each item's track or tracks.
         judge_tracks: the tracks that a judge keeps to. A judge who has none may see any item.
         per_track: aim at each track's own cut or order.
+        ignore_unknown: pass over conflicts, authors and judges' tracks with unknown names, otherwise an error.
         costs: what a task costs with each judge, where it is not 1.
         budget: the most that all tasks together may cost.
         lower_is_better: for scores.
@@ -78,6 +79,7 @@ class Judging:
         tracks: TrackMap | None = None,
         judge_tracks: TrackMap | None = None,
         per_track: bool = False,
+        ignore_unknown: bool = False,
         costs: Mapping[Any, float] | None = None,
         budget: float | None = None,
         lower_is_better: bool = False,
@@ -107,11 +109,11 @@ class Judging:
         competing = np.arange(len(self._items)) < len(listed)
         places = Tracks(tracks, self._items)
         panel, notes = live_panel(
-            self._items, judges, conflicts, authors, allow_own_work, emails, costs, places, judge_tracks
+            self._items, judges, conflicts, authors, allow_own_work, emails, costs, places, judge_tracks, ignore_unknown
         )
         contests = rivals(top, places, per_track, competing)
         self._engine = Engine("place" if place else ask, size, floor, competing, panel, contests, seed)
-        self._purse = Purse(self._engine, budget)
+        self._budget = Budget(self._engine, budget)
         self._standings = Standings(self._engine, ask, self._items.names, lower_is_better, self._lock)
         self._notes = notes
         if len(gone):
@@ -134,7 +136,7 @@ class Judging:
             waiting[[self._code(name) for name in _shown(barred)]] = True
             if self._refits:
                 self._standings.refit_if_due()
-            choice = self._purse.best(None if judge is None else engine.panel.code(judge), waiting)
+            choice = self._budget.best(None if judge is None else engine.panel.code(judge), waiting)
             if choice is None:
                 return None
             engine.deal(choice.judge, choice.items, chosen=True)
@@ -193,13 +195,13 @@ class Judging:
     def spent(self) -> float:
         """What the tasks cost that are answered or out."""
         with self._lock:
-            return self._purse.spent()
+            return self._budget.spent()
 
     @property
     def notes(self) -> tuple[str, ...]:
         """What the organiser should know, above all whether the loads and the budget can still reach the floor."""
         with self._lock:
-            return (*self._notes, *self._purse.shortfall(self._items.names))
+            return (*self._notes, *self._budget.shortfall(self._items.names))
 
     def __len__(self) -> int:
         """How many answers are in."""

@@ -115,6 +115,7 @@ def assign(
     so_far = _so_far(checked_ask(ask, tuple(_SO_FAR)), {"scores": scores, "games": games, "lists": lists})
     min_reviews, seed = whole_number("min_reviews", min_reviews, 0), whole_number("seed", seed, 0)
     floor = min_reviews if reviews is None else whole_number("reviews", reviews, 1)
+    exact = reviews is not None
     entries, panel = Roll(items, "item", case_sensitive), Roll(judges, "judge", case_sensitive)
     if not len(entries) or not len(panel):
         raise RevaError(f"The list of {'judges' if len(entries) else 'items'} is empty.", kind="empty")
@@ -139,12 +140,11 @@ def assign(
             inputs.notes.append(
                 Note("bids-unused", "Bids and affinities play no part in comparisons, but for their conflicts.")
             )
-        aims = strategy == "adaptive", top, per_track
-        rules = Comparing(ask, size, judges, total_loads, floor, reviews is not None, *aims, seed)
+        rules = Comparing(ask, size, judges, total_loads, floor, exact, strategy == "adaptive", top, per_track, seed)
         return rules.plan(inputs, len(entries), so_far, pending, places, judge_tracks)
 
     cuts = checked_top(top, places, per_track)
-    round_ = inputs.round(judges, total_loads, floor, reviews is not None, pending, places, judge_tracks)
+    round_ = inputs.round(judges, total_loads, floor, exact, pending, places, judge_tracks)
     aim = Aim(entries, scores, cuts, places) if strategy == "adaptive" and scores is not None else None
 
     # Each round draws anew, though its seed be the same.
@@ -183,8 +183,7 @@ def assign(
         }
     )
     as_listed = np.lexsort((entries.listing_order()[deal.item], panel.listing_order()[deal.judge]))
-    addresses = {panel.names[code]: address for address, code in panel.aliases.items()}
-    return Plan(table[as_listed], tuple(notes), info, addresses)
+    return Plan(table[as_listed], tuple(notes), info, panel.addresses)
 
 
 def _so_far(ask: str, given: Mapping[str, Any]) -> Data | None:

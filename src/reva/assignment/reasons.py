@@ -6,6 +6,7 @@ from reva.core.wording import counted, percent
 
 EVEN = "spread evenly"
 LINK = "links judges who share no item"
+LINK_ITEMS = "links items that have not met"
 UNSCORED = "no score yet"
 
 

@@ -46,6 +46,10 @@ class Roll:
     def __len__(self) -> int:
         return len(self.names)
 
+    @property
+    def addresses(self) -> dict[str, str]:
+        return {self.names[code]: address for address, code in self.aliases.items()}
+
     def extended(self, others: pl.Series) -> Roll:
         """The same roll with further names after its own, whose codes stay as they are."""
         longer = copy.copy(self)

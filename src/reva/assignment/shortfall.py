@@ -20,8 +20,7 @@ def causes(deal: Deal) -> str:
     barred = np.flatnonzero((short > 0) & (able < round_.owed))
     sentences = []
     if len(barred):
-        cases = [f"{round_.items[int(i)]!r} (needs {round_.owed[i]}, has {able[i]})" for i in barred[:6]]
-        cases += [""] * (len(barred) - len(cases))
+        cases = [f"{round_.items[int(i)]!r} (needs {round_.owed[i]}, has {able[i]})" for i in barred]
         sentences.append(f"Too few judges are free to review {listed(cases)}.")
     crowded = (short > 0) & (deal.counts() - round_.counts < able)
     if crowded.any():

@@ -26,7 +26,7 @@ def memberships(given: TrackMap | None, what: str) -> tuple[pl.Series, pl.Series
         (name, track)
         for name, tracks in (given or {}).items()
         for track in (tracks if isinstance(tracks, Iterable) and not isinstance(tracks, str) else [tracks])
-        if track is not None and track == track and str(track).strip()
+        if track is not None and track == track and str(track).strip()  # NaN differs from itself.
     ]
     return as_names([name for name, _ in pairs], what), as_names([track for _, track in pairs], what)
 

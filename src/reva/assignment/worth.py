@@ -14,7 +14,7 @@ _FURTHER = np.arange(HORIZON + 1)
 def at_cut(mean: Floats, sd: Floats, noise: float, top: int, foresight: float) -> Floats:
     """The knowledge gradient: how much better the shortlist is expected to be, for the first, second, ... review.
 
-    `foresight` widens the doubt, since later rounds can follow up on an outsider whose next scores are good.
+    `foresight` widens the spread, since later rounds can follow up on an outsider whose next scores are good.
     """
     if top >= len(mean):
         return np.zeros((len(mean), HORIZON))
@@ -26,7 +26,7 @@ def at_cut(mean: Floats, sd: Floats, noise: float, top: int, foresight: float) -
 
 
 def in_order(mean: Floats, sd: Floats, noise: float) -> Floats:
-    """How many fewer pairs are expected to be reversed: the doubt that a review removes, times the crowd nearby."""
+    """How many fewer pairs are expected to be reversed: the error that a review removes, times the crowd nearby."""
     typical = np.mean(sd**2)
     ordered, reach = np.sort(mean), np.sqrt(sd**2 + typical)
     crowd = sum(

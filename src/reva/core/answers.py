@@ -96,11 +96,12 @@ def observations(
 
 
 def _latest_orders(answers: Sequence[Answer]) -> list[Answer]:
-    """A judge who places one more item in her order repeats the rest, which must count once."""
-    kept: list[Answer] = []
-    later: dict[int, set[int]] = {}
-    for answer in reversed(answers):
-        if not later.get(answer.judge, set()).issuperset(answer.items):
-            kept.append(answer)
-            later[answer.judge] = set(answer.items)
-    return kept[::-1]
+    """A judge who places one more item in her order repeats the rest, which must count once, however late it comes."""
+    longer: dict[int, set[int]] = {}
+    repeated: set[Answer] = set()
+    for answer in sorted(answers, key=lambda answer: -len(answer.items)):
+        if longer.get(answer.judge, set()) > set(answer.items):
+            repeated.add(answer)
+        else:
+            longer[answer.judge] = set(answer.items)
+    return [answer for answer in answers if answer not in repeated]

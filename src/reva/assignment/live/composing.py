@@ -72,7 +72,13 @@ class Composer:
             able[:] = False
         if len(new) < self.needed and (not new or self.held[able].any()):
             able &= self.held >= self.held[able].max(initial=1)
+            if not new and (urgent := [item for item in self.desk.seen if able[item] and self._could_repeat(item)]):
+                able = np.isin(np.arange(len(able)), urgent)
         return able
+
+    def _could_repeat(self, item: int) -> bool:
+        """Whether all of a question that she has had is held for her again. Left to the last, it could not be asked."""
+        return any(self.held[list(task)].all() for task in self.desk.seen[item])
 
     def _gains(self, options: Ints, shown: list[int]) -> Floats:
         """The loss that each option would remove: alone, or on average by a comparison with each item `shown`."""

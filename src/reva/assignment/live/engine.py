@@ -18,12 +18,12 @@ from reva.assignment.live.ledger import Desk, Ledger, Question
 from reva.assignment.live.opinions import OpinionBelief
 from reva.assignment.live.panel import Panel
 from reva.assignment.live.stakes import Rivals
-from reva.assignment.reasons import EVEN, LINK, floor_reason
+from reva.assignment.reasons import EVEN, LINK, LINK_ITEMS, floor_reason
 from reva.core.answers import Answer
 from reva.core.errors import RevaError, whole_number
 from reva.core.notes import Setting
 
-_ORDERED = 4  # items to put in order, unless a size is given
+USUAL_SIZE = 4  # items to put in order, unless a size is given
 
 
 def checked_size(ask: str, size: int | None, place: bool, items: int) -> int:
@@ -34,7 +34,7 @@ def checked_size(ask: str, size: int | None, place: bool, items: int) -> int:
         raise RevaError("The list of items is empty." if not items else "A comparison needs two items.", kind="empty")
     if ask != "order":
         return least
-    return min(items, (2 if place else _ORDERED) if size is None else whole_number("size", size, 2))
+    return min(items, (2 if place else USUAL_SIZE) if size is None else whole_number("size", size, 2))
 
 
 @dataclass(frozen=True)
@@ -46,12 +46,14 @@ class Choice:
     kept: int
     worth: float
     reason: str
+    for_floor: bool
 
 
 class Engine:
     """`ask` is a kind of question or "place". A task shows `size` items, or in a walk and in placing one new one.
 
-    Only the items that are `dealt` are shown. Others may still teach about the judges, or compete.
+    Only the items that are `dealt` are shown. Others may still teach about the judges, or compete. `group` labels the
+    items that tasks link.
     """
 
     def __init__(
@@ -63,7 +65,8 @@ class Engine:
         self.belief = self.believed(None)
         self._rng = np.random.default_rng(seed)
         self._reserve: Reserve | None = None
-        self._group = np.arange(len(dealt))
+        self._askable: dict[int, int] = {}
+        self.group = np.arange(len(dealt))
         self._scarcity = 1 / np.maximum(panel.eligible.choices[0], 1)
 
     def believed(self, fit: Fit | None, answers: Sequence[Answer] = (), lower_is_better: bool = False) -> Belief:
@@ -81,7 +84,7 @@ class Engine:
         """How many more tasks her load allows, and for a listed judge with a load, the questions that there are."""
         most = self.panel.judges[judge].most
         if judge < self.panel.listed and not self.ledger.once and math.isfinite(most):
-            most = min(most, math.comb(int(self.panel.eligible.choices[1][judge]), self.size))
+            most = min(most, self._questions(judge))
         return max(most - len(self.desk(judge).tasks), 0)
 
     def owed(self) -> Ints:
@@ -90,14 +93,18 @@ class Engine:
     def deal(self, judge: int, items: tuple[int, ...], chosen: bool = False) -> None:
         """Enter a task as out. One that was not `chosen` here may upset what is held in reserve."""
         seen = self.desk(judge).seen
-        linked = [*items, next(iter(seen))] if self.ask == "score" and seen else list(items)
-        for group in (groups := set(self._group[linked].tolist())) - {min(groups)}:
-            self._group[self._group == group] = min(groups)
+        self.link([*items, next(iter(seen))] if self.ask == "score" and seen else list(items))
         reviewed = self.ledger.deal(judge, items)
+        if not chosen:
+            self._askable.pop(judge, None)
         if chosen and self._reserve:
             self._reserve.take(judge, reviewed)
         else:
             self._reserve = None
+
+    def link(self, items: list[int]) -> None:
+        for group in (groups := set(self.group[items].tolist())) - {min(groups)}:
+            self.group[self.group == group] = min(groups)
 
     def hold(self, judge: int, items: tuple[int, ...]) -> None:
         if not self.ledger.holds((judge, frozenset(items))):
@@ -105,14 +112,14 @@ class Engine:
 
     def resume(self, answers: Sequence[Answer], items: Ints, counts: Ints, groups: Ints) -> None:
         """Start from data in which these `items` have `counts` and `groups`. `answers` are those by known judges."""
-        self._group[items] = len(self._group) + groups
+        self.group[items] = len(self.group) + groups
         for answer in answers:
             self.answer(answer)
         self.ledger.done[items] = counts
 
     def groups(self) -> int:
         """How many groups that never meet are among the items that are dealt and have been shown."""
-        return len(np.unique(self._group[self.dealt & (self.ledger.done + self.ledger.awaited > 0)]))
+        return len(np.unique(self.group[self.dealt & (self.ledger.done + self.ledger.awaited > 0)]))
 
     def answer(self, answer: Answer) -> None:
         self.hold(answer.judge, answer.items)
@@ -122,6 +129,7 @@ class Engine:
 
     def strike(self, question: Question) -> None:
         self.ledger.strike(question)
+        self._askable.pop(question[0], None)
         self._reserve = None
 
     def reserve(self, shunned: tuple[int, Ints] | None = None) -> Reserve:
@@ -150,14 +158,22 @@ class Engine:
         view = belief.view(judge, left, Counter(item for task in desk.unanswered for item in task))
         home = next(iter(desk.seen), None) if self.ask == "score" else None
         count, stakes = self._new_items(judge), self._stakes(left)
-        composer = Composer(desk, kept, count, is_open, owed, *bound, self._group, home, stakes, view)
+        composer = Composer(desk, kept, count, is_open, owed, *bound, self.group, home, stakes, view)
         if (draft := composer.best()) is None and composer.needed > 0 and not len(waiting):
             # What is held for her makes only questions that she has had, so it must be shared out again.
             draft, self._reserve = replace(composer, needed=0).best(), None
         if draft is None:
             return None
         new = sorted(draft.new, key=lambda item: self.ledger.firsts[item] + self._rng.random())
-        return Choice(judge, (*kept, *new), len(kept), draft.worth, self._reason(draft, owed))
+        return Choice(judge, (*kept, *new), len(kept), draft.worth, self._reason(draft, owed), bool(owed[draft.new[0]]))
+
+    def _questions(self, judge: int) -> int:
+        """How many she can have had in the end: all that are open to her, and earlier ones that no longer are."""
+        if judge not in self._askable:
+            is_open, seen = self.panel.open_to(judge) & self.dealt, self.desk(judge).seen
+            closed = {task for item, tasks in seen.items() if not is_open[item] for task in tasks}
+            self._askable[judge] = math.comb(int(is_open.sum()), self.size) + len(closed)
+        return self._askable[judge]
 
     def _stakes(self, left: Floats) -> Floats:
         stakes = np.zeros(len(left))
@@ -212,4 +228,5 @@ class Engine:
         if len(own) > 1:
             own.sort(key=lambda contest: -contest.stakes(mean, variance, variance)[contest.members == item][0])
         reason = own[0].reason(item, mean, variance) if own and mean.any() else EVEN
-        return f"{reason}; {LINK}" if draft.links else reason
+        link = LINK if self.ask == "score" else LINK_ITEMS
+        return f"{reason}; {link}" if draft.links else reason

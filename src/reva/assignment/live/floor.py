@@ -6,6 +6,7 @@ any other takes only what the matching holds for her, so no deal ever makes the 
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 
 import numpy as np
@@ -16,6 +17,8 @@ from reva.assignment.live.ledger import Ledger
 from reva.assignment.live.panel import Panel
 from reva.numerics.flow_matching import Slots, match
 from reva.numerics.flow_pairs import Eligibility, counting
+
+_DRAWS = 8  # matchings that are tried, until none holds the same question twice for a judge
 
 
 class Reserve:
@@ -42,7 +45,10 @@ class Reserve:
         for copies in dict.fromkeys([1, 1 if ledger.once else max(int(owed.max()), 2)]):
             judge, copy = counting(np.full(len(tasks), copies))
             room = (tasks[judge] + copy) // copies * width + bonus[judge]
-            item, seat = _matched(owed, judge, room, panel.eligible, ledger, shunned)
+            for seed in range(_DRAWS):
+                item, seat = _matched(owed, judge, room, panel.eligible, ledger, shunned, seed)
+                if copies == 1 or _can_differ(item, judge[seat], tasks, width):
+                    break
             if len(item) == owed.sum():
                 break
         for one, holder in zip(item.tolist(), judge[seat].tolist(), strict=True):
@@ -61,8 +67,21 @@ class Reserve:
                     del self.held[holder][item]
 
 
+def _can_differ(item: Ints, judge: Ints, tasks: Ints, width: int) -> bool:
+    """Whether each judge whose tasks are all taken up holds enough different items for as many different questions."""
+    full = np.flatnonzero(np.bincount(judge, minlength=len(tasks)) == tasks * width)
+    different = np.bincount(np.unique([judge, item], axis=1)[0], minlength=len(tasks))
+    return all(math.comb(different[code], width) >= tasks[code] for code in full)
+
+
 def _matched(
-    owed: Ints, judge: Ints, room: Ints, eligible: Eligibility, ledger: Ledger, shunned: tuple[int, Ints] | None
+    owed: Ints,
+    judge: Ints,
+    room: Ints,
+    eligible: Eligibility,
+    ledger: Ledger,
+    shunned: tuple[int, Ints] | None,
+    seed: int,
 ) -> tuple[Ints, Ints]:
     """Items and seats, where each seat has a `judge` and so much `room`. Items with the most owed come first."""
     items, judges = eligible.shape
@@ -84,6 +103,6 @@ def _matched(
         Slots(owner, place - owed[owner], np.ones(len(owner), np.int64)),
         Slots(np.arange(len(judge)), np.zeros(len(judge), np.int64), np.minimum(room, seats.choices[1])),
         seats,
-        np.random.default_rng(0),
+        np.random.default_rng(seed),
         gains,
     )

@@ -117,6 +117,7 @@ def live_panel(
     costs: Mapping[Any, float] | None,
     tracks: Tracks,
     judge_tracks: TrackMap | None,
+    ignore_unknown: bool,
 ) -> tuple[Panel, list[str]]:
     """The panel, and notes on its lists. With no list of judges, it starts with those whom the rules name."""
     notes: list[str] = []
@@ -128,7 +129,7 @@ def live_panel(
     elif not len(roll := Roll(judges, "judge")):
         raise RevaError("The list of judges is empty.", kind="empty")
     roll.also_known_as(emails or {})
-    inputs = Inputs(items, roll, None, ignore_unknown=False)
+    inputs = Inputs(items, roll, None, ignore_unknown)
     inputs.conflicts(pairs)
     if not allow_own_work:
         inputs.own_work(authors)

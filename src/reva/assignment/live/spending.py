@@ -16,10 +16,10 @@ from reva.core.notes import Note, Setting
 from reva.core.wording import counted, quoted
 
 
-class Purse:
+class Budget:
     def __init__(self, engine: Engine, budget: float | None) -> None:
         self._engine, self._judges = engine, engine.panel.judges
-        self._budget = math.inf if budget is None else checked_amount("The budget", budget) * (1 + 1e-9)
+        self._limit = math.inf if budget is None else checked_amount("The budget", budget) * (1 + 1e-9)
 
     def spent(self) -> float:
         return sum(judge.cost * self._work(code) for code, judge in enumerate(self._judges))
@@ -53,8 +53,10 @@ class Purse:
                 f"those of {quoted(names)}. Add judges, raise loads, or lower "
             )
             notes.append(Note("floor-unreachable", opening, cause, Setting("min_reviews"), ".", names=names))
-        cheapest = min([judge.cost for judge in self._judges] + [1.0] * (not engine.panel.closed))
-        if (least := self.spent() + cheapest * np.ceil(owed / engine.size)) > self._budget:
+        costs = [judge.cost for judge in self._judges]
+        if not engine.panel.closed:
+            costs.append(1.0)  # Anyone may join, at the usual cost.
+        if (least := self.spent() + min(costs) * np.ceil(owed / engine.size)) > self._limit:
             cause = f"that costs at least {least:,.6g}. Raise "
             notes.append(Note("floor-unreachable", opening, cause, Setting("budget"), "."))
         return notes
@@ -67,8 +69,8 @@ class Purse:
 
     def _affordable(self, judges: range | list[int]) -> list[int]:
         """Money is kept back for the judges who are below their least loads."""
-        if math.isinf(self._budget):
+        if math.isinf(self._limit):
             return list(judges)
-        left = self._budget - self.spent()
+        left = self._limit - self.spent()
         free = left - sum(judge.cost * self._promised(code) for code, judge in enumerate(self._judges))
         return [code for code in judges if self._judges[code].cost <= (left if self._promised(code) else free)]

@@ -8,16 +8,15 @@ from typing import Any
 import numpy as np
 
 from reva.assignment import Judging, Task
+from reva.assignment.live.engine import USUAL_SIZE
 from reva.studies.simulation.dealing import FLOOR, gaps
 from reva.studies.simulation.pool import Pool
-
-_ORDERED = 4
 
 
 def judged(pool: Pool, ask: str, load: int, top: int | None, seed: int) -> tuple[Judging, int]:
     """The finished run, and how many looks it took. A `load` counts the items that a judge looks at, whatever she is
     asked, so that all kinds of question cost about the same time."""
-    size = min(_ORDERED, pool.size, max(load, 2))
+    size = min(USUAL_SIZE, pool.size, max(load, 2))
     tasks = max({"score": load, "walk": load - 1, "pair": load // 2, "order": load // size}[ask], 1)
     judging = Judging(
         pool.items,
