@@ -17,6 +17,10 @@ assert not os.access(Path(reva.__file__).parent, os.W_OK), "the install should b
 subprocess.run([REVA, "rank", "conference.csv", "--top", "20", "-o", "report.html", "-o", "out.xlsx"], check=True)
 assert "P01" in Path("report.html").read_text("utf-8")
 subprocess.run([REVA, "rank", "league.csv", "-m", "kemeny", "-o", "out.csv"], check=True)
+subprocess.run([REVA, "decide", "conference.csv", "--top", "20", "--seed", "public", "-o", "call.reva"], check=True)
+subprocess.run([REVA, "verify", "call.reva"], check=True, stdout=subprocess.DEVNULL)
+subprocess.run([REVA, "feedback", "call.reva", "-o", "letters"], check=True)
+assert "P01" in Path("letters", "feedback-P01.html").read_text("utf-8")
 
 with socket.create_server(("127.0.0.1", 0)) as probe:
     port = probe.getsockname()[1]
