@@ -63,7 +63,7 @@ def attempt(request: HttpRequest, form: forms.BaseForm, act: Callable[[dict[str,
     try:
         said = act(form.cleaned_data)
     except RevaError as error:
-        form.add_error(None, edits.worded([error.note], {name: form[name].label for name in form.fields})[0])
+        form.add_error(None, edits.worded([error.note], {name: str(form[name].label) for name in form.fields})[0])
         return False
     if said:
         messages.success(request, said[:1500])  # it travels in a cookie
