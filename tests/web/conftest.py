@@ -42,13 +42,13 @@ def database():
 def empty_database(database, monkeypatch):
     from django.core.management import call_command
 
-    from reva.web.events import fits
+    from reva.web.events import fits, standings
 
     monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright keeps an event loop in this thread
     call_command("flush", interactive=False, verbosity=0, reset_sequences=False, inhibit_post_migrate=True)
     yield
-    with fits._fitting:  # a background fit must not outlive its test
-        pass
+    with fits._fitting:  # no fit may outlive its test, as a restore makes the ids start again
+        standings._latest.clear()
 
 
 @pytest.fixture

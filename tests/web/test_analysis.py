@@ -14,8 +14,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from django.http import HttpResponseRedirect
 from web.analysing import send, settled, ticked, upload
+from web.pages import check_both_sizes
 from web.people import make_event, score_url, signed_in, text_of
-from web.support import DESKTOP, PHONE, check_page
 
 import reva
 from reva.report.write import csv_text, xlsx_bytes
@@ -263,39 +263,37 @@ def test_a_double_click_makes_one_report(organiser):
     assert Job.objects.filter(task="analyse").count() == 2
 
 
-@pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=["desktop", "phone"])
-def test_the_demo_and_an_upload_in_a_browser(organiser_page, size):
+def test_the_demo_and_an_upload_in_a_browser(organiser_page):
     page = organiser_page
-    page.set_viewport_size(size)
     page.set_default_timeout(120_000)  # a first run compiles
     page.get_by_role("link", name="Demo").click()
-    check_page(page, "demo")
-    for mode in ("Thin panel", "Layered", "Adaptive", "Random")[: 4 if size is DESKTOP else 2]:
+    check_both_sizes(page, "demo")
+    for mode in ("Thin panel", "Layered", "Adaptive", "Random"):
         page.get_by_role("link", name=mode).click()
         page.get_by_role("button", name="Run sample").click()
         page.get_by_role("heading", name="True ranking").wait_for()
         if mode != "Thin panel":
             page.get_by_role("link", name="Round 3").click()
             page.get_by_role("heading", name="150 scores").wait_for()
-        check_page(page, f"demo-{mode.split()[0].lower()}")
+        check_both_sizes(page, f"demo-{mode.split()[0].lower()}")
 
     page.get_by_role("link", name="Analyse").click()
     doubtful = WITH_CODES
     page.get_by_label("File").set_input_files({"name": "reviews.csv", "mimeType": "text/csv", "buffer": doubtful})
     page.get_by_role("button", name="Upload").click()
     page.get_by_text("Does it mean not scored?").wait_for()
-    check_page(page, "analyse-doubt")
+    check_both_sizes(page, "analyse-doubt")
     assert page.get_by_label("Winner", exact=True).is_hidden()
     page.get_by_role("button", name="Read it this way: 99 means not scored").click()
     page.get_by_label("How many can win").fill("12")
-    check_page(page, "analyse-choose")
+    check_both_sizes(page, "analyse-choose")
     page.get_by_label("How many can win").press("Enter")
     report = page.frame_locator("iframe")
     report.get_by_text("The cut: top 12").wait_for()
     assert report.locator("h1").evaluate("h => getComputedStyle(h).marginTop") == "0px"  # its style was let through
     report.get_by_label("Find by name").first.wait_for()  # and so was its script
     page.wait_for_function("() => document.querySelector('iframe').offsetHeight > 2000")
-    check_page(page, "analyse-report")
+    check_both_sizes(page, "analyse-report")
     with page.expect_download() as started:
         page.get_by_role("link", name="Download CSV").click()
     assert Path(started.value.path()).read_text() == csv_text(
@@ -306,9 +304,9 @@ def test_the_demo_and_an_upload_in_a_browser(organiser_page, size):
     page.get_by_label("mean", exact=True).check()
     page.get_by_role("button", name="Rank", exact=True).click()
     report.get_by_text("calibrated").first.wait_for()
-    check_page(page, "analyse-comparison")
+    check_both_sizes(page, "analyse-comparison")
     page.get_by_role("link", name="Analyse").click()
-    check_page(page, "analyse")
+    check_both_sizes(page, "analyse")
     page.on("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Delete reviews.csv").click()
     page.get_by_text("Deleted reviews.csv").wait_for()
