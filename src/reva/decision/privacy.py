@@ -44,18 +44,21 @@ def anonymous_ranking(ranking: Ranking) -> Ranking:
 def anonymous_decision(decision: Decision) -> Decision:
     hidden, terms, rules = _Hidden(decision.ranking), decision.terms, decision.rules
     gone = hidden.columns(c for c in terms.attributes if c.name not in (rules.cost, rules.within, *rules.quotas))
+    bare = without_attributes(decision, gone)
+    terms = replace(bare.terms, ranking=anonymous_ranking(terms.ranking))
+    return replace(bare, notes=hidden.notes(decision.notes), info=hidden.info(decision.info), terms=terms)
+
+
+def without_attributes(decision: Decision, gone: list[str]) -> Decision:
+    """Its record is still the whole one."""
     attributes, others = (
         pl.DataFrame([column for column in own if column.name not in gone])
-        for own in (terms.attributes, terms.unranked_attributes)
+        for own in (decision.terms.attributes, decision.terms.unranked_attributes)
     )
     return replace(
         decision,
         table=decision.table.drop(pl.selectors.by_name(attribute_columns(decision.table, gone))),
-        notes=hidden.notes(decision.notes),
-        info=hidden.info(decision.info),
-        terms=replace(
-            terms, ranking=anonymous_ranking(terms.ranking), attributes=attributes, unranked_attributes=others
-        ),
+        terms=replace(decision.terms, attributes=attributes, unranked_attributes=others),
         stored=decision.record(),
     )
 

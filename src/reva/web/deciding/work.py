@@ -11,11 +11,11 @@ from reva.core.errors import RevaError
 from reva.decision.comments import is_for_entrants
 from reva.decision.decide import decide
 from reva.decision.options import Rules
+from reva.decision.privacy import without_attributes
 from reva.decision.result import Decision
 from reva.decision.verify import verify
 from reva.ranking.rank import rank
 from reva.ranking.result import Ranking
-from reva.ranking.table import attribute_columns
 from reva.reading.details import is_private
 from reva.reading.formats.tables import read_table
 from reva.reading.rosters.columns import SHEETS
@@ -89,16 +89,7 @@ def _without_other_columns(decision: Decision) -> Decision:
     """For what is passed round. Any column may hold personal data, so only titles and those that rules name stay."""
     terms, rules = decision.terms, decision.rules
     gone = [name for name in terms.attributes.columns if name not in ("title", rules.cost, rules.within, *rules.quotas)]
-    ranked, others = (
-        pl.DataFrame([column for column in own if column.name not in gone])
-        for own in (terms.attributes, terms.unranked_attributes)
-    )
-    return replace(
-        decision,
-        table=decision.table.drop(pl.selectors.by_name(attribute_columns(decision.table, gone))),
-        terms=replace(terms, attributes=ranked, unranked_attributes=others),
-        stored=decision.record(),
-    )
+    return without_attributes(decision, gone)
 
 
 def _made(decision: Decision, title: str) -> Made:
