@@ -143,3 +143,13 @@ def test_the_columns_of_a_benchmark_can_be_chosen():
 def test_a_date_format():
     dates = read("two_digit_year_first.csv", date_format="%y-%m-%d").date
     assert np.datetime64(int(dates[0]), "D") == np.datetime64("2023-12-30")
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_real_zeros_from_a_harsh_judge_or_on_weak_items_are_not_questioned(seed):
+    rng = np.random.default_rng(seed)
+    item, judge = np.repeat(np.arange(60), 3), np.repeat(np.arange(5) * 3, 36) + np.tile(range(3), 60)
+    harshness = 5 * (judge == 0)
+    score = (5 + rng.normal(0, 2.5, 60)[item] - harshness + rng.normal(0, 1, 180)).clip(0, 10) // 2.5 * 25
+    frame = {"judge": [f"j{j}" for j in judge], "item": [f"i{i}" for i in item], "score": score}
+    assert reva.Scores(frame).table["score"].to_list() == score.tolist()

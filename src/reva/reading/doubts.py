@@ -16,6 +16,7 @@ from reva.reading.table import Table
 _CODES = (-9999, -999, -99, -98, -88, -9, -8, -1, 9, 77, 88, 97, 98, 99, 777, 888, 998, 999, 9999, 99999)
 _TOPS = np.array([1, 5, 10, 20, 50, *(step * 10.0**power for power in range(2, 101) for step in (1, 2, 5))])
 _ENOUGH = 200_000  # scores, from which any of these habits shows
+_SURE = 2.5  # standard errors. Real zeros are expected well on the other side of 0.
 _AS_WRITTEN = {"Every value is a score as it stands.": {"as_written": True}}
 Rows = Callable[[Flags], Ints]
 
@@ -63,25 +64,25 @@ def check_zeros(table: Table, values: Floats, cells: int, is_grid: bool) -> None
         raise _missing(table, f"{cause} Does 0 mean not scored?", ["0"], "zeros")
 
 
-def check_stray_zeros(table: Table, item: Ints, score: Floats) -> None:
-    """Stop where a heap of zeros falls on good items as on bad. A real 0 goes with other low marks."""
-    item, score = item[:_ENOUGH], score[:_ENOUGH]
+def check_stray_zeros(table: Table, item: Ints, judge: Ints, score: Floats) -> None:
+    """Stop where a heap of zeros falls anywhere. A real 0 goes with a weak item or a harsh judge, as low marks do."""
+    item, judge, score = item[:_ENOUGH], judge[:_ENOUGH], score[:_ENOUGH]
     is_zero = score == 0
     if (zeros := int(is_zero.sum())) < max(8, 0.05 * len(score)) or zeros > len(score) / 2 or score.min() < 0:
         return
-    marks, of = score[~is_zero], item[~is_zero]
+    marks = score[~is_zero]
     if marks.max() < 5 or zeros <= 2 * (marks <= max(marks.max() / 10, 1)).sum() + 2:
         return
-    size = int(item.max()) + 1
-    total, count = np.bincount(of, marks, size), np.bincount(of, minlength=size)
-    beside_zeros = (total / np.maximum(count, 1))[item[is_zero]][count[item[is_zero]] > 0]
-    lowest = np.argsort(marks, kind="stable")[:zeros]
-    lowest = lowest[count[of[lowest]] > 1]
-    beside_lowest = (total[of[lowest]] - marks[lowest]) / (count[of[lowest]] - 1)
-    if min(len(beside_zeros), len(beside_lowest)) < 5:
-        return
-    shortfall = marks.mean() - beside_lowest.mean()
-    if shortfall > 0 and marks.mean() - beside_zeros.mean() < shortfall / 2:
+    # What the other marks of its item and of its judge foretell for each score, as a lead over the average. An item
+    # with nothing but zeros is a weak one.
+    lead, foretold = np.where(is_zero, 0, score - marks.mean()), np.zeros(len(score))
+    for group in (item, judge):
+        others = np.bincount(group, ~is_zero)[group] - ~is_zero
+        alone = np.where(np.bincount(group)[group] > 1, marks.min() - marks.mean(), 0)
+        foretold += np.where(others, (np.bincount(group, lead)[group] - lead) / np.maximum(others, 1), alone)
+    of_zeros = foretold[is_zero].mean()
+    of_lowest = foretold[~is_zero][np.argsort(marks, kind="stable")[:zeros]].mean()
+    if of_zeros > of_lowest / 2 and of_zeros - of_lowest > _SURE * foretold[~is_zero].std() * np.sqrt(2 / zeros):
         cause = f"{zeros / len(score):.0%} of the scores are 0, and other judges did not mark those items low."
         raise _missing(table, f"{cause} Does 0 mean not scored?", ["0"], "zeros")
 

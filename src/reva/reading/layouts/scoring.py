@@ -110,7 +110,7 @@ def _on_one_scale(marks: Marks, sheet: Sheet, options: Options) -> tuple[Marks, 
         return marks, table
     if is_questioned:
         doubts.check_zeros(table, marks.score, len(marks.items) * len(marks.judges), is_grid)
-        doubts.check_stray_zeros(table, marks.item, marks.score)
+        doubts.check_stray_zeros(table, marks.item, marks.judge, marks.score)
     if not options.get("rescale", is_questioned):
         return marks, table
     factors = doubts.judge_factors(marks.judge, marks.score, len(marks.judges))
