@@ -81,7 +81,7 @@ class Choice:
         best, *rivals = self._near(_CLEAR_LEAD)
         others = {reading.sentence for reading in self._working(rivals)}
         if best.cost > _BELIEVED or (others and others - {reading.sentence for reading in self._tried(best)}):
-            raise self._asking(self._unsure(), self._working(self._near(_OFFERED)))
+            raise self._asking(self._unsure(), self._working(_varied(self._near(_OFFERED))))
         try:
             return best.layout.build(self.table, self._said | best.options)
         except DoubtError as doubt:
@@ -181,6 +181,14 @@ class Choice:
             first, second = map(Setting, roles[kind])
             parts += [f" For {kind}, name columns such as ", first, " and ", second, "."]
         return parts
+
+
+def _varied(candidates: list[_Candidate]) -> list[_Candidate]:
+    """The last offer goes to a close reading that ranks something else, lest all make one and the same mistake."""
+    first, rest = candidates[: _MOST_OFFERED - 1], candidates[_MOST_OFFERED - 1 :]
+    offered = [None, *(one.options.get("item") for one in first)]
+    fresh = [one for one in rest if one.options.get("item") not in offered and one.cost < first[0].cost + _CLEAR_LEAD]
+    return first + fresh[:1] + [one for one in rest if one not in fresh[:1]]
 
 
 def _proposals(evidence: Evidence, layouts: list[Layout]) -> list[_Candidate]:

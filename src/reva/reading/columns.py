@@ -21,6 +21,7 @@ RIVAL_WORDS = (
 )
 TASK_WORDS = "prompt question task query instruction scene scenario dataset benchmark problem instance"
 ROUND_WORDS = "round race heat event contest game match trial session repetition run seed fold year season week"
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _NAMED_ITEMS = ITEM_WORDS.replace(" abstract", "")  # An abstract is more often an item's text than its name.
 
 
@@ -34,7 +35,7 @@ SYNONYMS: dict[str, Tiers] = {
         _each(JUDGE_WORDS, "id", "no", "number"),
         _each(JUDGE_WORDS, "", "s") + " gutachter juez jurado juge évaluateur evaluador avaliador giudice",
         _each(JUDGE_WORDS, "email"),
-        _each(JUDGE_WORDS, "name") + " membername bidder",
+        _each(JUDGE_WORDS, "name", "model", "llm") + " membername bidder",
         _each(VOTER_WORDS, "", "id") + " list listid",
         "yourname email emailaddress username profilename " + _each("respondent participant", "", "id"),
     ),

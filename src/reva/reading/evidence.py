@@ -18,6 +18,7 @@ from reva.reading.table import ROW, Table
 _MOST_LABELS = 24
 _BAND = 1.25  # Marks spread wider than this, from the lowest to the highest.
 _LEAST_ID = 100  # Up to here, marks and IDs may well be the same numbers.
+_FEWEST_PLACES = 4  # Fewer marks than this often differ by chance.
 _ALSO_CRITERIA = ("problem", "question", "task", "match", "instruction")
 _INITIALS = re.compile(r"[A-Z]{2,3}")
 
@@ -153,6 +154,15 @@ class Evidence:
             (list(g) for g, rest in zip(groups, left, strict=True) if rest <= min(*left, repeated / 2) + 0.01), []
         )
 
+    def holds_places(self, column: Column) -> bool:
+        """Whether it runs 1, 2, 3 and on, each once, within most groups of rows that share a name."""
+        if not column.is_whole or column.top < _FEWEST_PLACES or column.numbers.min() != 1:
+            return False
+        counts = [int((column.numbers == place).sum()) for place in range(1, _FEWEST_PLACES + 1)]
+        if min(counts) < 2 or max(counts) > 1.25 * min(counts):
+            return False
+        return any(_placed_share(column, group) > 0.7 for group in self.labels if group is not column and group.repeats)
+
     @cached_property
     def _levels(self) -> list[Column]:
         """Numbers that may be settings or dates, not marks."""
@@ -164,6 +174,14 @@ def _refers_to(column: Column, ids: Column) -> bool:
     """Whether its numbers are among the IDs or, where only some rows are seen, in the same narrow band."""
     both = np.append(column.numbers, ids.numbers)
     return bool(np.isin(column.kinds, ids.kinds).all() or both.max() < _BAND * both.min())
+
+
+def _placed_share(column: Column, group: Column) -> float:
+    known = ~np.isnan(column.values)
+    order = np.lexsort((column.values[known], group.codes[known]))
+    groups, values = group.codes[known][order], column.values[known][order]
+    is_off = values != np.arange(len(groups)) - np.searchsorted(groups, groups) + 1
+    return 1 - float(np.isin(groups, groups[is_off]).mean())
 
 
 def _is_level(header: str) -> bool:

@@ -113,10 +113,18 @@ def _first_row(top: list[Row]) -> int:
     best = max(range(len(top)), key=marks_of_header)
     if marks_of_header(best) > 1:
         return best
+    if first_full and _heads_numbers(top[first_full - 1], top[first_full]):
+        return first_full - 1
     # A title with a comma in it can be one cell short, as a grid's header is with its blank corner.
     below = first_full + 1
     is_title = widths[first_full] < usual and top[first_full][0] is not None and below < len(top)
     return below if is_title and not marks_of_header(first_full) and _is_header(top[below]) else first_full
+
+
+def _heads_numbers(above: Row, below: Row) -> bool:
+    """Whether a row with gaps has a name over each of several numbers, and so is a header and no title."""
+    over = [high for high, low in zip(above, below, strict=True) if low is not None and is_number(low)]
+    return len(over) > 2 and not _is_header(below) and all(any(map(str.isalpha, high or "")) for high in over)
 
 
 def _first_record(top: list[Row], start: int) -> int | None:

@@ -9,10 +9,12 @@ from itertools import combinations, pairwise
 import numpy as np
 import polars as pl
 
-from reva.arrays import Floats
+from reva.arrays import Floats, Ints
 from reva.core.lists import Lists
+from reva.core.names import MISSING
 from reva.core.wording import quoted
-from reva.reading.columns import mentions, named_for, words
+from reva.reading.choices import DoubtError
+from reva.reading.columns import ORDINALS, mentions, named_for, words
 from reva.reading.evidence import Evidence
 from reva.reading.layouts.entries import Entries, lists_of, names_in, row_names
 from reva.reading.layouts.layout import Layout, Options, Proposal
@@ -20,19 +22,28 @@ from reva.reading.layouts.weights import row_weights, weight_column
 from reva.reading.sample import Column
 from reva.reading.table import Table
 
-_ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
 _CHOICE_WORDS = "choice rank ranking place preference pref pick vote position favorite favourite"
 _SEPARATORS = (">", ";", "|", ",")
 
 
 def _place(header: str) -> tuple[str, int] | None:
     """The question, and the place, that a header such as `Mayor [2nd choice]` stands for."""
-    parts = [f"{_ORDINALS.index(word) + 1}th" if word in _ORDINALS else word for word in words(header)]
+    parts = [f"{ORDINALS.index(word) + 1}th" if word in ORDINALS else word for word in words(header)]
     numbers = [at for at, word in enumerate(parts) if word[0].isdigit()]
-    if not numbers or not (mentions(header, _CHOICE_WORDS) or (len(parts) == 1 and not parts[0].isdigit())):
+    is_worded = mentions(header, f"{_CHOICE_WORDS} most best")
+    if not numbers or not (is_worded or (len(parts) == 1 and not parts[0].isdigit())):
         return None
     at = next((at for at in numbers if not parts[at].isdigit()), numbers[-1])
     return " ".join(parts[:at] + parts[at + 1 :]), int(re.sub(r"\D", "", parts[at]) or 0)
+
+
+def _question(asked: str) -> str:
+    return re.sub(_CHOICE_WORDS.replace(" ", "|"), "", asked).strip()
+
+
+def _unnumbered(evidence: Evidence, asked: str) -> Column | None:
+    """`Favourite` is the first choice beside `Second favourite`."""
+    return next((c for c in evidence.columns[:500] if asked and " ".join(words(c.name)) == asked), None)
 
 
 def propose(evidence: Evidence) -> Iterator[Proposal]:
@@ -46,7 +57,9 @@ def propose(evidence: Evidence) -> Iterator[Proposal]:
     questions: dict[tuple[str, bool], dict[int, Column]] = {}
     for column in evidence.columns[:500]:
         if place := _place(column.name):
-            question = re.sub(_CHOICE_WORDS.replace(" ", "|"), "", place[0]).strip()
+            if place[1] == 2 and (first := _unnumbered(evidence, place[0])):
+                questions.setdefault((_question(place[0]), False), {}).setdefault(1, first)
+            question = _question(place[0])
             is_second = place[1] in questions.get((question, False), {})  # as each choice's share of the votes
             questions.setdefault((question, is_second), {})[place[1]] = column
     for choices in questions.values():
@@ -69,11 +82,21 @@ def propose(evidence: Evidence) -> Iterator[Proposal]:
 
 def _are_choices(columns: list[Column]) -> bool:
     """No row repeats a name, and the columns draw on the same few."""
-    codes = np.sort([column.codes for column in columns], axis=0)
+    codes = np.array([column.codes for column in columns])
+    codes = np.sort(np.where(np.isin(codes, _padding(codes)), MISSING, codes), axis=0)
     repeating = ((np.diff(codes, axis=0) == 0) & (codes[1:] >= 0)).any(0)
     return bool(
         repeating.mean() <= 0.1 and all(a.overlap(b) > 0 for a, b in pairwise(columns[:3])) and columns[0].repeats
     )
+
+
+def _padding(codes: Ints) -> Ints:
+    """The names that fill up ballots, a column each: they repeat in several, and no other name ever follows them."""
+    before, after = codes[:-1], codes[1:]
+    is_again = (before == after) & (before != MISSING)
+    if is_again.any(0).sum() < 2:
+        return np.zeros(0, dtype=np.int64)
+    return np.setdiff1d(before[is_again], before[(before != after) & (after != MISSING)])
 
 
 def _separator(cells: pl.Series) -> str | None:
@@ -119,6 +142,14 @@ def build(table: Table, options: Options) -> Lists:
         columns, rows = [table.values(name) for name in choices], np.tile(every, len(choices))
         ranks = np.repeat(np.arange(len(choices)), len(table))
     names, (weight, counted) = names_in(columns, options), ballot_weights(table, options)
+    if "as_written" not in options and len(padding := _padding(np.array(names.codes))) == 1:
+        name = names.names[int(padding[0])]
+        said = f"{name!r} fills the last places of some ballots, more than once. Does it mean no choice?"
+        ways: dict[str, dict[str, object]] = {
+            f"{name!r} is an empty place.": {"missing": [*table.missing_codes, name]},
+            f"{name!r} is a candidate.": {"as_written": True},
+        }
+        raise DoubtError(table.error(None, said, kind="empty-place").note, ways)
     layout, item = f"one list a row, from {quoted(choices)}{counted}", np.concatenate(names.codes)
     entries = Entries(
         names.names,

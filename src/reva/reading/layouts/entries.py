@@ -16,11 +16,14 @@ from reva.core.names import MISSING, Encoded, encode
 from reva.core.notes import Note, Setting
 from reva.core.provenance import Provenance
 from reva.core.wording import counted, quoted
+from reva.reading.columns import ORDINALS
 from reva.reading.layouts.layout import Options
 from reva.reading.provenance import TableProvenance
 from reva.reading.table import Table
 
-PLACE = r"(?i)^\s*(?:[T=#P]-?)?(\d+)(?:(?:st|nd|rd|th)\b\D*|=)?$"
+_NUMBERED = r"(?i)^\s*(?:[T=#P]-?)?(\d+)(?:(?:st|nd|rd|th)\b\D*|=)?$"
+_SPELLED = r"(?i)^\s*({})(\s+(choice|place|preference|pick))?\s*$"
+PLACE = f"{_NUMBERED}|{_SPELLED.format('|'.join(ORDINALS))}"
 _UNPLACED = r"(?i)^\s*(nc|dq|dsq|dnf|dnq|ret|retired|r|cut|mc|disqualified|not classified)\s*$"
 _ABSENT = r"(?i)^\s*(dns|wd|w/d|withdrawn|nr|unranked)\s*$"
 _LAST = 2**30
@@ -44,7 +47,7 @@ class Entries:
 
 
 def ranks_in(table: Table, columns: Sequence[str]) -> tuple[Floats, tuple[Note, ...]]:
-    """Column after column. Ranks may read `2nd`, or `T2` and `=2` for a tie; those who did not finish come last."""
+    """Column after column. Ranks may read `2nd`, `Second`, or `T2` and `=2` for a tie; non-finishers come last."""
     ranks, unplaced = [], np.zeros(len(table), dtype=bool)
     for name in columns:
         cells = table.values(name)
@@ -57,10 +60,18 @@ def ranks_in(table: Table, columns: Sequence[str]) -> tuple[Floats, tuple[Note, 
         )
         if cells.dtype == pl.String and cells.cast(pl.Float64, strict=False).null_count() > cells.null_count():
             unplaced |= cells.str.contains(_UNPLACED).fill_null(False).to_numpy()
-            own = own.adding(cells.str.replace(PLACE, "$1").str.replace(_UNPLACED, str(_LAST)).str.replace(_ABSENT, ""))
+            cells = _in_digits(cells).str.replace(_UNPLACED, str(_LAST))
+            own = own.adding(cells.str.replace(_ABSENT, ""))
         ranks.append(own.marks(name))
     said = f"Those who did not finish or were not classified come last in their list ({table.where(unplaced)})."
     return np.concatenate(ranks), (table.note("unplaced", unplaced, said),) if unplaced.any() else ()
+
+
+def _in_digits(cells: pl.Series) -> pl.Series:
+    if cells.str.contains(_SPELLED.format("|".join(ORDINALS))).any():
+        for place, word in enumerate(ORDINALS, 1):
+            cells = cells.str.replace(_SPELLED.format(word), str(place))
+    return cells.str.replace(_NUMBERED, "$1")
 
 
 def names_in(columns: Collection[pl.Series], options: Options) -> Encoded:

@@ -119,7 +119,8 @@ def sides(evidence: Evidence, values: Sequence[Column]) -> Iterator[tuple[str, C
         if side is not None:
             cost += _like_reviews(evidence, [side], other)
         elif not is_asked:
-            cost += 0.5 + 2 * (any(named.values()) or len(evidence.labels) > 2)
+            is_described = len(set(evidence.labels) - set(values)) > max(2, len(values) // 2)
+            cost += 0.5 + 2 * (any(named.values()) or is_described)
         yield role, side, Proposal({role: ROW if side is None else side.name}, cost)
 
 

@@ -52,7 +52,8 @@ def _sides(evidence: Evidence) -> list[tuple[list[Column], list[Column], float]]
             continue
         is_who = mentions(first.name, _WHO) and set(twin.stem) <= set(_WHO.split())
         is_who = is_who or (not first.is_numeric and len(twin.stem) == 1 and twin.stem[0] in _ENTRANTS)
-        is_who = is_who or (first.is_numeric and mentions(first.name, "id") and _has_winner(evidence, first, second))
+        is_name = not first.is_numeric or mentions(first.name, "id")
+        is_who = is_who or (is_name and _has_winner(evidence, first, second))
         if (share_names(first, second) or is_who) and (is_who or not first.is_numeric) and not _is_outcome(first):
             found.setdefault((first, second), outranked + (-0.75 if is_who else -0.5) + 0.1 * first.is_numeric)
     judges = [column for column in evidence.labels if mentions(column.name, JUDGE_WORDS)]
@@ -80,8 +81,12 @@ def _sides(evidence: Evidence) -> list[tuple[list[Column], list[Column], float]]
 
 
 def _has_winner(evidence: Evidence, first: Column, second: Column) -> bool:
-    winners = evidence.named("winner")
-    return any(((c.codes == first.codes) | (c.codes == second.codes)).mean() > 0.9 for c in winners)
+    """Whether a winner column holds one of the two cells, or one of the two headers."""
+    headers = {first.name.lower(), second.name.lower()}
+    return any(
+        ((c.codes == first.codes) | (c.codes == second.codes)).mean() > 0.9 or headers <= set(c.texts)
+        for c in evidence.named("winner")
+    )
 
 
 def share_names(first: Column, second: Column) -> bool:

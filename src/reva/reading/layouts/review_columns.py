@@ -31,6 +31,9 @@ def item_choices(evidence: Evidence, taken: list[Column]) -> Iterator[Choice]:
         partners = judges[:1] or keys
         is_key = {c: 2 * c.repeats > evidence.size and any(_are_a_key(c, other) for other in partners) for c in keys}
         found += [(column, 1.0 if is_key[column] else 2.0) for column in keys if is_key[column] or not found]
+    if not judges and found and found[0][0].distinct == 1 < evidence.size:  # One name leaves nothing to rank.
+        others = evidence.namers("item", [*taken, *(c for c in evidence.labels if c.distinct == 1)])
+        found = [*((column, cost + 0.75) for column, cost in others), (found[0][0], 2.0 * bool(others))]
     for column, cost in found:
         if cost <= 0.5:
             column = _surest_name(evidence, column)
@@ -45,9 +48,19 @@ def item_choices(evidence: Evidence, taken: list[Column]) -> Iterator[Choice]:
         elif any(column.overlap(judge) > 0.5 and not column.is_numeric for judge in judges):  # Peers judge each other.
             cost = min(cost, 0.5)
         yield [column], Proposal({"item": column.name}, cost)
+    if not judges and found and found[0][0].distinct > 1 and (variant := _variant(evidence, found[0][0], tasks)):
+        yield [found[0][0], variant], Proposal({"item": [found[0][0].name, variant.name]}, found[0][1] + 0.75)
     for column in [c for c in evidence.labels if found and tier_of("item", c.name) == 3 and c is not found[0][0]][:1]:
         if found[0][0].follows(column) and found[0][0].distinct < column.distinct and column.repeats:  # namesakes
             yield [column], Proposal({"item": column.name}, 1)
+
+
+def _variant(evidence: Evidence, item: Column, tasks: list[Column]) -> Column | None:
+    """The column, such as a model's method, that makes each row its own entry where only some names repeat."""
+    if tasks or item.is_numeric or 2 * (np.bincount(item.filled) == 1).sum() < item.distinct:
+        return None
+    found = evidence.separating([item]) if item.repeats else []
+    return found[0] if len(found) == 1 and not found[0].is_numeric and not found[0].is_moment else None
 
 
 def _are_a_key(first: Column, second: Column) -> bool:
@@ -213,7 +226,7 @@ def _are_one_rubric(columns: list[Column]) -> bool:
 
 
 def directions(evidence: Evidence, columns: Sequence[Column]) -> Iterator[Proposal]:
-    """How to turn these columns' cells into scores. Errors and times are seldom better high, so the user is asked."""
+    """How to turn these columns' cells into scores. Errors, times and places are seldom better high, so we ask."""
     given, grades = evidence.given, columns[0].grades
     base = Proposal({}, 0)
     if (
@@ -225,9 +238,10 @@ def directions(evidence: Evidence, columns: Sequence[Column]) -> Iterator[Propos
         values = {grade: value for grade, value in grades.items() if grade in held}
         # Letters may as well be sections or categories.
         base = Proposal({"grades": values}, 1.0 if "a" in grades and tier_of("score", columns[0].name) is None else 0)
-    if "lower_is_better" in given or not any(is_cost(column.name) for column in columns):
+    are_places = all(not hints_at("score", c.name) and evidence.holds_places(c) for c in columns[:10])
+    if "lower_is_better" in given or not (are_places or any(is_cost(column.name) for column in columns)):
         yield base
-    elif all(is_cost(column.name) for column in columns):
+    elif are_places or all(is_cost(column.name) for column in columns):
         yield base & Proposal({"lower_is_better": True}, 0.5)
         yield base & Proposal({}, 1)
     else:

@@ -117,6 +117,8 @@ def _looked_over(
     if len(set(key)) < len(key):
         raise table.error(None, "one column cannot hold both the judges and the items.", kind="bad-option")
     tasks = evidence.said("cluster") or _tasks(evidence, key, [evidence[name] for name in values])
+    if criterion and not tasks:  # Each prompt may have criteria of its own, so that no row repeats another.
+        tasks = [c for c in evidence.named("cluster")[:1] if c not in key and c.distinct > 1 and c.follows(key[-1])]
     parts = [] if len(values) > 1 or criterion else _parts_of(evidence, evidence[values[0]])
 
     if "as_written" not in options and "cluster" not in options:
