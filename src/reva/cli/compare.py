@@ -72,7 +72,7 @@ def command(
         within=within,
         test_from=test_from,
         aggregate=aggregate,
-        unlisted=unlisted or "unseen",
+        unlisted=unlisted,
         seed=seed,
         **settings,
     )

@@ -87,22 +87,13 @@ def command(
     from reva.decision.decide import decide
     from reva.decision.verify import verify
     from reva.ranking.rank import rank
-    from reva.ranking.registry import find_method
     from reva.report.output import RECORD_SUFFIX, SUFFIXES
 
     common.check_outputs(outputs, [*files, entries, history, reading.teams], (*SUFFIXES, RECORD_SUFFIX))
     rules, settings = Rules.of(typed), common.settings(options, rank)
     if Path(files[0]).suffix.lower() == RECORD_SUFFIX:
-        if (
-            rules.given().keys() != {"seed"}
-            or files[1:]
-            or entries
-            or history
-            or method
-            or settings
-            or apart
-            or reading.given
-        ):
+        others = files[1:], entries, history, method, settings, apart, reading.given
+        if rules.given().keys() != {"seed"} or any(others):
             raise RevaError("A record's rules are fixed. Give only --seed to make its draw, or use `reva verify`.")
         deliver(verify(files[0], refit=False).draw(str(rules.seed)), hide_judges, form, outputs)
         return
@@ -110,10 +101,6 @@ def command(
         raise RevaError("--fit-apart goes with --within COLUMN.")
     data = reading.read(files)
     say(data.summary)
-    if settings:
-        from reva.core.convert import default_method
-
-        find_method(method or default_method(data)).settings(settings)
     past = None if history is None else reading.read(history)
     ranking = rank(data, method, within=rules.within if apart else None, history=past, unlisted=unlisted, **settings)
     paths = [Path(path) for path in (*files, entries) if path and Path(path).is_file()]

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from reva.core.errors import RevaError
+from reva.core.errors import RevaError, as_float
 from reva.core.games import Games
 from reva.core.lists import Lists
 from reva.core.names import drop_unused
@@ -44,7 +44,7 @@ def answer_values(ask: str, shown: Sequence[str], answer: Any) -> tuple[float, .
     if not len(shown) == len(set(shown)) == size:
         cause = f"A task of the kind {ask!r} cannot show {quoted(shown) or 'nothing'}."
     elif ask == "score":
-        if isinstance(answer, Real | Decimal | np.bool_) and math.isfinite(answer):
+        if isinstance(answer, Real | Decimal | np.bool_) and math.isfinite(as_float(answer)):
             return (float(answer),)
         cause = f"The score of {shown[0]!r} must be a finite number, not {answer!r}."
     elif ask == "order":

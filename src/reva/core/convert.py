@@ -28,6 +28,11 @@ _NEEDS: dict[type, str] = {
 }
 
 
+def unlisted_in(data: object, given: str | None) -> str:
+    """What leaving an item out of a list means: what the user says, else what the source does."""
+    return given or (data.unlisted if isinstance(data, Lists) else "unseen")
+
+
 def default_method(data: Data, unlisted: str = "unseen") -> str:
     if isinstance(data, Games):
         if data.players is not None or (not data.is_judged and not data.is_faded and spans_seasons(data)):

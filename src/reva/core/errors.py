@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from numbers import Integral
 from typing import Any
@@ -20,6 +21,14 @@ class RevaError(ValueError):
     def __init__(self, *parts: Part, kind: str = "", rows: Iterable[int] = (), names: Iterable[str] = ()) -> None:
         self.note = Note(kind, *parts, rows=rows, names=names)
         super().__init__(self.note)
+
+
+def as_float(number: Any) -> float:
+    """NaN for a number that no float can hold, such as 10**400, so that it fails every check of range."""
+    try:
+        return float(number)
+    except (OverflowError, ValueError):
+        return math.nan
 
 
 def whole_number(name: str, value: object, least: int) -> int:

@@ -107,9 +107,8 @@ class Lists(Observations):
 
     def total(self, values: Floats) -> Floats:
         """Each item's weighted sum of its entries' values."""
-        return np.bincount(self.item, np.repeat(self.weight, self.lengths) * values, self.size).astype(
-            float, copy=False
-        )
+        weighted = np.repeat(self.weight, self.lengths) * values
+        return np.bincount(self.item, weighted, self.size).astype(float, copy=False)
 
     def groups(self) -> Ints:
         """Who is linked to whom by lists that have any weight."""
@@ -140,9 +139,11 @@ class Lists(Observations):
 
     def split(self, column: str) -> dict[str, Self]:
         parts = {}
+        # Ratings that only stand in for positions must follow the positions within each part.
+        given = np.where(self._in_full(self.rating == -self.position), np.nan, self.rating)
         for name, kept in self.provenance.partition(column, self.positions(np.arange(len(self.item)))).items():
             parts[name] = copy.copy(self)
-            parts[name]._arrange(kept, self.item[kept], self.judge[kept], self.position[kept], None)
+            parts[name]._arrange(kept, self.item[kept], self.judge[kept], self.position[kept], given[kept])
         return parts
 
 

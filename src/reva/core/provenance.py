@@ -28,7 +28,7 @@ class Provenance:
     def where(self, positions: Ints) -> str:
         """`row 7`, or `rows 7, 14 and 9 more`."""
         rows = np.unique(self.row_numbers(positions))
-        return f"row{'s' * (len(rows) > 1)} {listed(rows)}"
+        return f"{'rows' if len(rows) > 1 else 'row'} {listed(rows)}"
 
     def error(self, position: int | None, *parts: Part) -> RevaError:
         """An error about one record, or about them all."""

@@ -10,7 +10,7 @@ from numbers import Real
 import numpy as np
 
 from reva.arrays import Floats
-from reva.core.errors import RevaError
+from reva.core.errors import RevaError, as_float
 from reva.core.notes import Setting
 
 # From the days gone since the first game, and the share of the season that they are.
@@ -35,7 +35,8 @@ class Recency:
         if self.kind is not None and self.kind not in list(KINDS):
             cause = f" must be one of {kinds}, not {self.kind!r}. For a number of days use "
             raise RevaError(recency, cause, half_life, ".", kind="bad-option")
-        if self.half_life is not None and not (isinstance(self.half_life, Real) and 0 < self.half_life < math.inf):
+        is_days = isinstance(self.half_life, Real) and 0 < as_float(self.half_life) < math.inf
+        if self.half_life is not None and not is_days:
             raise RevaError(half_life, f" must be a number of days above 0, not {self.half_life!r}.", kind="bad-option")
 
     def weights(self, dates: Floats) -> Floats:

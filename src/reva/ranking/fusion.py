@@ -17,6 +17,7 @@ from reva.numerics.whole import FULL_SCALE, levels
 from reva.progress import task
 from reva.ranking.registry import Method
 from reva.ranking.result import Ranking
+from reva.ranking.within import within_note
 
 ADDITIVE = ("average-rank", "borda", "combmnz", "combsum", "rrf")
 
@@ -43,8 +44,7 @@ def fuse(runs: Runs, method: Method, settings: dict[str, Any], top: int | None, 
                 "count": np.bincount(lists.item)[order],
             }
         )
-    said = f"Ranked within {TOPIC!r}: {counted(len(runs.topics), 'topic')}, each on its own. Ranks restart in each."
-    notes = [Note("within", said), *runs.notes]
+    notes = [within_note(TOPIC, len(runs.topics), "topic"), *runs.notes]
     if len(lacking := runs.topics.filter(np.bincount(runs.topic) < len(runs.runs))):
         said = f"Not every run has results for {counted(len(lacking), 'topic')}: {listed(lacking)}."
         notes.append(Note("topics-lacking", said, names=lacking))

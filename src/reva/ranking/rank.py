@@ -10,10 +10,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from reva.core.convert import Data, convert, default_method
+from reva.core.convert import Data, convert, default_method, unlisted_in
 from reva.core.errors import RevaError, whole_number
 from reva.core.groups import groups_note
-from reva.core.lists import Lists
 from reva.core.names import MISSING, locate
 from reva.core.notes import Note, Setting
 from reva.core.runs import TOPIC, Runs
@@ -57,7 +56,7 @@ def rank(
             "Use reva.read(path) for a file, or reva.Scores(frame) for a frame."
         )
     top = None if top is None else whole_number("top", top, least=1)
-    unlisted = unlisted or (data.unlisted if isinstance(data, Lists) else "unseen")
+    unlisted = unlisted_in(data, unlisted)
     excluded = _excluded(data, exclude)
     if len(excluded) >= data.size and excluded.issuperset(data.items):
         raise RevaError("Every item is excluded or withdrawn, so there is nothing to rank.")

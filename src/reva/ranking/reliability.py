@@ -103,10 +103,8 @@ def _first_half(data: Data, judge: Ints, random: np.random.Generator) -> Floats:
 def _half(data: Data, share: Floats) -> Data:
     chosen = share > 0
     if isinstance(data, Lists):
-        entries, weight = (
-            (data.item[chosen], data.judge[chosen], data.position[chosen]),
-            data.weight * share[data.starts],
-        )
+        entries = data.item[chosen], data.judge[chosen], data.position[chosen]
+        weight = data.weight * share[data.starts]
         return Lists(data.items, data.judges, *entries, weight=weight, rating=data.rating[chosen])
     half = data.take(chosen)
     if isinstance(half, Games):

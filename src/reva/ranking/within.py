@@ -30,14 +30,15 @@ def joined(rankings: dict[str, Ranking], data: Data, column: str) -> Ranking:
         if verdict in first.info:
             info[verdict] = all(ranking.info[verdict] for ranking in rankings.values())
     info["groups"] = {name: {**ranking.info, "notes": ranking.notes} for name, ranking in rankings.items()}
-    notes = (
-        f"Ranked within {column!r}: {counted(len(rankings), 'group')}, each on its own. Ranks restart in each.",
-        *_merged_notes(rankings),
-    )
+    notes = (within_note(column, len(rankings), "group"), *_merged_notes(rankings))
     table = _stacked({name: ranking.table.drop(repeated) for name, ranking in rankings.items()}, column)
     return Ranking(
         table, notes, info, data, first.top, column, None, partial(_judges, rankings, column), parts=rankings
     )
+
+
+def within_note(column: str, count: int, noun: str) -> Note:
+    return Note("within", f"Ranked within {column!r}: {counted(count, noun)}, each on its own. Ranks restart in each.")
 
 
 def _natural(name: str) -> list[str | int]:

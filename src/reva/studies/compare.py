@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 
 from reva.arrays import Floats, Ints
-from reva.core.convert import Data
+from reva.core.convert import Data, unlisted_in
 from reva.core.errors import RevaError, whole_number
 from reva.core.games import Day, Games
 from reva.core.lists import Lists
@@ -45,7 +45,7 @@ def compare(
     within: str | None = None,
     test_from: Day | None = None,
     aggregate: str | None = None,
-    unlisted: str = "unseen",
+    unlisted: str | None = None,
     seed: int = 0,
     **options: Any,
 ) -> Comparison:
@@ -59,6 +59,7 @@ def compare(
     `test_from`, the rankings are those on the eve of that date, and `picks` is a backtest from there on.
     """
     top = None if top is None else whole_number("top", top, least=1)
+    unlisted = unlisted_in(data, unlisted)
     rankings: dict[str, Ranking] = {}
     info: dict[str, Any] = {"top": top}
     picks = None

@@ -93,5 +93,5 @@ def _typed(value: Any) -> str:
 def _days(half_life: Any) -> Any:
     try:
         return float(half_life)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         return half_life  # `by_recency` says what is wrong with it

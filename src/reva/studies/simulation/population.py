@@ -8,7 +8,7 @@ from numbers import Integral, Real
 import numpy as np
 
 from reva.arrays import Floats, Ints
-from reva.core.errors import RevaError
+from reva.core.errors import RevaError, as_float
 from reva.core.scores import Scores
 from reva.ranking.rank import rank
 from reva.studies.simulation.pool import Pool, Reviews
@@ -32,7 +32,7 @@ class Population:
     def __post_init__(self) -> None:
         for name in ("bias", "noise"):
             value = getattr(self, name)
-            if not isinstance(value, Real) or not 0 <= float(value) <= _MOST_SPREAD:
+            if not isinstance(value, Real) or not 0 <= as_float(value) <= _MOST_SPREAD:
                 raise RevaError(f"{name} must be a number from 0 to {_MOST_SPREAD:,}, not {value!r}.")
         ends = self.scale if isinstance(self.scale, tuple | list) else ()
         is_scale = len(ends) == 2 and all(isinstance(end, Integral) for end in ends) and -1e9 < ends[0] < ends[1] < 1e9

@@ -9,7 +9,7 @@ from typing import Any
 
 from reva.arrays import Ints
 from reva.core.answers import ASKS, checked_ask
-from reva.core.errors import RevaError, whole_number
+from reva.core.errors import RevaError, as_float, whole_number
 from reva.core.scores import Scores
 from reva.core.wording import counted, listed, suggestion
 from reva.ranking.registry import find_method
@@ -141,7 +141,7 @@ def _checked(name: str, value: Any) -> Any:
         return tuple(dict.fromkeys(map(checked_ask, values)))
     if name == "load":
         return tuple(sorted({whole_number(name, load, least=1) for load in values}))
-    if not all(isinstance(each, Real) and 1 <= float(each) <= MOST_REVIEWS for each in values):
+    if not all(isinstance(each, Real) and 1 <= as_float(each) <= MOST_REVIEWS for each in values):
         raise RevaError(f"reviews must be numbers from 1 to {MOST_REVIEWS:,}, not {value!r}.")
     return tuple(sorted({float(each) for each in values}))
 
