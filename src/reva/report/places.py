@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import polars as pl
 
-from reva.arrays import Floats
+from reva.arrays import Floats, Ints
 from reva.core.games import Games
 from reva.core.scores import Scores
 from reva.core.wording import counted
@@ -52,6 +52,11 @@ def padded_range(values: Floats, margin: float) -> tuple[float, float]:
     low, high = (float(finite.min()), float(finite.max())) if len(finite) else (0, 0)
     pad = margin * (high - low) if high - low > 1e-9 * abs(high) else max(1, abs(high) / 10)
     return low - pad, high + pad
+
+
+def evenly(size: int, most: int) -> Ints:
+    """At most `most` of so many rows, spread evenly from the first to the last."""
+    return np.unique(np.linspace(0, size - 1, most).round().astype(int))
 
 
 def verdicts(table: pl.DataFrame, top: int | None) -> list[str]:

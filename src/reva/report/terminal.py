@@ -20,6 +20,11 @@ def printable(text: str) -> str:
     return _CONTROLS.sub(" ", text)
 
 
+def filled(table: pl.DataFrame) -> pl.DataFrame:
+    """Without the columns that are blank throughout."""
+    return table.select(column for column in table if column.null_count() < len(column))
+
+
 def decimals_for(values: pl.Series) -> int:
     """Enough decimals to tell values apart across their range."""
     finite = values.filter(values.is_finite()).to_numpy()

@@ -11,6 +11,7 @@ from reva.core.wording import percent
 from reva.decision.result import Decision
 from reva.decision.reviews import Reviews
 from reva.report.html.parts import details, mark
+from reva.report.places import evenly
 from reva.report.text.decision import other_attributes
 
 VERDICTS = {True: "in", None: "borderline", False: "out"}
@@ -36,7 +37,7 @@ def agenda(decision: Decision) -> list[dict[str, Any]]:
 def _reviews(reviews: Reviews, row: int) -> dict[str, Any]:
     """Of many reviews, those that are spread evenly from the best to the worst."""
     scores, own = reviews.scores, reviews.of(row)
-    shown = own[np.unique(np.linspace(0, len(own) - 1, _MOST_REVIEWS).round().astype(int))].tolist()
+    shown = own[evenly(len(own), _MOST_REVIEWS)].tolist()
     names = [
         f"Review {n}" if scores.anonymous else scores.judges[int(scores.judge[at])] for n, at in enumerate(shown, 1)
     ]

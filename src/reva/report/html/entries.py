@@ -76,9 +76,8 @@ def entries(ranking: Ranking, groups: dict[str, pl.DataFrame], most_rows: int) -
 def _scores(ranking: Ranking, items: pl.Series) -> list[str | None]:
     """Each item's scores, where they are few enough to read. Sorted, they do not tell who gave which."""
     scores = ranking.data
-    if (
-        not isinstance(scores, Scores) or ranking.table["item"].n_unique() < ranking.table.height
-    ):  # an item is in several groups
+    is_in_several_groups = ranking.table["item"].n_unique() < ranking.table.height
+    if not isinstance(scores, Scores) or is_in_several_groups:
         return [None] * len(items)
     codes = items.replace_strict(scores.items, np.arange(scores.size)).to_numpy()
     wanted = np.zeros(scores.size, dtype=bool)

@@ -15,7 +15,7 @@ from reva.report.html.agenda import agenda
 from reva.report.html.entries import entries
 from reva.report.html.method import method_view
 from reva.report.html.parts import BRIEF_ROWS, MOST_ROWS, Axis, folds, picture
-from reva.report.terminal import decimals_for, formatted
+from reva.report.terminal import decimals_for, filled, formatted
 
 if TYPE_CHECKING:
     from reva.ranking.result import Ranking
@@ -43,7 +43,7 @@ def view(ranking: Ranking, brief: bool) -> dict[str, Any]:
     has_ratings = places.is_rated(table)
     return shared | {
         "size": table.height,
-        "columns": [column.name for column in table if column.null_count() < len(column)],
+        "columns": filled(table).columns,
         "tally": _tally(table),
         "outcomes": [_outcome(name, rows, top) for name, rows in groups.items()][: len(shared["groups"])],
         "is_small": is_small,
@@ -102,7 +102,7 @@ def _overview(ranking: Ranking) -> dict[str, Any]:
     size = table.height
     axis = Axis.over(np.concatenate(places.spans(table)), reverse=not ranking.info["lower_is_better"])
     across = Axis(0.5 - size / 100, size * 1.01 + 0.5)
-    shown = np.unique(np.linspace(0, size - 1, min(size, _MOST_MARKS)).round().astype(int))
+    shown = places.evenly(size, _MOST_MARKS)
     verdicts = places.verdicts(table, top)
     paths: dict[str, tuple[list[str], list[str]]] = {}
     heights = (axis.at(values[shown]) for values in places.spans(table))

@@ -66,6 +66,12 @@ def _number_line(panel: Axes, line: NumberLine, inches: float, letters: int) -> 
     panel.set_title(style.short(line.label), loc="left", **style.lettering([line.label], size=10))
 
 
+def _heading(label: str) -> str:
+    """Broken at its first space and, if it is long, after its first hyphen."""
+    heading = style.short(label, 28).replace(" ", "\n", 1)
+    return heading.replace("-", "-\n", 1) if len(label) > 13 else heading
+
+
 def line_graph(title: str, names: Sequence[str], columns: Mapping[str, Floats], top: int | None = None) -> Figure:
     """A line an item through its rank in each column; NaN where it has none. Ranks far down share a bottom row."""
     ranks = np.array(list(columns.values()), dtype=float).T
@@ -97,7 +103,7 @@ def line_graph(title: str, names: Sequence[str], columns: Mapping[str, Floats], 
         panel.set_xlabel(f"The grey row stands for any rank beyond {depth:,.0f}.", **style.lettering(color=style.SOFT))
     if top is not None and top < depth:
         panel.axhline(top + 0.5, color=style.INK, linewidth=1, linestyle="--")
-    headings = [style.short(label, 28).replace(" ", "\n", 1).replace("-", "-\n", len(label) > 13) for label in columns]
+    headings = [_heading(label) for label in columns]
     panel.xaxis.tick_top()
     panel.set_xticks(across, headings, **style.lettering(headings))
     panel.tick_params(length=0)

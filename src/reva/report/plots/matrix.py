@@ -84,6 +84,5 @@ def _sampled(data: Data, order: pl.Series, unlisted: str) -> tuple[Data, int]:
     if isinstance(data, Scores):
         return data.only(np.flatnonzero(kept)), stride
     own = kept[data.item]
-    return Lists(
-        data.items, data.judges, data.item[own], data.judge[own], data.position[own], weight=data.weight
-    ), stride
+    sample = Lists(data.items, data.judges, data.item[own], data.judge[own], data.position[own], weight=data.weight)
+    return sample, stride

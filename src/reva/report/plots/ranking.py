@@ -108,7 +108,7 @@ def _named_rows(panel: Axes, ranking: Ranking, table: pl.DataFrame, most: int, l
 
 def _whole_field(panel: Axes, ranking: Ranking) -> None:
     table, top = ranking.table, ranking.top
-    shown = np.unique(np.linspace(0, table.height - 1, _MOST_MARKS).round().astype(int))
+    shown = places.evenly(table.height, _MOST_MARKS)
     verdicts = places.verdicts(table, top)
     marks(panel, ranking, table[shown], shown + 1, [style.VERDICTS[verdicts[at]] for at in shown], thickness=1.5)
     if top is not None and top < table.height:

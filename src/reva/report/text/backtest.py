@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from reva.report.terminal import frame_text
+from reva.report.terminal import filled, frame_text
 
 if TYPE_CHECKING:
     from reva.studies.backtest import Backtest
@@ -16,7 +16,7 @@ _FORMS = {"games": ",", "accuracy": ".1%", "margin_error": ".2f"}
 
 def figures(table: pl.DataFrame) -> tuple[pl.DataFrame, dict[str, list[str]]]:
     """The columns that say anything, and their numbers as text."""
-    shown = table.select(column for column in table.drop("right") if column.null_count() < len(column))
+    shown = filled(table.drop("right"))
     numbers = shown.drop("method")
     return shown, {c.name: ["" if x is None else format(x, _FORMS.get(c.name, ".4f")) for x in c] for c in numbers}
 

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from reva.arrays import Floats
-from reva.report.terminal import frame_text
+from reva.report.terminal import filled, frame_text
 from reva.report.text.backtest import figures_text
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ def worded(comparison: Comparison, table: pl.DataFrame) -> dict[str, list[str]]:
 def shown(comparison: Comparison, table: pl.DataFrame) -> pl.DataFrame:
     """Without columns that say nothing."""
     is_whole = "shared" in table and (table["shared"] == comparison.table.height).all()
-    return table.select(c for c in table if c.null_count() < len(c) and not (is_whole and c.name == "shared"))
+    return filled(table.drop("shared") if is_whole else table)
 
 
 def text(comparison: Comparison, most_rows: int | None = None) -> str:
@@ -51,11 +51,8 @@ def text(comparison: Comparison, most_rows: int | None = None) -> str:
         return frame_text(shown(comparison, table), worded=worded(comparison, table))
 
     table = comparison.table.drop("title", strict=False) if comparison.rankings else comparison.table
-    blocks = {
-        f"Ranks side by side, in the order of their {comparison.info['aggregate']} aggregate": frame_text(
-            table, most_rows
-        )
-    }
+    heading = f"Ranks side by side, in the order of their {comparison.info['aggregate']} aggregate"
+    blocks = {heading: frame_text(table, most_rows)}
     if len(comparison.labels) > 1:
         labels, matrix = comparison.labels, kendall_matrix(comparison)
         numbers = [str(number) for number in range(1, len(labels) + 1)]

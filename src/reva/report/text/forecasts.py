@@ -8,13 +8,13 @@ import polars as pl
 
 from reva.core.wording import percent
 from reva.ranking.fixtures import Forecasts
-from reva.report.terminal import frame_text, printable
+from reva.report.terminal import filled, frame_text, printable
 
 
 def shown(table: pl.DataFrame) -> pl.DataFrame:
     """Without columns that say nothing."""
     idle = ["chance"] if table["draw"].sum() else ["chance", "draw"]
-    return table.select(column for column in table.drop(idle) if column.null_count() < len(column))
+    return filled(table.drop(idle))
 
 
 def worded(table: pl.DataFrame) -> dict[str, list[str]]:

@@ -9,14 +9,14 @@ from reva.core.wording import percent
 from reva.ranking.result import Ranking
 from reva.ranking.table import attribute_columns
 from reva.report.places import cuts
-from reva.report.terminal import GAP, aligned, decimals_for, formatted, printable, rest_line, widest
+from reva.report.terminal import GAP, aligned, decimals_for, filled, formatted, printable, rest_line, widest
 
 _SHORTEST_TITLE = 16
 
 
 def ranking_columns(table: pl.DataFrame) -> dict[str, list[str]]:
     """A ranking's rows in the words and precision that people read."""
-    table = table.select(column for column in table if column.null_count() < len(column))
+    table = filled(table)
     digits = decimals_for(table["rating"]) if "rating" in table else None
     columns = {}
     for column in table:
