@@ -13,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+import sports
 from leagues import ballots, league
 from race import Race
 from score_panels import dealt_at_random, generated
@@ -108,4 +109,33 @@ RACES += [
     )
     for method in reva.methods().values()
     for items in (100, 1_000)
+]
+
+
+def sport_on_disk(games: int, seed: int) -> Path:
+    path = Path(SCRATCH.name) / "dated.csv"
+    sports.server(seed, players=games // 20, games=games).write_csv(path)
+    return path
+
+
+def decided(path: Path) -> None:
+    record, report = path.with_suffix(".reva"), path.with_suffix(".html")
+    command("decide", path, "--top", 50, "--lottery", "equal", "--seed", "public", "-o", record, "-o", report)
+
+
+RACES += [
+    Race(
+        f"command: decide with a lottery, record and report, {items:,} items",
+        partial(on_disk, "scores", items),
+        decided,
+    )
+    for items in (1_000, 10_000)
+]
+RACES += [
+    Race(f"command: {job} on {games:,} dated games", partial(sport_on_disk, games), partial(command, job))
+    for job in ("rank", "backtest")
+    for games in (10_000, 100_000)
+]
+RACES += [
+    Race("command: rank 600,000 scores", partial(on_disk, "scores", 200_000), partial(command, "rank")),
 ]

@@ -83,3 +83,11 @@ def test_a_form_with_unnamed_questions_keeps_its_header_and_is_offered_as_a_grid
     rows = ["Test,no,singer,cans,61,72,55,80,43,66", "Test,yes,mixer,buds,70,75,52,91,40,60"]
     text = "|".join([",,,," + ",".join(clips), *rows, "Test,no,singer,desk,58,69,60,77,51,72"])
     assert clips in [sorted(read(text, **options).items) for options in offers(text)]
+
+
+def test_a_final_mark_beside_another_is_never_passed_over():
+    marks = [(f"W{n // 3}", f"j{n % 4}", 1 + n * 7 % 9, 1 + n * n % 8) for n in range(30)]
+    frame = dict(zip(["Entry", "Marker", "Round 1", "Final"], map(list, zip(*marks, strict=True)), strict=True))
+    assert "Final" in [reading.options.get("score") for reading in reva.readings(frame)[:2]]
+    with pytest.raises(reva.RevaError, match="Final"):
+        reva.Scores(frame)

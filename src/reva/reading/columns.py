@@ -52,7 +52,7 @@ SYNONYMS: dict[str, Tiers] = {
         "score scores rating overall overallscore overallrating overallmerit ovemer overallevaluation finalscore",
         "mark grade stars recommendation evaluation",
         "total totalscore totalpoints",
-        "points value",
+        "points value final",
     ),
     "title": (_each(ITEM_WORDS, "title") + " title", _each(ITEM_WORDS, "name"), _NAMED_ITEMS),
     "criterion": ("criterion criteria aspect dimension",),
