@@ -204,3 +204,10 @@ RACES += [
     )
     for shape in ("ladder", "groups", "power law")
 ]
+RACES += [
+    Race(
+        "only reading the names and results, 200 teams x 1,000,000 games",
+        partial(League, 200, 1_000_000, points=False),
+        lambda data: reva.Games(data.frame),
+    )
+]

@@ -40,7 +40,9 @@ class MethodsForm(forms.Form):
         if preview["columns"] and not preview["layout"]:
             self.fields["within"] = choice("Rank each group of", preview["columns"], "No groups")
         if preview["kind"] == "lists":
-            self.fields["unlisted"] = choice("What a list leaves out is", {"last": "Last"}, "Unseen")
+            self.fields["unlisted"] = choice(
+                "What a list leaves out is", {"last": "Last", "unseen": "Unseen"}, "Automatic"
+            )
         if preview["kind"] == "games":
             hint = "With several methods: a date, such as 2025-03-01."
             self.fields["test_from"] = forms.CharField(label="Test picks from", required=False, help_text=hint)
