@@ -48,7 +48,7 @@ def test_an_answer_is_given_resent_corrected_and_retracted(ask, send):
     assert [one.verdict for one in log.judgments(event)] == [" > ".join(names)]
     own = f"scores/{url.removeprefix('/judge/').strip('/')}"
     assert "Corrected" in send(event, own, **form_for(event, right))
-    assert standings.ranking(event).order == names[::-1]
+    assert standings.of(event).ranking().order == names[::-1]
     assert sum(event.entries.values_list("reviews", flat=True)) == len(names)
     send(event, f"{own}/retract")
     assert not log.judgments(event) and not event.entries.filter(reviews__gt=0).exists()
@@ -83,7 +83,9 @@ def test_each_new_entry_is_placed_in_her_order_as_last_corrected(send):
     assert "at most 9 left" in text_of(client.get("/judge/"))
     while url := score_url(client.get("/judge/")):
         assert client.post(url, {"choice": 1}).status_code == 302
-    assert standings.ranking(event).order == [event.entries.get(pk=pk).name for pk in log.order_of(judge) if pk != new]
+    assert standings.of(event).ranking().order == [
+        event.entries.get(pk=pk).name for pk in log.order_of(judge) if pk != new
+    ]
     assert set(event.entries.values_list("reviews", flat=True)) == {1}
     assert client.get("/judge/scores/").text.count(" &gt; ") == 11
 

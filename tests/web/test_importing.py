@@ -104,7 +104,7 @@ def test_other_columns_and_notes_reach_the_ranking(send):
     paper = "judge,entry,score,Comments,Room\njudge-1,Lamp,4,Dim,7\njudge-1,Kite,8,,7"
     assert "not read: 'Room'" in send(event, "scores", action="import", text=paper)
     event.refresh_from_db()
-    data = standings.ranking(event).data
+    data = standings.detailed_ranking(standings.of(event)).data
     assert dict(zip(data.items, data.attributes["amount"], strict=True)) == {"Kite": "1200", "Lamp": "800"}
     assert dict(zip(data.table["item"], data.comments["note"], strict=True)) == {"Kite": None, "Lamp": "Dim"}
 

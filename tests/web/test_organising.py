@@ -92,7 +92,7 @@ def test_a_name_that_a_spreadsheet_would_use_for_a_total_is_a_name(send, name):
     send(event, "entries", action="add", name=f"{name}:")
     roster.remove_conflicts(event, Conflict.objects.values_list("judge", "entry"))
     score_all(event)
-    assert standings.ranking(event).table["count"].to_list() == [2, 2]
+    assert standings.of(event).ranking().table["count"].to_list() == [2, 2]
 
 
 def test_a_pasted_first_entry_with_a_column_s_name_is_kept(send):

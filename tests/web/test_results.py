@@ -129,10 +129,10 @@ def test_all_that_leaves_a_rehearsal_is_marked(organiser):
 def test_a_withdrawn_entry_teaches_about_its_judges_and_does_not_compete():
     event = make_event()
     score_all(event)
-    before = dict(standings.ranking(event).table.select("item", "rating").rows())
+    before = dict(standings.of(event).ranking().table.select("item", "rating").rows())
     roster.set_withdrawn(event.entries.get(name="P6"), True)
     del before["P6"]
-    assert dict(standings.ranking(event).table.select("item", "rating").rows()) == pytest.approx(before)
+    assert dict(standings.of(event).ranking().table.select("item", "rating").rows()) == pytest.approx(before)
 
 
 def test_one_fit_serves_the_standings_and_the_dealing(organiser, monkeypatch):
@@ -155,7 +155,7 @@ def test_the_standings_advise_no_setting_that_an_event_lacks(organiser):
 
 
 def test_a_large_event_s_pages_lag_behind_judges_for_a_moment_and_never_behind_the_organiser(monkeypatch):
-    monkeypatch.setattr(standings, "BUSY", 1)
+    monkeypatch.setattr(standings, "MANY_JUDGMENTS", 1)
     monkeypatch.setattr(standings, "LEAST_REST", 60)
     event = make_event()
     score_all(event)

@@ -26,6 +26,7 @@ from reva.core.notes import in_words, worded_by
 Answer = TypeVar("Answer")
 
 SECONDS, MEMORY = 120.0, 3 << 30
+UNEXPECTED = "Something went wrong. The server's log says what."
 _NICENESS = 10  # Judges at a live event come first.
 _MOST_IDLE = 2
 _LIGHT_SECONDS = 15  # After a longer call, a worker may be sitting on much memory.
@@ -140,7 +141,7 @@ def _answer() -> None:
                 raise
             except Exception:
                 logging.exception("A worker's call failed")
-                answer = RevaError("Something went wrong. The server's log says what.")
+                answer = RevaError(UNEXPECTED)
             faulthandler.cancel_dump_traceback_later()
             pickle.dump(answer, answers)
             answers.flush()

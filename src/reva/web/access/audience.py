@@ -27,15 +27,15 @@ class Request(HttpRequest):
 
 
 def organiser_only(view: View) -> View:
-    return _for("organiser", view)
+    return _marked_for("organiser", view)
 
 
 def judge_only(view: View) -> View:
-    return _for("judge", view)
+    return _marked_for("judge", view)
 
 
 def public(view: View) -> View:
-    return _for("public", view)
+    return _marked_for("public", view)
 
 
 def of(view: Callable[..., Any]) -> Audience:
@@ -71,6 +71,6 @@ def sign_out(request: HttpRequest, response: HttpResponse, cookie: str) -> HttpR
     return response
 
 
-def _for(who: Audience, view: View) -> View:
+def _marked_for(who: Audience, view: View) -> View:
     view.__dict__["audience"] = who
     return view

@@ -22,12 +22,6 @@ def problem(request: HttpRequest, status: int, title: str, text: str) -> HttpRes
     return render(request, "web/problem.html", {"title": title, "text": text}, status=status)
 
 
-def report_response(page: bytes, policy: str) -> HttpResponse:
-    """A report's own policy admits its one style and script by their hashes, and nothing else."""
-    policy += "; base-uri 'none'; form-action 'none'; frame-ancestors 'self'"
-    return HttpResponse(page, headers={"Content-Security-Policy": policy})
-
-
 def headers(respond: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
     """A view that needs another content security policy sets its own."""
 
@@ -56,7 +50,8 @@ class Gate(MiddlewareMixin):
             request.judge = judge
         most = settings.MAX_REQUEST_BYTES if request.is_organiser else FORM_BYTES
         if int(request.META.get("CONTENT_LENGTH") or 0) > most:
-            return problem(request, 413, "Too large", f"This page takes at most {most >> 20 or most / 2**20:.3g} MB.")
+            megabytes = most >> 20 if most >= 1 << 20 else round(most / 2**20, 3)
+            return problem(request, 413, "Too large", f"This page takes at most {megabytes} MB.")
         return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:

@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 from reva.web.access import audience, keys
 from reva.web.access.audience import organiser_only, public
 from reva.web.access.models import Key
+from reva.web.pages import posted_token
 
 
 @public
@@ -46,8 +47,7 @@ def sign_out(request: HttpRequest) -> HttpResponse:
 
 
 def posted_key(request: HttpRequest, kind: Key.Kind) -> Key | None:
-    """The posted key. People without scripts paste the whole link."""
-    return keys.find(kind, request.POST.get("token", "").rpartition("#")[2].strip())
+    return keys.find(kind, posted_token(request))
 
 
 def is_looking(request: HttpRequest) -> bool:

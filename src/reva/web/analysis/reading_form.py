@@ -39,7 +39,8 @@ class ReadingForm(forms.Form):
             if OPTIONS[name].type == "texts":
                 self.initial[name] = "\n".join(_several(options[name]))
         offered = set().union(*map(self._options_of, KINDS)) - {"criteria"}
-        offered -= set() if len(preview["sheets"]) > 1 else {"sheet"}
+        if len(preview["sheets"]) < 2:
+            offered.discard("sheet")
         for name, option in OPTIONS.items():
             if name in offered and (preview["columns"] or not option.type.startswith("column")):
                 # A column that was chosen stays on show, also if this sheet lacks it.

@@ -31,29 +31,29 @@ def start(task: Job.Task, dataset: DataSet | None, **given: Any) -> Job:
     if open_jobs().count() >= MOST_OPEN:
         raise RevaError(f"{MOST_OPEN} jobs are running or waiting already. Try again when one has ended.")
     job = Job.objects.create(task=task, dataset=dataset, settings=given)
-    _send_for_next()
+    _run_next_in_thread()
     return job
 
 
 def resume() -> None:
     """Take up again whatever was waiting or running when the server last stopped."""
     for _ in range(open_jobs().update(is_claimed=False)):
-        _send_for_next()
+        _run_next_in_thread()
 
 
 def warm_up(task: Job.Task) -> None:
     workers.warm_up(perform, task.value, "warm_up", {})
 
 
-def _send_for_next() -> None:
-    threading.Thread(target=_attend, name="job", daemon=True).start()
+def _run_next_in_thread() -> None:
+    threading.Thread(target=_run_next, name="job", daemon=True).start()
 
 
-def _attend() -> None:
+def _run_next() -> None:
     with _slots:
         try:
             if job := _claim():
-                _finish(job)
+                _run(job)
         finally:
             connection.close()
 
@@ -65,7 +65,7 @@ def _claim() -> Job | None:
     return job
 
 
-def _finish(job: Job) -> None:
+def _run(job: Job) -> None:
     """Deleting the job's row is what stops it."""
     row = Job.objects.filter(pk=job.pk)
     try:
@@ -80,7 +80,7 @@ def _finish(job: Job) -> None:
         return
     except Exception:
         logging.getLogger(__name__).exception("Job %s failed", job.pk)
-        row.update(problem="Something went wrong. The server's log says what.")
+        row.update(problem=workers.UNEXPECTED)
     _forget_old(job)
 
 

@@ -44,12 +44,10 @@ class RulesForm(forms.Form):
             )
 
     def sections(self) -> list[dict[str, Any]]:
-        placed = {name for names in _HEADINGS.values() for name in names}
+        unplaced = [name for name in self.fields if not any(name in names for names in _HEADINGS.values())]
         sections = []
         for at, (heading, names) in enumerate(_HEADINGS.items()):
-            fields = [
-                self[name] for name in names or self.fields if name in self.fields and (names or name not in placed)
-            ]
+            fields = [self[name] for name in names or unplaced if name in self.fields]
             is_open = at == 0 or any(field.value() or field.errors for field in fields)
             sections.append({"heading": heading, "fields": fields, "is_open": is_open})
         return sections

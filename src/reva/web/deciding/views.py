@@ -22,7 +22,6 @@ from reva.report.write import csv_text
 from reva.web import workers
 from reva.web.access import keys
 from reva.web.access.audience import public
-from reva.web.access.guards import report_response
 from reva.web.analysis import storage
 from reva.web.analysis.models import Job
 from reva.web.analysis.reading_form import described
@@ -31,8 +30,8 @@ from reva.web.deciding.forms import DrawForm, FeedbackForm, RulesForm
 from reva.web.deciding.models import Decision, Document, Letter
 from reva.web.events import export, log, standings
 from reva.web.events.models import Event
-from reva.web.events.views.common import attempt, download, in_event, posted
-from reva.web.events.views.links import origin_for_phones
+from reva.web.events.views.common import attempt, in_event
+from reva.web.pages import download, origin_for_phones, posted, posted_token, report_response
 
 ENTRIES, NOTES = "entries", "notes"
 DOWNLOADS = {
@@ -48,7 +47,7 @@ DOWNLOADS = {
 def for_event(request: HttpRequest, event: Event) -> HttpResponse:
     def make(track: str, *arguments: Any) -> work.Made:
         now = standings.of(event)
-        if (ranking := standings.described(now, track)) is None:
+        if (ranking := standings.detailed_ranking(now, track)) is None:
             raise RevaError("Nothing has been judged yet, so there is nothing to decide on.")
         made = workers.call(work.on_ranking, ranking, *arguments)
         return made if event.is_scored else _with_notes(made, now)
@@ -114,7 +113,8 @@ def _rules(
         new.rules = ({"among": track} if track else {}) | form.rules()
         entries = storage.as_upload(new.entries_name, listed[ENTRIES]) if listed else None
         title = f"{new.title}: {track}" if track else new.title
-        made, new.title = make(track, form.rules(), entries, title), title
+        made = make(track, form.rules(), entries, title)
+        new.title = title
         _keep(new, made, listed)
 
     if attempt(request, form, decide):
@@ -204,8 +204,7 @@ def delete(request: HttpRequest, decision: int) -> HttpResponse:
 
 @public
 def feedback(request: HttpRequest) -> HttpResponse:
-    token = request.POST.get("token", "").rpartition("#")[2].strip()
-    if letter := Letter.objects.filter(digest=keys.digest(token)).first():
+    if letter := Letter.objects.filter(digest=keys.digest(posted_token(request))).first():
         return report_response(letter.page.encode(), letter.policy)
     is_wrong = request.method == "POST"
     context = {"title": "Your feedback", "is_wrong": is_wrong}

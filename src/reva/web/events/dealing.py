@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from reva.core.errors import RevaError
 from reva.web.events import fits, log, queries, roster, tasks
-from reva.web.events.models import Entry, Event, Judge, Line, Task
+from reva.web.events.models import Entry, Event, Judge, Line, Round, Task
 from reva.web.events.transactions import locked
 
 BUSY_FOR = timedelta(minutes=3)
@@ -78,7 +78,7 @@ def leave(judge: Judge) -> None:
 
 def _from_queue(judge: Judge) -> Task | Wait:
     queue = judge.tasks.filter(state=Task.State.OPEN).order_by("since", "id")
-    missed = judge.tasks.filter(state=Task.State.ABSENT, round__state="open")
+    missed = judge.tasks.filter(state=Task.State.ABSENT, round__state=Round.State.OPEN)
     if not queue.exists() and (due := missed.filter(since__lt=timezone.now() - judge.event.patience)).exists():
         with locked(judge.event):
             tasks.reopen(judge.event, due)

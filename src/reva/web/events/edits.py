@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django.db.models import Model
 
 from reva.core.errors import RevaError
-from reva.core.notes import Note, Setting, in_words
 
 _LABELS = {
     "ask": "way to judge",
@@ -26,8 +24,6 @@ _LABELS = {
     "file_id": "file",
     "attributes": "other columns",
 }
-_OFFERED = ("top", "min_reviews")
-_ELSEWHERE = "\0"
 _TOO_LONG_TO_QUOTE = ("text", "file_id", "attributes")
 
 
@@ -68,18 +64,3 @@ def plainly(value: Any) -> str:
         parts = [f"{part[0]} (weight {part[1]:g})" if isinstance(part, list) else part for part in value]
         return ", ".join(parts) or "none"
     return "none" if value in (None, "") else str(value)
-
-
-def worded(notes: Iterable[str], fields: Mapping[str, str] | None = None) -> list[str]:
-    """The library's notes for a page. Advice on a setting that neither an event nor its `fields` have is left out."""
-    labels = {name: label(name) for name in _OFFERED} | dict(fields or {})
-    return [_for_a_page(note, labels) if isinstance(note, Note) else note for note in notes]
-
-
-def _for_a_page(note: Note, labels: Mapping[str, str]) -> str:
-    def named(setting: Setting) -> str:
-        return in_words(Setting(labels[setting.name], setting.value)) if setting.name in labels else _ELSEWHERE
-
-    cause, *advice = re.split(r"(?<=\.) ", note.worded(named))
-    kept = [cause.replace(_ELSEWHERE, "a setting of the reva command"), *(s for s in advice if _ELSEWHERE not in s)]
-    return re.sub(r"^(?=(the|a) setting )\w", lambda first: first[0].upper(), " ".join(kept))

@@ -20,11 +20,14 @@ def commands(event: Event) -> list[str]:
     """What to run on the export to get the standings."""
     entries = list(event.entries.filter(withdrawn=False, reviews__gt=0).values_list("tracks", flat=True))
     withdrawn = list(event.entries.filter(withdrawn=True, reviews__gt=0).values_list("name", "tracks"))
-    reading = ["--method", "bradley-terry"] if event.is_ordered else ["--judge", "judge", "--cluster", "judge"]
     if event.is_scored:
         (first, _), *others = event.criteria
         weighted = [word for name, weight in event.criteria for word in ("--criteria", f"{name}={weight:.15g}")]
         reading = ["--judge", "judge", *(weighted if others else ["--score", first])]
+    elif event.is_ordered:
+        reading = ["--method", "bradley-terry"]
+    else:
+        reading = ["--judge", "judge", "--cluster", "judge"]
 
     def ranking(table: str, excluded: list[str], *options: str) -> str:
         excluding = [f"--exclude={name}" for name in excluded]

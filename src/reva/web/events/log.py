@@ -79,7 +79,8 @@ def answer(judge: Judge, shown: Sequence[int], marks: Sequence[float], note: str
         if not event.is_open:
             raise RevaError(f"Judging is closed, so this {event.noun} was not saved. Show it to the organiser.")
         check(event, shown, marks)
-        is_first, visited = not earlier or earlier[-1].kind == Line.Kind.RETRACT, tasks.unseen(judge, tuple(shown))
+        is_first = not earlier or earlier[-1].kind == Line.Kind.RETRACT
+        visited = tasks.unseen(judge, tuple(shown))
         if queries.finish(question):
             queries.add_review(visited)
         elif is_first:
@@ -100,7 +101,7 @@ def _accept_late(judge: Judge, task: Task) -> None:
         raise RevaError(f"You have done your {judge.load}, so this one was not saved. Show it to the organiser.")
     if event.is_placing and not extends(task.shown, order_of(judge)):
         raise RevaError("Your order has changed since, so this was not saved. Go back to judging.")
-    others = tasks.questions(judge.tasks.filter(state__in=tasks.TAKEN)).values()
+    others = tasks.taken(judge.tasks.all())
     if tasks.unordered(task.question) in map(tasks.unordered, others):
         raise RevaError("You have been given these entries again since, so this was not saved. Answer there.")
     tasks.save([task], "state")
@@ -114,9 +115,14 @@ def _drop_outdated(event: Event, judges: Iterable[int]) -> None:
         tasks.release(event.tasks.filter(judge__in=judges))
 
 
+def own_judgments(judge: Judge) -> list[Judgment]:
+    """Those that she still sees and builds on: all but the ones that a conflict struck out."""
+    return [one for one in judgments(judge.event, judge=judge) if one.left_out != "conflict"]
+
+
 def order_of(judge: Judge) -> tuple[int, ...]:
     """The entries of her last order, best first."""
-    own = [one for one in judgments(judge.event, judge=judge) if one.left_out != "conflict"]
+    own = own_judgments(judge)
     return tuple(entry for _, entry in sorted(zip(own[-1].marks, own[-1].shown, strict=True))) if own else ()
 
 
@@ -170,7 +176,7 @@ def as_dealt(event: Event, answers: Mapping[Question, Answer]) -> dict[Question,
     """Answers from paper, each turned to the order in which its judge was shown those entries, if she was."""
     if event.is_scored:
         return dict(answers)
-    held = tasks.questions(event.tasks.filter(state__in=tasks.TAKEN)).values()
+    held = tasks.taken(event.tasks.all())
     dealt, turned = {tasks.unordered(question): question for question in held}, {}
     for question, (places, note) in answers.items():
         shown = dealt.get(tasks.unordered(question), question)

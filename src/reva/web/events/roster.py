@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 
 import polars as pl
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
 
 from reva.core.errors import RevaError
 from reva.core.names import name_keys, tidy
@@ -91,11 +90,11 @@ def delete(event: Event, members: Sequence[Member]) -> None:
     with locked(event):
         model, gone = type(members[0]), {member.pk for member in members}
         judges, entries = (gone, set()) if model is Judge else (set(), gone)
-        if any(some & others for some, others in zip((judges, entries), judged(event), strict=True)):
-            way_out = "Void the judgments" if model is Judge else "Withdraw it"
-            raise RevaError(
-                f"Only {'a judge' if judges else 'an entry'} with no judgment can be deleted. {way_out} instead."
-            )
+        judges_with_judgments, entries_with_judgments = judged(event)
+        if judges & judges_with_judgments:
+            raise RevaError("Only a judge with no judgment can be deleted. Void the judgments instead.")
+        if entries & entries_with_judgments:
+            raise RevaError("Only an entry with no judgment can be deleted. Withdraw it instead.")
         asked = tasks.questions(event.tasks.all())
         theirs = Task.objects.filter(
             pk__in=[pk for pk, (j, *shown) in asked.items() if j in judges or entries & {*shown}]
@@ -151,13 +150,8 @@ def add_conflicts(event: Event, pairs: Iterable[tuple[int, int]], by_organiser: 
         new = [{"judge_id": judge, "entry_id": entry} for judge, entry in sorted(set(pairs) - tasks.conflicts(event))]
         if new:
             Conflict.objects.bulk_create([Conflict(**pair) for pair in new])
-            said: dict[str, Any] = {
-                "event": event,
-                "kind": Line.Kind.CONFLICT,
-                "by_organiser": by_organiser,
-                "note": note,
-            }
-            log.advance(event, len(Line.objects.bulk_create([Line(**said, **pair) for pair in new])))
+            lines = [Line(event=event, kind=Line.Kind.CONFLICT, by_organiser=by_organiser, note=note, **p) for p in new]
+            log.advance(event, len(Line.objects.bulk_create(lines)))
             tasks.enforce(event, tasks.RULED_OUT if by_organiser else "")
             tasks.recount(event)
 
@@ -190,12 +184,9 @@ def _bar_own_work(event: Event, members: Sequence[Entry] | Sequence[Judge]) -> N
         add_conflicts(event, pairs, note="Own work")
 
 
-def tracks_of(members: QuerySet[Member]) -> list[str]:
-    return sorted({track for tracks in members.values_list("tracks", flat=True) for track in tracks})
-
-
 def all_tracks(event: Event) -> list[str]:
-    return sorted({*tracks_of(event.judges.all()), *tracks_of(event.entries.all())})
+    lists = [*event.judges.values_list("tracks", flat=True), *event.entries.values_list("tracks", flat=True)]
+    return sorted({track for tracks in lists for track in tracks})
 
 
 class Spellings:

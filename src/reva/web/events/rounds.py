@@ -10,14 +10,16 @@ from reva.assignment import assign
 from reva.core.errors import RevaError
 from reva.core.scores import Scores
 from reva.core.wording import counted
-from reva.web.events import edits, lifecycle, log, queries, standings, tasks
+from reva.web.events import lifecycle, log, queries, standings, tasks
 from reva.web.events.models import Event, Question, Round, Task
 from reva.web.events.transactions import locked
+from reva.web.events.wording import worded
 
 Planned = tuple[list[list[Any]], list[str]]  # a round's plan and its notes
 
 CLOSED = "The round has closed. An answer that you had ready still counts."
 MOST_COMPARISONS = 20_000
+_NO_PREVIEW = "That preview was already dealt or replaced."
 
 
 def suggested_size(event: Event) -> int:
@@ -54,7 +56,7 @@ def _scores(now: standings.Standings, pending: list[Question], each: int, strate
     )
     judges, entries = ({member.name: pk for pk, member in some.items()} for some in (now.judges, now.entries))
     rows = plan.table.select("judge", "item", "reason").iter_rows()
-    return [[judges[judge], entries[entry], reason] for judge, entry, reason in rows], edits.worded(plan.notes)
+    return [[judges[judge], entries[entry], reason] for judge, entry, reason in rows], worded(plan.notes)
 
 
 def _comparisons(now: standings.Standings, pending: list[Question], each: int) -> Planned:
@@ -83,9 +85,9 @@ def deal(event: Event, round_id: int) -> str:
     with locked(event):
         round = event.rounds.filter(pk=round_id, state=Round.State.PREVIEW).first()
         if round is None:
-            return "That preview was already dealt or replaced."
+            return _NO_PREVIEW
         reasons = {tuple(question): reason for *question, reason in round.plan}
-        held = tasks.questions(event.tasks.filter(state__in=tasks.TAKEN)).values()
+        held = tasks.taken(event.tasks.all())
         dealt = [
             Task(event=event, round=round, reason=reasons[question], **tasks.columns(question))
             for question in tasks.permitted(event, reasons, held)
@@ -114,4 +116,4 @@ def close(event: Event, round_id: int) -> str:
 def discard(event: Event, round_id: int) -> str:
     with locked(event):
         deleted, _ = event.rounds.filter(pk=round_id, state=Round.State.PREVIEW).delete()
-    return "Discarded the preview." if deleted else "That preview was already dealt or replaced."
+    return "Discarded the preview." if deleted else _NO_PREVIEW

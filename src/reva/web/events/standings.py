@@ -26,14 +26,15 @@ from reva.core.scores import Scores
 from reva.core.wording import counted, listed
 from reva.ranking.rank import rank
 from reva.ranking.result import Ranking
-from reva.web.events import edits, log, tables, tasks
+from reva.web.events import log, tables, tasks
 from reva.web.events.models import MOST_ORDERED, Entry, Event, Judge, Question
 from reva.web.events.transactions import one_moment
+from reva.web.events.wording import worded
 
 MOST_KEPT = 8  # events
 LEAST_REST, MOST_REST = 1.0, 15.0  # seconds between fits
 REST_PER_SECOND = 9  # of fitting, so that it takes a tenth of the time
-BUSY = 300  # judgments; a fit of fewer is over before a judge could feel it
+MANY_JUDGMENTS = 300  # judgments; a fit of fewer is over before a judge could feel it
 
 _latest: dict[int, Standings] = {}
 _fitting: defaultdict[int, threading.RLock] = defaultdict(threading.RLock)  # several screens share one fit
@@ -120,7 +121,9 @@ class Standings:
             weights = [weight for _, weight in self.event.criteria]
             return sum(mark * weight for mark, weight in zip(marks, weights, strict=True)) / sum(weights)
         order = [name for _, name in sorted(zip(marks, task.items, strict=True))]
-        return order if self.event.is_ordered else None if marks[0] == marks[1] else order[0]
+        if self.event.is_ordered:
+            return order
+        return None if marks[0] == marks[1] else order[0]
 
     def new_judging(self, pending: Iterable[Question] = ()) -> Judging | None:
         """None where there is nothing to ask, or nobody."""
@@ -145,8 +148,8 @@ class Standings:
         if judging is None:
             return
         notes = [note for note in judging.notes if isinstance(note, Note) and note.kind == "floor-unreachable"]
-        self.warnings = edits.worded(notes)
-        if not any(not entry.withdrawn for one in self.counting for entry in one.entries):
+        self.warnings = worded(notes)
+        if all(entry.withdrawn for one in self.counting for entry in one.entries):
             return
         self.data = judging.data
         try:
@@ -181,8 +184,8 @@ class Standings:
         """Whether more judging is unlikely to change the winners that it is aimed at."""
         if not (self._settled and self.per_track):
             return self._settled
-        beliefs = [ranking and ranking.posterior for ranking in map(self.ranking, self.tracks)]
-        return all(belief and is_settled(belief, self.event.track_top) for belief in beliefs)
+        posteriors = [ranking and ranking.posterior for ranking in map(self.ranking, self.tracks)]
+        return all(posterior and is_settled(posterior, self.event.track_top) for posterior in posteriors)
 
     def board(self, track: str = "") -> Board:
         ranking = self.ranking(track)
@@ -195,7 +198,7 @@ class Standings:
         notes = [note for note in ranking.notes if getattr(note, "kind", "") not in said_here] if ranking else []
         left = f"{counted(len(entries), 'entry has', 'entries have')} no review and no rank yet: {listed(entries, 3)}."
         top = self._top(track)
-        return Board(track=track, top=top, rows=rows, notes=edits.worded(notes), unscored=left if entries else "")
+        return Board(track=track, top=top, rows=rows, notes=worded(notes), unscored=left if entries else "")
 
     def _top(self, track: str) -> int:
         return self.event.track_top if track else self.event.top
@@ -220,7 +223,7 @@ def of(event: Event) -> Standings:
 def recent(event: Event) -> Standings:
     """For pages that follow a large event: the fit that dealing keeps up, which may lack the last seconds' answers."""
     last = latest(event)
-    if last is None or len(last.judgments) < BUSY or time.monotonic() > last.finished + 2 * last.rest:
+    if last is None or len(last.judgments) < MANY_JUDGMENTS or time.monotonic() > last.finished + 2 * last.rest:
         return of(event)
     return of(event) if event.lines.filter(pk__gt=last.last_line, by_organiser=True).exists() else last
 
@@ -234,11 +237,7 @@ def forget(event: Event) -> None:
     _latest.pop(event.pk, None)
 
 
-def ranking(event: Event) -> Ranking | None:
-    return described(of(event))
-
-
-def described(now: Standings, track: str = "") -> Ranking | None:
+def detailed_ranking(now: Standings, track: str = "") -> Ranking | None:
     """A ranking whose data hold the entries' `attributes`, and with scores the marks and `comments`."""
     if (found := now.ranking(track)) is None:
         return None

@@ -9,10 +9,9 @@ from typing import Any
 from django.db.models import QuerySet
 
 from reva.web.events import queries
-from reva.web.events.models import MOST_ORDERED, Conflict, Entry, Event, Judge, Question, Task
+from reva.web.events.models import MOST_ORDERED, Conflict, Entry, Event, Judge, Question, Round, Task
 
 DEALT_FIELDS = ("round", "state", "reason", "since")
-TAKEN = (Task.State.OPEN, Task.State.DONE)
 RULED_OUT = "The organiser has made a change, and what you were judging is no longer yours to do."
 
 
@@ -26,6 +25,11 @@ def questions(tasks: QuerySet[Task]) -> dict[int, Question]:
     """Each task's question, by its id."""
     rows = tasks.values_list("pk", "judge", "entry", "others")
     return {pk: (judge, entry, *others) for pk, judge, entry, others in rows}
+
+
+def taken(tasks: QuerySet[Task]) -> Iterable[Question]:
+    """The questions of those that are open or done."""
+    return questions(tasks.filter(state__in=(Task.State.OPEN, Task.State.DONE))).values()
 
 
 def unordered(question: Question) -> tuple[int, frozenset[int]]:
@@ -63,12 +67,12 @@ def permitted(
     event: Event, wanted: Iterable[Question], held: Iterable[Question], within_loads: bool = True
 ) -> Iterator[Question]:
     """Those that break no rule of conflicts, tracks or loads, first come first served, beside the ones `held`."""
-    judges, barred, taken = event.panel.in_bulk(), conflicts(event), set(map(unordered, held))
+    judges, barred, asked = event.panel.in_bulk(), conflicts(event), set(map(unordered, held))
     tracks = dict(event.entries.filter(withdrawn=False).values_list("pk", "tracks"))
-    counts = Counter(judge for judge, _ in taken)
+    counts = Counter(judge for judge, _ in asked)
     for question in wanted:
         judge = judges.get(question[0])
-        if judge is None or unordered(question) in taken or is_barred(question, barred):
+        if judge is None or unordered(question) in asked or is_barred(question, barred):
             continue
         has_room = not within_loads or judge.load is None or counts[judge.pk] < judge.load
         if has_room and all(entry in tracks and judge.covers(tracks[entry]) for entry in event.judged(question[1:])):
@@ -92,9 +96,9 @@ def mark_present(event: Event, entry: int) -> None:
 
 def reopen(event: Event, missed: QuerySet[Task]) -> None:
     """Put tasks back in their judges' queues, where the round is still open and the rules allow."""
-    wanted = questions(missed.filter(round__state="open"))
-    held = event.tasks.filter(state__in=TAKEN, judge__in={question[0] for question in wanted.values()})
-    allowed = set(permitted(event, wanted.values(), questions(held).values())) if wanted else set()
+    wanted = questions(missed.filter(round__state=Round.State.OPEN))
+    held = event.tasks.filter(judge__in={question[0] for question in wanted.values()})
+    allowed = set(permitted(event, wanted.values(), taken(held))) if wanted else set()
     missed.update(state=Task.State.RELEASED)
     Task.objects.filter(pk__in=[pk for pk in wanted if wanted[pk] in allowed]).update(state=Task.State.OPEN)
 

@@ -12,13 +12,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from reva.report.terminal import printable
-from reva.web.access.guards import report_response
 from reva.web.analysis import runner, storage
 from reva.web.analysis.forms import MethodsForm, UploadForm
 from reva.web.analysis.models import DataSet, Job
 from reva.web.analysis.reading_form import ReadingForm, described
 from reva.web.analysis.views.jobs import readable, state_of
-from reva.web.events.views.common import download, page_of, posted
+from reva.web.pages import download, page_of, posted, report_response
 
 DOWNLOADS = {"html": "Report", "xlsx": "Excel", "csv": "CSV", "json": "JSON"}
 
@@ -43,7 +42,7 @@ def dataset(request: HttpRequest, dataset: int) -> HttpResponse:
     previews, analyses = (found.jobs.filter(task=task).order_by("-pk") for task in ("preview", "analyse"))
     latest = previews.values_list("pk", flat=True).first()
     context: dict[str, Any] = state_of(previews, latest) if latest else {"problem": "This file has not been read yet."}
-    context |= {"title": found.name, "dataset": found, "analyses": [_told_apart(job) for job in analyses]}
+    context |= {"title": found.name, "dataset": found, "analyses": [_report_row(job) for job in analyses]}
     if latest and (preview := context["job"].result) is not None:
         previewed, offered = context["job"].settings["options"], dict(enumerate(preview.get("readings", ())))
         if (number := request.POST.get("reading", "")).isdecimal() and int(number) in offered:
@@ -54,19 +53,19 @@ def dataset(request: HttpRequest, dataset: int) -> HttpResponse:
             DataSet.objects.filter(pk=found.pk).update(choices=ranking.settings())
         to_rank = ranking if request.POST.get("action") == "rank" else None
         if reading.is_valid() and not (to_rank and to_rank.errors):
-            return _act(found, previewed, reading, to_rank)
+            return _preview_or_rank(found, previewed, reading, to_rank)
         context |= {"preview": preview, "reading": reading, "ranking": ranking}
         runner.warm_up(Job.Task.ANALYSE)
     return render(request, "analysis/dataset.html", context, status=400 if request.method == "POST" else 200)
 
 
-def _told_apart(job: Job) -> dict[str, Any]:
+def _report_row(job: Job) -> dict[str, Any]:
     methods = [f"{name} ({', '.join(described(own))})" if own else name for name, own in job.settings["methods"]]
     settings = described(job.settings["shared"]) + described(job.settings["options"])
     return {"job": job, "methods": ", ".join(methods), "settings": "; ".join(settings)}
 
 
-def _act(
+def _preview_or_rank(
     dataset: DataSet, previewed: dict[str, Any], reading: ReadingForm, ranking: MethodsForm | None
 ) -> HttpResponse:
     """A ranking uses the reading options that were sent with it, also if they were never previewed."""

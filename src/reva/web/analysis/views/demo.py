@@ -10,10 +10,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from reva.web.analysis import runner
 from reva.web.analysis.board import board
-from reva.web.analysis.forms import DemoForm
+from reva.web.analysis.demo_form import DemoForm
 from reva.web.analysis.models import DataSet, Job
 from reva.web.analysis.views.jobs import readable, state_of
-from reva.web.events.views.common import posted
+from reva.web.pages import posted
 
 MODES = {
     "": ("Thin panel", "A few judges score a few items each. How near does each method come to the truth?"),

@@ -31,7 +31,8 @@ TINY = Upload("tiny.csv", b"judge,item,score\nj1,P1,1\nj1,P2,3\nj2,P1,2\nj2,P2,3
 def data_of(upload: Upload, options: dict[str, Any]) -> Data:
     """`options` are the reading form's."""
     keywords = from_typed({name: value for name, value in options.items() if name != "criteria"})
-    keywords |= {"criteria": dict(options["criteria"])} if "criteria" in options else {}
+    if "criteria" in options:
+        keywords["criteria"] = dict(options["criteria"])
     return read(upload.content, name=upload.name, teams=upload.teams, most_bytes=upload.most_bytes, **keywords)
 
 
@@ -48,15 +49,14 @@ def run(upload: Upload, options: dict[str, Any]) -> Outcome:
         data = data_of(upload, options)
     except RevaError as error:
         readings = getattr(error, "readings", ())
-        return Outcome(
-            found
-            | ({"kind": readings[0].kind} if readings and "kind" not in options else {})
-            | {
-                "doubt": printable(error.note),
-                "doubted": [setting.name for setting in error.note.settings],
-                "readings": [_tried(upload, options, reading) for reading in readings],
-            }
-        )
+        if readings and "kind" not in options:
+            found["kind"] = readings[0].kind
+        found |= {
+            "doubt": printable(error.note),
+            "doubted": [setting.name for setting in error.note.settings],
+            "readings": [_tried(upload, options, reading) for reading in readings],
+        }
+        return Outcome(found)
     found |= {
         "kind": type(data).__name__.lower(),
         "summary": printable(data.summary),
@@ -72,8 +72,7 @@ def _tried(upload: Upload, given: dict[str, Any], reading: Any) -> dict[str, Any
     options = {name: _as_typed(name, value) for name, value in reading.options.items() if name in OPTIONS}
     data = data_of(upload, given | options)
     leaders = rank(data).order[:3] if data.counts().sum() <= _MOST_TRIED else []
-    said = {"sentence": printable(str(reading))}
-    return said | {"options": options, "leaders": [_cell(name) for name in leaders]}
+    return {"sentence": printable(str(reading)), "options": options, "leaders": [_cell(name) for name in leaders]}
 
 
 def _as_typed(name: str, value: Any) -> Any:

@@ -13,12 +13,13 @@ from django.core.files.uploadedfile import UploadedFile
 from reva.core.errors import RevaError
 from reva.core.wording import counted, listed
 from reva.web import workers
-from reva.web.events import edits, log, roster, tables
+from reva.web.events import log, roster, tables
 from reva.web.events.imports import plans, reading, work
 from reva.web.events.imports.names import Names
 from reva.web.events.imports.plans import Change
 from reva.web.events.models import Batch, Entry, Event, Judge, Upload
 from reva.web.events.transactions import locked
+from reva.web.events.wording import worded
 
 _SETTLED = "That import was already applied, undone or discarded."
 
@@ -43,9 +44,9 @@ def of_list(event: Event, kind: str, text: str = "", file: UploadedFile | None =
         if not error.note.settings:
             raise
         raise RevaError(
-            *edits.worded([error.note]), " Rename or remove columns, so that they are as described above."
+            *worded([error.note]), " Rename or remove columns, so that they are as described above."
         ) from None
-    return _previewed(Batch(event=event, kind=kind, source=name, rows=rows, notes=edits.worded(notes)))
+    return _previewed(Batch(event=event, kind=kind, source=name, rows=rows, notes=worded(notes)))
 
 
 def of_work(event: Event, files: Sequence[UploadedFile]) -> Batch:
@@ -98,16 +99,16 @@ def summary(event: Event, changes: Sequence[Change]) -> str:
 def apply(batch: Batch) -> str:
     event = batch.event
     with locked(event):
-        if not _move(batch, Batch.State.PREVIEW, Batch.State.APPLIED):
+        if not _change_state(batch, Batch.State.PREVIEW, Batch.State.APPLIED):
             return _SETTLED
         planned = plans.of(batch)
         changes = [one for one in planned if one["after"]]
         log.change(event, f"Imported {batch.source}" if batch.kind != "tracks" else batch.source)
         judges, entries = _apply_members(event, Judge, changes), _apply_members(event, Entry, changes)
-        for one in _of("conflict", changes):
+        for one in _of_kind("conflict", changes):
             one["key"] = [ids.get(pk, pk) for ids, pk in zip((judges, entries), one["key"], strict=True)]
-        roster.add_conflicts(event, [tuple(one["key"]) for one in _of("conflict", changes)])
-        if answers := _of("answer", changes):
+        roster.add_conflicts(event, [tuple(one["key"]) for one in _of_kind("conflict", changes)])
+        if answers := _of_kind("answer", changes):
             log.enter(event, {tuple(one["key"]): _answer(one["after"]) for one in answers})
         batch.uploads.update(batch=None)
         replaced = [one["before"].get("file_id") for one in changes if one["before"]]
@@ -119,7 +120,7 @@ def apply(batch: Batch) -> str:
 
 def _apply_members(event: Event, model: type[roster.Member], changes: list[Change]) -> dict[int, int]:
     """Returns the id that each new one got."""
-    own, known = _of(roster.NOUNS[model][0], changes), model.objects.filter(event=event).in_bulk()
+    own, known = _of_kind(roster.NOUNS[model][0], changes), model.objects.filter(event=event).in_bulk()
     roster.update(event, {known[one["key"]]: one["after"] for one in own if one["before"] is not None})
     new, ids = [one for one in own if one["before"] is None], {}
     for one, member in zip(new, roster.add(event, model, [one["after"] for one in new]), strict=True):
@@ -132,17 +133,17 @@ def undo(batch: Batch) -> str:
     """Put back what the import changed, but for what has been judged or changed again since."""
     event = batch.event
     with locked(event):
-        if not _move(batch, Batch.State.APPLIED, Batch.State.UNDONE):
+        if not _change_state(batch, Batch.State.APPLIED, Batch.State.UNDONE):
             return _SETTLED
         log.change(event, f"Undid: {batch.source}")
         now = {question: (one.marks, one.note) for question, one in log.by_question(event).items()}
-        answers = _of("answer", batch.changes)
+        answers = _of_kind("answer", batch.changes)
         kept = [one["label"] for one in answers if now.get(tuple(one["key"])) != _answer(one["after"])]
         same = [one for one in answers if now.get(tuple(one["key"])) == _answer(one["after"])]
         log.enter(event, {tuple(one["key"]): _answer(one["before"]) if one["before"] else None for one in same})
         judges, entries = roster.judged(event)
         kept += _undo_members(event, Judge, batch.changes, judges) + _undo_members(event, Entry, batch.changes, entries)
-        if barred := {tuple(one["key"]) for one in _of("conflict", batch.changes)}:
+        if barred := {tuple(one["key"]) for one in _of_kind("conflict", batch.changes)}:
             roster.remove_conflicts(event, barred - {*roster.own_work_of(event, list(event.judges.all()))})
         batch.uploads.update(batch=None)
         roster.drop_unused_files(event)
@@ -153,7 +154,7 @@ def _undo_members(event: Event, model: type[roster.Member], changes: list[Change
     """Returns the names of those that could not be put back."""
     known, added, restored, kept = model.objects.filter(event=event).in_bulk(), [], {}, []
     files = {None, *event.uploads.values_list("pk", flat=True)}
-    for one in _of(roster.NOUNS[model][0], changes):
+    for one in _of_kind(roster.NOUNS[model][0], changes):
         if (member := known.get(one["key"])) is None:
             continue
         if one["before"] is None and member.pk not in judged:
@@ -177,11 +178,11 @@ def discard(batch: Batch) -> str:
     return "Discarded. Nothing was changed." if deleted else _SETTLED
 
 
-def _move(batch: Batch, old: Batch.State, new: Batch.State) -> bool:
+def _change_state(batch: Batch, old: Batch.State, new: Batch.State) -> bool:
     return bool(Batch.objects.filter(pk=batch.pk, state=old).update(state=new))
 
 
-def _of(kind: str, changes: list[Change]) -> list[Change]:
+def _of_kind(kind: str, changes: list[Change]) -> list[Change]:
     return [one for one in changes if one["kind"] == kind]
 
 

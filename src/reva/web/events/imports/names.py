@@ -24,8 +24,8 @@ class Names:
 
     def find(self, wanted: Sequence[str | None], places: Sequence[str] = ()) -> list[int]:
         ids = []
-        for position, key in enumerate(roster.folded([name or "" for name in wanted])):
-            matches, name = self._whole.get(key) or self._parts[key], wanted[position] or ""
+        names = [name or "" for name in wanted]
+        for position, (name, matches) in enumerate(zip(names, self._matches(names), strict=True)):
             if len(matches) != 1:
                 cause = f"There is more than one {self._noun} {name!r}."
                 if not name:
@@ -38,5 +38,8 @@ class Names:
 
     def completed(self, names: Sequence[str]) -> list[str]:
         """Each name as it is listed, where it can mean only one."""
-        matches = [self._whole.get(key) or self._parts[key] for key in roster.folded(names)]
+        matches = self._matches(names)
         return [self._names[min(ids)] if len(ids) == 1 else name for name, ids in zip(names, matches, strict=True)]
+
+    def _matches(self, names: Sequence[str]) -> list[set[int]]:
+        return [self._whole.get(key) or self._parts[key] for key in roster.folded(names)]

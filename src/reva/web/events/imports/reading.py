@@ -115,10 +115,8 @@ def orders(given: Given, headings: Sequence[str]) -> Read:
     judge, *_ = map(table.column, ("judge", *headings[:2]))
     columns = [column for heading in headings for column in table.matching(heading)]
     shown = [[name for name in row if name] for row in zip(*map(table.text, columns), strict=True)]
-    table, shown = (
-        table.without(np.array([not row for row in shown], bool), "with no entries"),
-        list(filter(None, shown)),
-    )
+    table = table.without(np.array([not row for row in shown], bool), "with no entries")
+    shown = [row for row in shown if row]
     return _answers(table, judge, shown, [list(range(1, len(row) + 1)) for row in shown], columns)
 
 

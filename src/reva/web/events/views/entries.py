@@ -13,8 +13,9 @@ from reva.web.events.forms.organising import EntryForm, TrackForm, WorkForm
 from reva.web.events.imports import batches
 from reva.web.events.models import Entry, Event
 from reva.web.events.transactions import locked
-from reva.web.events.views.common import attempt, in_event, page_of, posted, show
+from reva.web.events.views.common import attempt, in_event, show
 from reva.web.events.views.imports import Importing
+from reva.web.pages import page_of, posted
 
 # A PDF is left to the browser's own viewer, and an image was drawn anew. Neither may load or run anything.
 WORK_POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'self'"

@@ -14,7 +14,8 @@ from reva.web.events import coverage, lifecycle, rehearsal, standings
 from reva.web.events.forms.organising import EventForm
 from reva.web.events.log import written
 from reva.web.events.models import Event, Line
-from reva.web.events.views.common import attempt, in_event, page_of, posted, show
+from reva.web.events.views.common import attempt, in_event, show
+from reva.web.pages import page_of, posted
 
 
 @organiser_only

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from typing import Any
 
 from django import forms
-from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -15,7 +14,8 @@ from reva.core.errors import RevaError
 from reva.web.events.forms.organising import ImportForm
 from reva.web.events.imports import batches, plans
 from reva.web.events.models import Batch, Event
-from reva.web.events.views.common import attempt, in_event, page_of, posted, show
+from reva.web.events.views.common import attempt, in_event, show
+from reva.web.pages import flash, page_of, posted
 
 _PAGES = {"entries": "entries", "tracks": "entries", "judges": "judges", "conflicts": "conflicts", "answers": "scores"}
 
@@ -46,7 +46,7 @@ def detail(request: HttpRequest, event: Event, batch: int) -> HttpResponse:
     acts, home = {"apply": batches.apply, "undo": batches.undo, "discard": batches.discard}, _PAGES[found.kind]
     if request.method == "POST":
         if act := acts.get(request.POST.get("action", "")):
-            messages.success(request, act(found)[:1500])
+            flash(request, act(found))
         return redirect(home, event.pk)
     changes, refusal = found.changes, ""
     if found.state == Batch.State.PREVIEW:

@@ -13,8 +13,9 @@ from reva.web.access.models import Key
 from reva.web.events import coverage, log, passes, roster, standings
 from reva.web.events.forms.organising import ConflictForm, JudgeForm
 from reva.web.events.models import Conflict, Event, Judge
-from reva.web.events.views.common import attempt, in_event, page_of, posted, show
+from reva.web.events.views.common import attempt, in_event, show
 from reva.web.events.views.imports import Importing
+from reva.web.pages import page_of, posted
 
 
 @in_event

@@ -15,8 +15,9 @@ from reva.web.access.audience import Request, judge_only
 from reva.web.events import dealing, log, queries, tasks
 from reva.web.events.forms.answering import AnswerForm
 from reva.web.events.models import Entry, Event, Judge, Line, Task
-from reva.web.events.views.common import attempt, posted
+from reva.web.events.views.common import attempt
 from reva.web.events.views.entries import served
+from reva.web.pages import posted
 
 SKIPPED = {
     Line.Kind.BUSY: "{} will come back later.",
@@ -90,7 +91,7 @@ def file(request: Request, entry: int) -> HttpResponse:
 @judge_only
 def history(request: Request) -> HttpResponse:
     judge = request.judge
-    own = [one for one in log.judgments(judge.event, judge=judge) if one.left_out != "conflict"]
+    own = log.own_judgments(judge)
     answered = (log.latest_orders(own) if judge.event.is_ordered else own)[::-1]
     title = f"Your {judge.event.noun}s"
     return _render(request, "history", answered=answered, unanswered=_unanswered(judge), title=title)

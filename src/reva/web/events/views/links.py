@@ -5,7 +5,6 @@ from __future__ import annotations
 from urllib.parse import urlsplit
 
 import segno
-from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -13,10 +12,11 @@ from django.views.decorators.http import require_POST
 
 from reva.web.access import keys
 from reva.web.access.models import Key
-from reva.web.addresses import is_loopback, origins
+from reva.web.addresses import is_loopback
 from reva.web.events import passes
 from reva.web.events.models import Event
 from reva.web.events.views.common import in_event, show
+from reva.web.pages import origin_for_phones
 
 _DOORS = {"link": ("sign-in", ""), "join": ("join", "Scan to join as a judge"), "results": ("results", "Results")}
 
@@ -73,11 +73,3 @@ def sheet(request: HttpRequest, event: Event, sheet: str) -> HttpResponse:
         personal=Key.Kind.LINK in kinds,
         unreachable=is_loopback(urlsplit(origin).hostname or ""),
     )
-
-
-def origin_for_phones(request: HttpRequest) -> str:
-    """The organiser's own address, unless that is `localhost`, which on a phone is the phone."""
-    own = f"{request.scheme}://{request.get_host()}"
-    host = urlsplit(own).hostname or ""
-    local = is_loopback(host) or host == settings.HOST
-    return settings.PUBLIC_URL or (origins(settings.HOST, request.get_port())[0] if local else own)

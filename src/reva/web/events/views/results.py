@@ -12,7 +12,8 @@ from django.views.decorators.http import require_POST
 
 from reva.web.events import export, snapshots, standings, tables
 from reva.web.events.models import Event
-from reva.web.events.views.common import download, in_event, page_of, show
+from reva.web.events.views.common import in_event, show
+from reva.web.pages import download, page_of
 
 SCREEN_ROWS = 10
 

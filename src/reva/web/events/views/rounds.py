@@ -11,7 +11,8 @@ from django.views.decorators.http import require_POST
 from reva.web.events import rounds
 from reva.web.events.forms.organising import RoundForm
 from reva.web.events.models import Event, Round, Task
-from reva.web.events.views.common import attempt, in_event, page_of, posted, show
+from reva.web.events.views.common import attempt, in_event, show
+from reva.web.pages import page_of, posted
 
 
 @in_event

@@ -15,8 +15,9 @@ from reva.web.events import log, tables
 from reva.web.events.forms.answering import CorrectionForm, PaperForm
 from reva.web.events.models import Event, Question
 from reva.web.events.transactions import locked
-from reva.web.events.views.common import attempt, in_event, page_of, posted, show
+from reva.web.events.views.common import attempt, in_event, show
 from reva.web.events.views.imports import Importing
+from reva.web.pages import page_of, posted
 
 
 @in_event
