@@ -10,7 +10,7 @@ from PIL import Image
 from web.people import make_event, score, signed_in, text_of
 
 from reva.web.events import dealing, log, roster, standings
-from reva.web.events.imports import reading
+from reva.web.events.imports import reading, work
 from reva.web.events.models import Conflict, Entry
 
 PDF = b"%PDF-1.4\n%%EOF"
@@ -193,3 +193,17 @@ def test_a_page_is_not_taken_for_work(send, name):
     event, page = make_event(entries=1), b'<svg xmlns="http://www.w3.org/2000/svg"><script>alert(1)</script></svg>'
     assert "cannot be shown" in send(event, f"entries/{event.entries.get().pk}", name="P1", work=Upload(name, page))
     assert not event.uploads.exists()
+
+
+def test_a_scan_of_several_pages_is_not_cut_to_its_first(send):
+    event, page, scan = make_event(entries=1), Image.new("L", (20, 30)), io.BytesIO()
+    page.save(scan, "TIFF", save_all=True, append_images=[page])
+    assert "has several pages" in send(event, "entries", action="upload", works=[Upload("P1.tif", scan.getvalue())])
+    assert not event.uploads.exists()
+
+
+@pytest.mark.parametrize("kind", ["PNG", "TIFF"])
+def test_a_scan_in_16_bits_keeps_its_greys(kind):
+    Image.new("I;16", (20, 30), 100 * 257).save(scan := io.BytesIO(), kind)
+    (shown,) = work.prepared([("scan", scan.getvalue())])
+    assert Image.open(io.BytesIO(shown.content)).getpixel((0, 0)) == (100, 100, 100, 255)

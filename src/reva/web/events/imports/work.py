@@ -47,9 +47,16 @@ def _image(name: str, data: bytes) -> tuple[str, bytes]:
 
     try:
         with Image.open(io.BytesIO(data), formats=_IMAGES) as opened:
+            if opened.format == "TIFF" and getattr(opened, "n_frames", 1) > 1:
+                raise RevaError(f"{name} has several pages, and judges would see only the first. Save it as a PDF.")
             is_photo = opened.format in ("JPEG", "MPO", "WEBP") and not opened.has_transparency_data
-            opened.thumbnail((MOST_PIXELS, MOST_PIXELS))
-            image = ImageOps.exif_transpose(opened).convert("RGB" if is_photo else "RGBA")
+            image: Image.Image = opened
+            if opened.mode.startswith("I;16"):  # Pillow would clip a 16-bit scan's greys to white.
+                image = ImageOps.exif_transpose(opened).convert("I").point(lambda grey: grey / 257).convert("L")
+            image.thumbnail((MOST_PIXELS, MOST_PIXELS))
+            image = ImageOps.exif_transpose(image).convert("RGB" if is_photo else "RGBA")
+    except RevaError:
+        raise
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
         raise RevaError(f"{name} cannot be shown. Save it as a PDF, a JPEG or PNG image, or a .txt file.") from None
     image.info.clear()
