@@ -88,7 +88,8 @@ def bidding(seed, papers, reviewers):
 
 
 def bids_met(given):
-    return reva.assign(**given).info["preference"]
+    """Papers and reviewers are both just numbered here, so a shared number is no authorship."""
+    return reva.assign(**given, allow_own_work=True).info["preference"]
 
 
 def bids_as_arrays(given):

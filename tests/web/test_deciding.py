@@ -41,6 +41,8 @@ def test_an_analysis_is_decided_announced_and_drawn_once(organiser):
     assert "drawn only once" in text_of(organiser.post(announced, {"action": "draw", "seed": "luckier"}))
     again = organiser.post(f"{report.url}decide/", {"budget": "500k", "cost": "amount", "keep_entries": "on"})
     assert again.status_code == 302 and Decision.objects.count() == 3
+    organiser.post(f"{drawn}delete/")
+    assert organiser.post(announced, {"action": "draw", "seed": "luckier"}).status_code == 404
 
 
 def test_rules_that_cannot_be_kept_are_explained_without_flags(organiser):

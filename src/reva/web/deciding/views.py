@@ -198,7 +198,7 @@ def _download(decision: Decision, name: str, content: str | bytes) -> HttpRespon
 def delete(request: HttpRequest, decision: int) -> HttpResponse:
     found = get_object_or_404(Decision, pk=decision)
     _log(found, f"Deleted the decision with the fingerprint {found.summary['fingerprint']}.")
-    found.delete()
+    (found.announced or found).delete()  # Or the same announcement could be drawn again.
     return redirect("event-decide", found.event_id) if found.event_id else redirect("dataset", found.dataset_id)
 
 
