@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 
 from reva.arrays import Ints
+from reva.core.names import drop_unused
 from reva.core.provenance import Provenance
 
 
@@ -74,13 +75,11 @@ class Observations(ABC):
 
     def _part(self, chosen: Ints, *codes: Ints) -> tuple[Self, list[Ints]]:
         """A copy for the chosen observations, less the items that their `codes` never name, and the new codes."""
-        part, used = copy.copy(self), np.zeros(self.size, dtype=bool)
-        for column in codes:
-            used[column] = True
-        part.items, part._positions = self.items.filter(used), self.positions(chosen)
-        part.attributes = self.attributes.filter(used) if self.attributes.width else self.attributes
-        renumbered = (np.cumsum(used) - 1).astype(np.int32)
-        return part, [renumbered[column] for column in codes]
+        part = copy.copy(self)
+        kept, renumbered = drop_unused(pl.int_range(self.size, eager=True), *codes)
+        part.items, part._positions = self.items[kept], self.positions(chosen)
+        part.attributes = self.attributes[kept] if self.attributes.width else self.attributes
+        return part, [column.astype(np.int32, copy=False) for column in renumbered]
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self.summary}>"
