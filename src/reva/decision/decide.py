@@ -21,7 +21,7 @@ from reva.decision.options import Rules
 from reva.decision.outcome import gradings, lottery_by_rank, settle
 from reva.decision.result import Decision, Terms, estimates_of
 from reva.models.posterior import Posterior
-from reva.numerics.whole import levels
+from reva.numerics.whole import coarse_levels
 from reva.ranking.result import Ranking
 
 _FOR_GRADES = {"bands", "anchors", "within", "exclude", "agenda"}
@@ -60,7 +60,7 @@ def _lotteries(terms: Terms, chance: Floats) -> dict[str, Lottery]:
     for contest, chosen in laid_out(terms):
         limits, free = contest.limits, contest.free
         if (posterior := _posterior(terms.ranking, contest.track, free)) is not None:
-            alike = pools(limits, rank[free], levels(posterior.sd) // 1024)
+            alike = pools(limits, rank[free], coarse_levels(posterior.sd))
             if limits.is_plain:
                 chance[free] = plain_chance(limits, posterior)
             else:

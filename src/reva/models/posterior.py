@@ -11,7 +11,7 @@ from reva.arrays import Floats, Ints
 from reva.models.drawn_ranks import DrawnRanks
 from reva.models.rank_ranges import IndependentRanks
 from reva.numerics.normal import Z90
-from reva.numerics.whole import levels
+from reva.numerics.whole import coarse_levels, levels
 
 # Draws times items. A chance then has a standard error of at most 0.008 up to 250 items, and 0.016 up to 1,000.
 _DRAWN_CELLS = 1_000_000
@@ -125,7 +125,7 @@ class Posterior:
 
 def _canonical(mean: Floats, variance: Floats) -> tuple[Ints, Ints]:
     """An order of the items that owes nothing to their names, and one label for those that it cannot tell apart."""
-    keys = np.array([levels(mean), levels(variance) // 1024])
+    keys = np.array([levels(mean), coarse_levels(variance)])
     order, twins = np.lexsort(keys[::-1]), np.empty(len(mean), dtype=np.intp)
     twins[order] = np.cumsum(np.append(False, np.diff(keys[:, order]).any(0)))
     return order, twins

@@ -25,6 +25,11 @@ def levels(values: Floats) -> Floats:
     return np.rint(rescaled(values))
 
 
+def coarse_levels(spreads: Floats) -> Floats:
+    """Levels of about a millionth of the range, for telling which spreads are alike."""
+    return levels(spreads) // 1024
+
+
 def whole_numbers(values: Floats, magnitudes: Floats | float = 0) -> tuple[Ints, float]:
     """`values` as multiples of a unit, and the unit: their common divisor, or else a billionth of the largest.
 
