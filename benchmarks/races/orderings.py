@@ -31,7 +31,8 @@ def panel(items, judges, count, seed, skew=0.0):
     item = np.append(np.arange(items), rng.choice(items, count - items, p=popularity / popularity.sum()))
     judge = rng.integers(judges, size=count)
     score = np.clip(np.rint(3 + rng.normal(0, 0.7, items)[item] + rng.normal(size=count)), 1, 5)
-    return pl.DataFrame({"judge": names("judge-", judge), "item": names("item-", item), "score": score})
+    frame = pl.DataFrame({"judge": names("judge-", judge), "item": names("item-", item), "score": score})
+    return frame.unique(["judge", "item"], keep="first", maintain_order=True)
 
 
 def season(teams, count, seed, reach=None):
