@@ -6,7 +6,8 @@ from scipy.optimize import linprog
 from scipy.sparse import csr_array
 
 from reva.numerics.flow_matching import Slots, match
-from reva.numerics.flow_pairs import Eligibility, counting
+from reva.numerics.flow_pairs import Eligibility
+from reva.numerics.grouping import counting
 
 
 def best_by_lp(items, judges, allowed, gains):

@@ -86,8 +86,8 @@ def test_upper_limits_let_preferences_decide_the_loads():
     ("arguments", "message"),
     [
         ({"judges": ["a"]}, "Say how much to deal"),
-        ({"judges": {"a": -1}}, "load of 'a' must be a whole number"),
-        ({"judges": {"a": 1.5}}, "load of 'a' must be a whole number"),
+        ({"judges": {"a": -1}}, "load for 'a' must be a whole number"),
+        ({"judges": {"a": 1.5}}, "load for 'a' must be a whole number"),
         ({"judges": {"a": 1, "A": 2}}, "listed twice, with different loads"),
         ({"judges": {}}, "judges is empty"),
         ({"items": "xy"}, "must be a list of names"),

@@ -143,9 +143,9 @@ def test_predictions_favour_the_better_side_and_add_up(method):
         ("markov", {"damping": 1.5}, "damping must be"),
         ("markov", {"votes": "yards=1"}, "no pair of columns for 'yards'"),
         ("markov", {"votes": "losses=0"}, "not all 0"),
-        ("elo", {"k": 0}, "above 0"),
+        ("elo", {"k": 0}, "k must be a number from 1e-9"),
         ("borda", {}, "needs ranked lists"),
-        ("massey", {"unlisted": "last"}, "unlisted= applies only"),
+        ("massey", {"unlisted": "last"}, "unlisted applies only"),
     ],
 )
 def test_bad_options_are_refused(method, options, message):

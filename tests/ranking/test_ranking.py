@@ -51,7 +51,7 @@ def test_leniency_is_positive_for_a_generous_judge_in_either_direction():
     [
         ({"top": 0}, "top must be"),
         ({"top": 1.5}, "top must be"),
-        ({"unlisted": "first"}, "unlisted= must be"),
+        ({"unlisted": "first"}, "unlisted must be"),
         ({"method": "meen"}, "Did you mean 'mean'"),
         ({"within": "track"}, "no column 'track'"),
         ({"method": "mhits", "floor": "low"}, "floor must be a number"),

@@ -76,7 +76,7 @@ def test_several_methods_are_compared_on_weighted_games(organiser):
     refused = organiser.post(
         page.url, {"action": "rank", "kind": "games", "ranking-methods": "elo", "ranking-elo-k": "x"}
     )
-    assert refused.status_code == 400 and "k must be a number" in text_of(refused)
+    assert refused.status_code == 400 and 'setting "K" must be a number' in text_of(refused)
 
 
 def test_a_doubt_is_settled_in_the_form_and_only_ticked_criteria_count(organiser):
@@ -248,7 +248,7 @@ def test_failures_evict_no_report_and_a_late_stop_keeps_the_reading(organiser, m
     page = upload(organiser, CONFERENCE)
     good = send(organiser, page, "rank", ranking={"methods": "mean"})
     for _ in range(4):
-        send(organiser, page, "rank", ranking={"methods": "reva", "reva-constant": -1})
+        send(organiser, page, "rank", ranking={"methods": "markov", "markov-votes": "yards=1"})
     assert fetched(organiser, good).status_code == 200 and Job.objects.exclude(problem="").count() <= 3
     organiser.post(f"/jobs/{Job.objects.get(task='preview').pk}/delete/")
     assert "Read 180 scores" in text_of(organiser.get(page.url))

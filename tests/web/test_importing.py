@@ -207,3 +207,20 @@ def test_a_scan_in_16_bits_keeps_its_greys(kind):
     Image.new("I;16", (20, 30), 100 * 257).save(scan := io.BytesIO(), kind)
     (shown,) = work.prepared([("scan", scan.getvalue())])
     assert Image.open(io.BytesIO(shown.content)).getpixel((0, 0)) == (100, 100, 100, 255)
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Title,Applicant\nSolar kiln,judge-1\nSeed bank,maker-b", ["Solar kiln", "Seed bank"]),
+        ("Applicant,Project title\njudge-1,Solar kiln\nmaker-b,Seed bank", ["Solar kiln", "Seed bank"]),
+        ("Title,Applicant\nSeed bank,judge-1\nSeed bank,maker-b", ["Seed bank (1)", "Seed bank (2)"]),
+    ],
+)
+def test_entries_with_titles_do_not_go_by_their_makers(send, text, names):
+    event = make_event(0, 1)
+    send(event, "entries", action="import", text=text)
+    entries = list(event.entries.order_by("pk"))
+    assert [entry.name for entry in entries] == names
+    assert [entry.attributes["Applicant"] for entry in entries] == ["judge-1", "maker-b"]
+    assert [conflict.entry for conflict in Conflict.objects.filter(judge__event=event)] == entries[:1]

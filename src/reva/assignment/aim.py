@@ -17,6 +17,7 @@ from reva.assignment.roll import Roll
 from reva.assignment.tracks import Tracks
 from reva.core.errors import RevaError, whole_number
 from reva.core.names import MISSING, locate
+from reva.core.notes import Note
 from reva.core.scores import Scores
 
 Top = int | Mapping[str, int] | None
@@ -34,7 +35,7 @@ def checked_top(top: Top, tracks: Tracks, per_track: bool) -> list[Cut]:
     if (per_track or isinstance(top, Mapping)) and not len(tracks.names):
         raise RevaError("To aim at each track's own cut, give the items' tracks.")
     if isinstance(top, Mapping):
-        return [Cut(tracks.code(name), whole_number(f"top for {name!r}", places, 1)) for name, places in top.items()]
+        return [Cut(tracks.code(name), whole_number("top", places, 1, of=name)) for name, places in top.items()]
     places = None if top is None else whole_number("top", top, 1)
     return [Cut(track, places) for track in range(len(tracks.names))] if per_track else [Cut(None, places)]
 
@@ -101,6 +102,6 @@ class Aim:
         settled = floor_met and not self._unscored.any() and all(contest.settled for contest in self._contests)
         return {"expected_misses": sum(misses), "settled": settled}
 
-    def notes(self, floor_met: bool) -> list[str]:
+    def notes(self, floor_met: bool) -> list[Note]:
         settled = [contest for contest in self._contests if floor_met and contest.settled]
         return [settled_note(contest.misses or 0, contest.places, contest.track) for contest in settled]

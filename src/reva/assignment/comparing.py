@@ -111,8 +111,8 @@ class Comparing:
                     advance()
         return choices
 
-    def _notes(self, engine: Engine, items: pl.Series) -> list[str]:
-        notes: list[str] = []
+    def _notes(self, engine: Engine, items: pl.Series) -> list[Note]:
+        notes: list[Note] = []
         if (owed := engine.owed()).any():
             short = items.filter(owed > 0)
             cause = f"{counted(len(short), 'item')} cannot be shown {counted(self.floor, 'time')}: {quoted(short)}."

@@ -13,7 +13,8 @@ from scipy.sparse.csgraph import minimum_spanning_tree
 from reva.arrays import Flags, Floats, Ints
 from reva.assignment.round import Round
 from reva.core.groups import components
-from reva.numerics.flow_pairs import Gains, counting, gain_of
+from reva.numerics.flow_pairs import Gains, gain_of
+from reva.numerics.grouping import turns
 
 _NOBODY = -1
 _TRADES = 200_000  # weighed in one pass
@@ -150,5 +151,4 @@ def _gain(gains: Gains | None, item: Ints, judge: Ints) -> Floats:
 
 def _from_each(group: Ints, most: int) -> Ints:
     """At most so many positions, taking from the groups in turn."""
-    order = np.argsort(group, kind="stable")
-    return order[np.argsort(counting(np.bincount(group))[1], kind="stable")[: max(most, 1)]]
+    return np.lexsort((group, turns(group)))[: max(most, 1)]

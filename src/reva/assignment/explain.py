@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import numpy as np
 import polars as pl
 
 from reva.assignment import shortfall
@@ -11,16 +10,14 @@ from reva.assignment.connect import Deal
 from reva.assignment.reasons import EVEN, LINK, floor_reason
 from reva.core.notes import Note, Setting
 from reva.core.wording import counted, quoted
-from reva.numerics.flow_pairs import counting
+from reva.numerics.grouping import turns
 
 
 def reasons(deal: Deal, aim: Aim | None, strategy: str) -> pl.Series:
     """Why each review was dealt. An item's first new reviews are those that the floor calls for."""
     otherwise = "near the judge's other items" if strategy == "layered" else EVEN
     round_, item = deal.round, deal.item
-    earlier = np.empty(len(item), np.int64)
-    earlier[np.lexsort((deal.links, item))] = counting(np.bincount(item))[1]
-    for_floor = earlier < round_.owed[item]
+    for_floor = turns(item, by=deal.links) < round_.owed[item]
     aimed = aim.reason if aim else lambda _: otherwise
     floor = floor_reason(round_.floor, round_.exact)
     words = [
@@ -30,9 +27,9 @@ def reasons(deal: Deal, aim: Aim | None, strategy: str) -> pl.Series:
     return pl.Series(words, dtype=pl.String)
 
 
-def notes(deal: Deal, owed: int, strategy: str) -> list[str]:
+def notes(deal: Deal, owed: int, strategy: str) -> list[Note]:
     round_, taken = deal.round, deal.taken()
-    found: list[str] = []
+    found: list[Note] = []
     if owed:
         short = round_.items.filter(deal.counts() < round_.floor)
         cause = f"Still owed after this round: {counted(owed, 'review')}, to bring {counted(len(short), 'item')} to "

@@ -198,7 +198,7 @@ class Judging:
             return self._budget.spent()
 
     @property
-    def notes(self) -> tuple[str, ...]:
+    def notes(self) -> tuple[Note, ...]:
         """What the organiser should know, above all whether the loads and the budget can still reach the floor."""
         with self._lock:
             return (*self._notes, *self._budget.shortfall(self._items.names))

@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from reva.arrays import Ints
 from reva.assignment.round import Round
-from reva.numerics.flow_pairs import counting
+from reva.numerics.grouping import counting
 
 
 def runs(round_: Round, order: Ints, seats: Ints, loads: Ints) -> csr_array:

@@ -43,7 +43,7 @@ class RoundLists:
     keywords: dict[str, Any]
     entries: pl.DataFrame
     judges: pl.DataFrame
-    notes: list[str]
+    notes: list[Note]
 
 
 def reading_lists(assign: Assign) -> Assign:
@@ -51,7 +51,7 @@ def reading_lists(assign: Assign) -> Assign:
 
     @wraps(assign)
     def run(items: Any, judges: Any, **keywords: Any) -> Plan:
-        notes: list[str] = []
+        notes: list[Note] = []
         keywords |= {"items": items, "judges": judges}
         if _is_roster(items) or _is_roster(judges):
             keywords = _with_rosters(keywords, notes)
@@ -65,7 +65,7 @@ def reading_lists(assign: Assign) -> Assign:
     return cast(Assign, run)
 
 
-def _with_rosters(given: dict[str, Any], notes: list[str]) -> dict[str, Any]:
+def _with_rosters(given: dict[str, Any], notes: list[Note]) -> dict[str, Any]:
     """What the caller gave outright wins over what a roster says."""
     sources = {
         side: given[side] if _is_roster(given[side]) else {side[:-1]: as_names(given[side], side)}
@@ -84,7 +84,7 @@ def _with_rosters(given: dict[str, Any], notes: list[str]) -> dict[str, Any]:
     return keywords
 
 
-def _without_withdrawn(given: dict[str, Any], data: Observations, notes: list[str]) -> dict[str, Any]:
+def _without_withdrawn(given: dict[str, Any], data: Observations, notes: list[Note]) -> dict[str, Any]:
     items = as_names(given["items"], "items")
     stays = locate(items, pl.Series(data.withdrawn)) == MISSING
     changes: dict[str, Any] = {"items": items.filter(stays)}
@@ -97,7 +97,7 @@ def _without_withdrawn(given: dict[str, Any], data: Observations, notes: list[st
     return changes
 
 
-def _with_barred(given: dict[str, Any], data: Observations, notes: list[str]) -> dict[str, Any]:
+def _with_barred(given: dict[str, Any], data: Observations, notes: list[Note]) -> dict[str, Any]:
     """The scores may know a judge by a bare name or an address, so each stands for every judge that it could."""
     items, judges = as_names(given["items"], "items"), as_names(given["judges"], "judges")
     people: dict[str, list[str]] = {}
@@ -171,9 +171,9 @@ def read_lists(
     return RoundLists(keywords, entries, panel, notes)
 
 
-def _renaming(names: pl.Series, aliases: Mapping[str, str], notes: list[str]) -> dict[str, str | None]:
+def _renaming(names: pl.Series, aliases: Mapping[str, str], notes: list[Note]) -> dict[str, str | None]:
     """By folded name: whom each alias stands for, and None for those left out. A listed name stands for itself."""
-    out = [name for note in notes if isinstance(note, Note) and note.kind == LEFT_OUT for name in note.names]
+    out = [name for note in notes if note.kind == LEFT_OUT for name in note.names]
     meanings: dict[str, str | None] = {**dict.fromkeys(out), **aliases}
     keys, own = name_keys(pl.Series(list(meanings), dtype=pl.String)), set(name_keys(names))
     return {key: meaning for key, meaning in zip(keys, meanings.values(), strict=True) if key not in own}

@@ -41,7 +41,7 @@ def round_loads(
 def _bounds(judge: str, load: Any) -> tuple[float, float]:
     ends = load if isinstance(load, tuple | list) and len(load) == 2 else (None, load)
     least, most = (
-        default if end is None else float(whole_number(f"The load of {judge!r}", _whole(end), 0))
+        default if end is None else float(whole_number("load", _whole(end), 0, of=judge))
         for end, default in zip(ends, (0.0, np.inf), strict=True)
     )
     if least > most:

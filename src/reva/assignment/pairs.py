@@ -15,13 +15,14 @@ from reva.assignment.plan import Plan
 from reva.assignment.roll import Roll, as_names
 from reva.core.errors import RevaError
 from reva.core.names import MISSING, encode
+from reva.core.notes import Note
 from reva.reading.columns import named_for
 from reva.reading.table import Table
 
-Reader = Callable[[Any], tuple[pl.DataFrame, list[str]]]
+Reader = Callable[[Any], tuple[pl.DataFrame, list[Note]]]
 
 
-def as_pairs(given: Any, what: str, read: Reader, notes: list[str], value: str | None = None) -> pl.DataFrame | None:
+def as_pairs(given: Any, what: str, read: Reader, notes: list[Note], value: str | None = None) -> pl.DataFrame | None:
     """A frame of judge and item, and `value` if named, or None where there are no pairs."""
     if given is None:
         return None

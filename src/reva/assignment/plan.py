@@ -10,6 +10,7 @@ from typing import Any, Literal
 import polars as pl
 
 from reva.core.errors import RevaError
+from reva.core.notes import Note, Setting
 from reva.core.result import backend
 
 
@@ -21,7 +22,7 @@ class Plan:
     """
 
     table: pl.DataFrame
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
     info: Mapping[str, Any]
     emails: Mapping[str, str] = field(default_factory=dict, repr=False)
 
@@ -42,5 +43,5 @@ class Plan:
     def write(self, path: str | PathLike[str], layout: Literal["plain", "hotcrp"] = "plain") -> None:
         """Save the plan in the format that the path's ending names, such as .csv or .xlsx."""
         if layout not in ("plain", "hotcrp"):
-            raise RevaError(f"layout must be plain or hotcrp, not {layout!r}.")
+            raise RevaError(Setting("layout"), f" must be plain or hotcrp, not {layout!r}.", kind="bad-option")
         backend("write").write_table(self.hotcrp() if layout == "hotcrp" else self.table, path)

@@ -20,7 +20,6 @@ from reva.core.lists import Lists
 from reva.core.names import MISSING
 from reva.core.notes import Note
 from reva.core.wording import counted
-from reva.reading.columns import plain
 from reva.reading.rosters.columns import as_table
 from reva.reading.table import Table
 
@@ -47,7 +46,7 @@ def last_task(data: Games | Lists | None) -> int:
     return max([len(data), *data.judges.str.extract(r" #(\d{1,9})$").drop_nulls().cast(int)])
 
 
-def pending_tasks(given: Any, items: Roll, panel: Panel, notes: list[str]) -> list[tuple[int, tuple[int, ...]]]:
+def pending_tasks(given: Any, items: Roll, panel: Panel, notes: list[Note]) -> list[tuple[int, tuple[int, ...]]]:
     """From an earlier plan, its file, Tasks, or rows of a judge and her items."""
     given = given.table if isinstance(given, Plan) else given
     if isinstance(given, str | PathLike | Table) or hasattr(given, "columns"):
@@ -72,7 +71,7 @@ def _flat(row: Any) -> list[Any]:
 
 
 def _rows(table: Table) -> list[Any]:
-    column = {plain(name): name for name in table.columns}
+    column = table.plain_columns
     for roles in (("judge", "a", "b"), ("judge", "task", "item")):
         if column.keys() >= set(roles):
             frame = pl.DataFrame({role: table.text(column[role]) for role in roles}).drop_nulls()

@@ -14,6 +14,7 @@ from reva.core.errors import RevaError
 from reva.core.names import MISSING, as_text, encode, locate
 from reva.core.notes import Note
 from reva.core.wording import quoted, suggestion
+from reva.reading.frames import cell_text
 
 
 def as_names(values: Iterable[Any], what: str) -> pl.Series:
@@ -21,13 +22,7 @@ def as_names(values: Iterable[Any], what: str) -> pl.Series:
         return as_text(values)
     if isinstance(values, str | bytes) or not isinstance(values, Iterable) or hasattr(values, "columns"):
         raise RevaError(f"{what} must be a list of names, not {type(values).__name__}.")
-    return pl.Series([value if type(value) is str else _as_name(value) for value in values], dtype=pl.String)
-
-
-def _as_name(value: Any) -> str | None:
-    if isinstance(value, float):
-        return None if np.isnan(value) else str(value).removesuffix(".0")
-    return None if value is None else str(value)
+    return pl.Series([value if type(value) is str else cell_text(value) for value in values], dtype=pl.String)
 
 
 class Roll:
@@ -40,7 +35,7 @@ class Roll:
             raise RevaError(f"Name {np.argmax(self.codes == MISSING) + 1} in the list of {noun}s is blank.")
         repeated = self.names.filter(np.bincount(self.codes, minlength=len(self)) > 1)
         said = f"Listed more than once, and taken as one {noun}: {quoted(repeated)}."
-        self.notes: list[str] = [Note("repeats", said, names=repeated)] if len(repeated) else []
+        self.notes: list[Note] = [Note("repeats", said, names=repeated)] if len(repeated) else []
         self.aliases: dict[str, int] = {}
 
     def __len__(self) -> int:

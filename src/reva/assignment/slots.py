@@ -9,7 +9,7 @@ import numpy as np
 from reva.arrays import Floats, Ints
 from reva.assignment.round import Round
 from reva.numerics.flow_matching import Slots
-from reva.numerics.flow_pairs import counting
+from reva.numerics.grouping import counting
 
 # What one more review of each item is worth, given how many it has whose scores are not yet known.
 Worth = Callable[[Ints, Ints], Floats]

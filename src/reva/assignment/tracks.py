@@ -47,7 +47,7 @@ class Tracks:
             raise RevaError(f"No item is in a track {name!r}.{suggestion(str(name), self.names)}")
         return int(code)
 
-    def suiting(self, judge: Ints, tracks: pl.Series, judges: int, notes: list[str]) -> tuple[Ints, Ints, Flags]:
+    def suiting(self, judge: Ints, tracks: pl.Series, judges: int, notes: list[Note]) -> tuple[Ints, Ints, Flags]:
         """Each item's kind, each judge's kind, and which suit. A judge with tracks sees only the items in them."""
         if not len(judge):
             return np.zeros(self.size, np.int64), np.zeros(judges, np.int64), np.ones((1, 1), bool)

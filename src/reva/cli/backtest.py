@@ -43,7 +43,7 @@ def command(
 
     Example: reva backtest games.csv -m dynamic,elo --since 2024-01-01
     """
-    from reva.report.write import TABLE_SUFFIXES, save, table_bytes
+    from reva.report.write import TABLE_SUFFIXES, write_table
     from reva.studies.backtest import backtest
 
     common.check_outputs(outputs, [file, reading.teams])
@@ -56,6 +56,6 @@ def command(
         data, named_methods(methods), since=since, against=against or (), refits=refits, seed=seed, **settings
     )
     if forecasts:
-        save(table_bytes(tested.forecasts, forecasts.suffix.lower()), forecasts)
+        write_table(tested.forecasts, forecasts)
         say(f"Wrote {forecasts}.")
     common.deliver(tested, tested.text, form, outputs, plot)

@@ -15,6 +15,7 @@ import typer
 
 from reva.cli.console import say
 from reva.core.errors import RevaError
+from reva.core.notes import Note
 
 if TYPE_CHECKING:
     from reva.core.result import Result
@@ -38,6 +39,10 @@ OutputFlag = Annotated[
     ),
 ]
 HideJudgesFlag = Annotated[bool, typer.Option("--hide-judges", help="Name no judge in reports and tables.")]
+MethodFlag = Annotated[str | None, typer.Option("--method", "-m", help="See `reva methods`.")]
+HistoryFlag = Annotated[
+    str | None, typer.Option(metavar="FILE", help="Earlier scores by the same judges, read with the same flags.")
+]
 PlotFlag = Annotated[str | None, typer.Option("--plot", metavar="KIND", help="Which plot a picture file shows.")]
 TopFlag = Annotated[int | None, typer.Option("--top", metavar="K", help="How many can win.")]
 SeedFlag = Annotated[int, typer.Option("--seed", help="Decides whatever is left to chance.")]
@@ -96,7 +101,7 @@ def emit(text: str) -> None:
         raise RevaError(f"Cannot write to standard output: {error.strerror}.", kind="cannot-write") from None
 
 
-def say_notes(notes: Iterable[str]) -> None:
+def say_notes(notes: Iterable[Note]) -> None:
     for note in notes:
         say(f"Note: {note}")
 

@@ -84,7 +84,7 @@ def _rankings(files: list[str], reading: AnyReadingFlags, within: str | None) ->
     from reva.reading.frames import distinct
     from reva.reading.rankings import read_ranking
 
-    given = reading.options()
+    given = reading.given
     if misplaced := given.keys() - _RANKING_FLAGS:
         flag = min(misplaced).replace("_", "-")
         raise RevaError(f"--{flag} does not apply to finished rankings. Give one file of data.")

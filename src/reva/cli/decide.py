@@ -66,10 +66,8 @@ def command(
     entries: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A list of the entries, with their costs, groups or addresses.")
     ] = None,
-    method: Annotated[str | None, typer.Option("--method", "-m", help="See `reva methods`.")] = None,
-    history: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Earlier scores by the same judges, read with the same flags.")
-    ] = None,
+    method: common.MethodFlag = None,
+    history: common.HistoryFlag = None,
     options: common.SetFlag = None,
     unlisted: common.UnlistedFlag = None,
     apart: Annotated[
@@ -106,7 +104,7 @@ def command(
     paths = [Path(path) for path in (*files, entries) if path and Path(path).is_file()]
     sources = {f"{number}-{path.name}": path.read_bytes() for number, path in enumerate(paths, 1)}
     decision = decide(ranking, entries=entries, **rules.given())
-    deliver(decision.with_sources(sources, reading.options()), hide_judges, form, outputs)
+    deliver(decision.with_sources(sources, reading.given), hide_judges, form, outputs)
 
 
 def deliver(decision: Decision, hide_judges: bool, form: common.Format, outputs: list[Path] | None) -> None:

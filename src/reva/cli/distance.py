@@ -9,6 +9,7 @@ import typer
 
 from reva.cli import common
 from reva.cli.console import say
+from reva.core.notes import Note
 
 _MEANINGS = {
     "kendall": "share of pairs in opposite order: 0 is the same, 1 is reversed",
@@ -52,7 +53,7 @@ def command(
     a, b = (read_ranking(source, lower_is_better=lower_is_better, **columns) for source in (first, second))
     for ranking in (a, b):
         say(ranking.summary)
-        common.say_notes(f"{ranking.label}: {note}" for note in ranking.notes)
+        common.say_notes(Note("", f"{ranking.label}: ", note) for note in ranking.notes)
     found = distances(a, b, measures, top=top)
     if form is common.Format.json:
         common.emit(json.dumps(found))

@@ -22,15 +22,13 @@ def command(
         list[str], typer.Argument(metavar="FILE...", help="Scores, games or lists, read as one; - for standard input.")
     ],
     reading: AnyReadingFlags,
-    method: Annotated[str | None, typer.Option("--method", "-m", help="See `reva methods`.")] = None,
+    method: common.MethodFlag = None,
     top: common.TopFlag = None,
     within: Annotated[str | None, typer.Option(metavar="COLUMN", help="Rank and cut each group on its own.")] = None,
     exclude: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="An item that does not compete. May be repeated.")
     ] = None,
-    history: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Earlier scores by the same judges, read with the same flags.")
-    ] = None,
+    history: common.HistoryFlag = None,
     options: common.SetFlag = None,
     unlisted: common.UnlistedFlag = None,
     seed: common.SeedFlag = 0,
@@ -61,7 +59,7 @@ def command(
     from reva.ranking.rank import rank
     from reva.ranking.registry import find_method
     from reva.report.terminal import frame_text
-    from reva.report.write import TABLE_SUFFIXES, save, table_bytes
+    from reva.report.write import TABLE_SUFFIXES, write_table
 
     common.check_outputs(outputs, [*files, reading.teams, fixtures, history])
     common.check_outputs([over_time] if over_time else [], [*files, reading.teams, fixtures, history], TABLE_SUFFIXES)
@@ -97,7 +95,7 @@ def command(
         return f"{text}\n\n{frame_text(ranking.judges)}" if show_judges else text
 
     if over_time:
-        save(table_bytes(ranking.history, over_time.suffix.lower()), over_time)
+        write_table(ranking.history, over_time)
         say(f"Wrote {over_time}.")
     if predict or fixtures:
         forecasts = ranking.forecasts(*predict, home=at_home) if predict else ranking.forecasts(fixtures)

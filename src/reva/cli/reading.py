@@ -40,9 +40,6 @@ class ReadingFlags:
     def teams(self) -> str | None:
         return self.given.get("teams")
 
-    def options(self) -> dict[str, Any]:
-        return dict(self.given)
-
     def read(self, source: str | Sequence[str]) -> Data:
         """Where the file can be read in several ways, ask at a terminal, and elsewhere give each command."""
         from reva.reading.read import read

@@ -26,8 +26,10 @@ _FOR_ANY_LIST = {"case_sensitive", "lower_is_better", "item", "judge", "sheet", 
 
 def read_so_far(path: str | None, reading: ReadingFlags) -> Data | None:
     if path is None:
-        for name in sorted(reading.options().keys() - _FOR_ANY_LIST):
-            raise RevaError(Setting(name), " says how to read --scores, which was not given.", kind="bad-option")
+        if misplaced := reading.given.keys() - _FOR_ANY_LIST:
+            raise RevaError(
+                Setting(min(misplaced)), " says how to read --scores, which was not given.", kind="bad-option"
+            )
         return None
     given = {name: value for name, value in reading.given.items() if name != "sheet" or _is_workbook(path)}
     so_far = AnyReadingFlags(given, reading.arguments).read(path)
@@ -52,7 +54,7 @@ def read_round(
     tables = _tables(
         {what: path for what, path in (paths | {"affinities": affinities}).items() if path}, reading, so_far
     )
-    if so_far is None and (ignored := reading.options().get("ignore")):
+    if so_far is None and (ignored := reading.given.get("ignore")):
         tables = _without(tables, ignored)
     items, panel = (
         tables.pop(what) if what in tables else {role: _names_in(tables, so_far, role, reading)}

@@ -105,7 +105,7 @@ def _population(reading: ReadingFlags, file: str | None, like: str | None, flags
         if stated or like is not None:
             raise RevaError("--bias, --noise, --scale and --like describe generated judges, so they go with no FILE.")
         return reading.read(file)
-    if like is None and reading.options():
+    if like is None and reading.given:
         raise RevaError("There is no file to read, so flags such as --judge do not apply. Did you mean --judges?")
     if "scale" in stated:
         ends = re.fullmatch(r"\s*(-?\d+)\s*(?:-|to|,|\.\.)\s*(-?\d+)\s*", stated["scale"])

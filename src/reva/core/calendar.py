@@ -32,7 +32,7 @@ def spans_seasons(data: Games | Lists) -> bool:
     return dates is not None and not np.isnan(dates).all() and bool(np.ptp(dates[~_doubtful(dates)]) > _SEASONS)
 
 
-def playing_days(games: Games) -> tuple[Floats | None, list[str]]:
+def playing_days(games: Games) -> tuple[Floats | None, list[Note]]:
     """Each game's day, or None without dates. A blank or stray date gives way to that of the row above."""
     if games.date is None or np.isnan(games.date).all():
         return None, []

@@ -59,7 +59,7 @@ def _core(kind: type) -> type:
     return next((core for core in _BECOMES if issubclass(kind, core)), kind)
 
 
-def convert(data: Data, takes: tuple[type, ...], unlisted: str = "unseen") -> tuple[Any, tuple[str, ...]]:
+def convert(data: Data, takes: tuple[type, ...], unlisted: str = "unseen") -> tuple[Any, tuple[Note, ...]]:
     """The data as one of the kinds in `takes`, and notes that say what was done to it."""
     if unlisted not in ("unseen", "last"):
         raise RevaError(Setting("unlisted"), f" must be unseen or last, not {unlisted!r}.")
@@ -78,7 +78,7 @@ def convert(data: Data, takes: tuple[type, ...], unlisted: str = "unseen") -> tu
         unused = Note("covariates-unused", "This method ignores the covariates. bradley-terry and spread use them.")
         return GameTotals(data), (unused,) if data.covariates else ()
 
-    notes: list[str] = []
+    notes: list[Note] = []
     if isinstance(data, Scores):
         batches, pooled = comparable(data)
         lists, ignored = _as_lists(batches), "" if data.weight is None else " The scores' weights play no part."

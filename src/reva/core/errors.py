@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from numbers import Integral
 from typing import Any
 
-from reva.core.notes import Note, Part
+from reva.core.notes import Note, Part, Setting
 
 
 class RevaError(ValueError):
@@ -31,10 +31,11 @@ def as_float(number: Any) -> float:
         return math.nan
 
 
-def whole_number(name: str, value: object, least: int) -> int:
-    """An option's value, checked. The upper limit keeps sums of such numbers within 64 bits."""
+def whole_number(name: str, value: object, least: int, *, of: str | None = None) -> int:
+    """An option's value, or its value for one judge or track. The upper limit keeps sums of such within 64 bits."""
+    subject = Setting(name), "" if of is None else f" for {of!r}"
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        raise RevaError(f"{name} must be a whole number, {least} or more, not {value!r}.", kind="bad-option")
+        raise RevaError(*subject, f" must be a whole number, {least} or more, not {value!r}.", kind="bad-option")
     if int(value) > 10**15:
-        raise RevaError(f"{name} must be at most 1e15, not {value!r}.", kind="bad-option")
+        raise RevaError(*subject, f" must be at most 1e15, not {value!r}.", kind="bad-option")
     return int(value)

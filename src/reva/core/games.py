@@ -198,20 +198,11 @@ class Games(Observations):
 
     def _dated(self, date: Day, side: str) -> Self:
         dates = self.dates_for(f"taking the games {side} a date")
-        chosen = (dates >= self.day(date)) == (side == "since")
+        chosen = (dates >= self.provenance.day(date)) == (side == "since")
         if not chosen.any():
             first, last = (np.datetime64(int(np.floor(day)), "D") for day in (dates.min(), dates.max()))
             raise RevaError(f"There are no games {side} {date}: they run from {first} to {last}.")
         return self.take(chosen)
-
-    def day(self, date: Day) -> float:
-        """A date that the user gave, in days since 1970."""
-        typed = str(date).strip()
-        if len(typed) == 4 and typed.isdigit():
-            typed += "-01-01"
-        if np.isnan(day := self.provenance.day(typed)):
-            raise RevaError(f"{str(date)!r} is not a clear date. Write it year first, as in 2024-03-01.")
-        return day
 
     def take(self, chosen: Flags | Ints) -> Self:
         """Some of the games, in their own order. Teams and judges left without a game are dropped."""

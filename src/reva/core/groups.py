@@ -36,7 +36,7 @@ def _joined(root: Ints, first: Ints, second: Ints) -> Ints:
             root = above
 
 
-def groups_note(labels: Ints, items: pl.Series, link: str) -> str | None:
+def groups_note(labels: Ints, items: pl.Series, link: str) -> Note | None:
     """The warning for groups that never meet; `link` is what they lack, such as `share no judge`."""
     sizes = np.bincount(labels)
     if len(sizes) < 2:

@@ -27,7 +27,7 @@ class Encoded:
 
     names: pl.Series
     codes: tuple[Ints, ...]
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
 
 
 def as_text(column: pl.Series) -> pl.Series:

@@ -106,6 +106,7 @@ def _joined(parts: tuple[Part, ...], wording: Wording) -> str:
     text = ""
     for part in parts:
         words = wording(part) if isinstance(part, Setting) else part
-        opens_sentence = isinstance(part, Setting) and words.startswith("the ") and text[-2:] in ("", ". ")
-        text += words[0].upper() + words[1:] if opens_sentence else words
+        if isinstance(part, Setting) and text[-2:] in ("", ". "):  # It is the subject of a sentence.
+            words = f"T{words[1:]}" if words.startswith("the ") else words.removesuffix("=")
+        text += words
     return text

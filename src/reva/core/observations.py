@@ -12,6 +12,7 @@ import polars as pl
 
 from reva.arrays import Ints
 from reva.core.names import drop_unused
+from reva.core.notes import Note
 from reva.core.provenance import Provenance
 
 
@@ -34,7 +35,7 @@ class Observations(ABC):
         *,
         attributes: pl.DataFrame | None = None,
         withdrawn: Iterable[str] = (),
-        notes: Iterable[str] = (),
+        notes: Iterable[Note] = (),
         provenance: Provenance | None = None,
         positions: Ints | None = None,
     ) -> None:

@@ -10,7 +10,7 @@ import polars as pl
 from reva.arrays import Floats, Ints
 from reva.core.errors import RevaError
 from reva.core.notes import Part
-from reva.core.wording import listed
+from reva.core.wording import rows_listed
 
 
 class Provenance:
@@ -26,9 +26,7 @@ class Provenance:
         return positions + 1
 
     def where(self, positions: Ints) -> str:
-        """`row 7`, or `rows 7, 14 and 9 more`."""
-        rows = np.unique(self.row_numbers(positions))
-        return f"{'rows' if len(rows) > 1 else 'row'} {listed(rows)}"
+        return rows_listed(np.unique(self.row_numbers(positions)))
 
     def error(self, position: int | None, *parts: Part) -> RevaError:
         """An error about one record, or about them all."""
@@ -50,8 +48,16 @@ class Provenance:
         """Every record's date in days since 1970, NaN where blank."""
         return None
 
-    def day(self, typed: str) -> float:
-        """A date that the user typed, in the style of the source. NaN if it is none."""
+    def day(self, date: object) -> float:
+        """A date that the user gave, in days since 1970. A year alone stands for its first day."""
+        typed = str(date).strip()
+        if np.isnan(day := self._day(f"{typed}-01-01" if len(typed) == 4 and typed.isdigit() else typed)):
+            cause = f"{str(date)!r} is not a clear date. Write it year first, as in 2024-03-01."
+            raise RevaError(cause, kind="bad-date")
+        return day
+
+    def _day(self, typed: str) -> float:
+        """In the style of the source. NaN if it is no date."""
         with suppress(ValueError):
             return float((np.datetime64(typed) - np.datetime64(0, "D")) / np.timedelta64(1, "D"))
         return np.nan

@@ -13,6 +13,7 @@ from reva.core.errors import RevaError
 from reva.core.lists import Lists
 from reva.core.notes import Setting
 from reva.core.wording import counted
+from reva.numerics.grouping import members
 
 TOPIC = "topic"
 
@@ -64,8 +65,7 @@ class Runs(Lists):
     def split(self, column: str) -> dict[str, Any]:
         if column.lower() not in (TOPIC, "query", "qid"):
             raise RevaError("Runs can only be ranked by topic. Leave out ", Setting("within"), ".", kind="no-column")
-        topic = self.topic[self.judge]
-        by_topic = np.split(np.argsort(topic, kind="stable"), np.cumsum(np.bincount(topic))[:-1])
+        by_topic = members(self.topic[self.judge])
         return {name: self._of(entries) for name, entries in zip(self.topics, by_topic, strict=True)}
 
     def _of(self, entries: Ints) -> Lists:

@@ -11,6 +11,7 @@ import polars as pl
 from reva.arrays import Floats, Ints
 from reva.core.errors import RevaError
 from reva.core.names import MISSING, encode
+from reva.core.notes import Note
 from reva.core.wording import quoted
 
 
@@ -27,7 +28,7 @@ class Standing:
     rating: Floats | None = None
     lower_is_better: bool = False
     group: pl.Series | None = None
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     summary: str = ""
 
     def named(self, label: str) -> Standing:

@@ -35,3 +35,8 @@ def suggestion(typed: str, known: Iterable[str]) -> str:
 def percent(chance: float) -> str:
     """Never 0% or 100%, which no panel can justify."""
     return "<1%" if chance < 0.005 else ">99%" if chance >= 0.995 else f"{chance:.0%}"
+
+
+def rows_listed(rows: Collection[object]) -> str:
+    """`row 7`, or `rows 7, 14 and 9 more`."""
+    return f"{'rows' if len(rows) > 1 else 'row'} {listed(rows)}"

@@ -49,7 +49,7 @@ def is_contact(header: str) -> bool:
     return _CONTACT.fullmatch(" ".join(words(header)) or "-") is not None
 
 
-def passed_on(known: pl.DataFrame, named: Sequence[str] | str | None, notes: list[str]) -> pl.DataFrame:
+def passed_on(known: pl.DataFrame, named: Sequence[str] | str | None, notes: list[Note]) -> pl.DataFrame:
     """The columns that are `named`, or else those that are clearly for entrants."""
     chosen = [name for name in known.columns if is_for_entrants(name)] if named is None else []
     allowed = [name for name in known.columns if not is_private(name)]
@@ -69,7 +69,7 @@ def passed_on(known: pl.DataFrame, named: Sequence[str] | str | None, notes: lis
     return pl.DataFrame([column for column in known if column.name in chosen])
 
 
-def cleaned(comments: pl.DataFrame, decision: Decision, notes: list[str]) -> pl.DataFrame:
+def cleaned(comments: pl.DataFrame, decision: Decision, notes: list[Note]) -> pl.DataFrame:
     scores = decision.ranking.data
     if not isinstance(scores, Scores) or not comments.width:
         return comments

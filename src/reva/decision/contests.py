@@ -16,6 +16,7 @@ from reva.core.notes import Note, Part, Setting
 from reva.core.wording import listed, quoted, suggestion
 from reva.decision.limits import Limits
 from reva.decision.options import EVERY_GROUP, Rules
+from reva.numerics.grouping import members
 from reva.ranking.result import Ranking
 
 
@@ -71,7 +72,7 @@ def tracks(ranking: Ranking, attributes: pl.DataFrame, rules: Rules) -> dict[str
         names, (code,) = encoded.names, encoded.codes
     if len(blank := ranking.table["item"].filter(code == MISSING)):
         raise RevaError(f"{rules.within!r} is blank for {listed(blank)}, so they are in no track.", kind="bad-cell")
-    return dict(zip(names, np.split(np.argsort(code, kind="stable"), np.cumsum(np.bincount(code))[:-1]), strict=True))
+    return dict(zip(names, members(code), strict=True))
 
 
 def among(ranking: Ranking, names: list[str]) -> Flags:
@@ -152,9 +153,8 @@ def _groups(column: pl.Series, bounds: Mapping[str, Any]) -> tuple[Ints, list[Gr
 
 def _located(option: str, typed: list[str], names: pl.Series) -> list[int]:
     codes = locate(pl.Series(typed, dtype=pl.String), names)
-    for at in np.flatnonzero(codes == MISSING):
-        cause = (
-            f" names {typed[at]!r}, which no entry is in.{suggestion(typed[at], names)} There are {quoted(names, 12)}."
-        )
-        raise RevaError(Setting(option), cause, kind="unknown-name", names=[typed[at]])
+    if (codes == MISSING).any():
+        name = typed[codes.argmin()]
+        cause = f" names {name!r}, which no entry is in.{suggestion(name, names)} There are {quoted(names, 12)}."
+        raise RevaError(Setting(option), cause, kind="unknown-name", names=[name])
     return list(codes.tolist())

@@ -83,7 +83,7 @@ def _posterior(ranking: Ranking, track: str, rows: Ints) -> Posterior | None:
 
 def _check(terms: Terms) -> None:
     """Refuse options that make no sense together, or for this ranking."""
-    for parts in _objections(terms):
+    if parts := next(_objections(terms), None):
         raise RevaError(*parts, kind="bad-option")
 
 
@@ -95,15 +95,8 @@ def _objections(terms: Terms) -> Iterator[list[Part]]:
     if rules.is_grading and (others := given.keys() - _FOR_GRADES):
         yield [Setting(min(others)), " is for choosing winners, and does not go with grades."]
     if not given.keys() & {"top", "budget", "bands", "anchors"}:
-        winners: list[Part] = [
-            "Say how many win with ",
-            Setting("top"),
-            ", or give ",
-            Setting("budget"),
-            " and ",
-            Setting("cost"),
-        ]
-        yield [*winners, ". For grades, give ", Setting("bands"), " or ", Setting("anchors"), "."]
+        money, grades = (Setting("budget"), " and ", Setting("cost")), (Setting("bands"), " or ", Setting("anchors"))
+        yield ["Say how many win with ", Setting("top"), ", or give ", *money, ". For grades, give ", *grades, "."]
     total, size = sum(rules.bands.values()), len(set(ranking.order) - set(rules.exclude))
     if len(set(rules.bands.values())) > 1 and not np.isclose(total, [1, 100, size], rtol=0.0101).any():
         cause = " gives each grade's share of the entries, not its lowest mark."

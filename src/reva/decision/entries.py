@@ -18,15 +18,15 @@ from reva.decision.options import Rules
 from reva.decision.result import unranked
 from reva.ranking.result import Ranking
 from reva.reading.columns import named_for, plain
-from reva.reading.exports import cmt, devpost, openreview
 from reva.reading.exports.withdrawn import out_of_running
 from reva.reading.rosters.columns import as_table
+from reva.reading.rosters.entries import plain_entries
 from reva.reading.table import Table
 
 
-def described(ranking: Ranking, entries: Any, rules: Rules) -> tuple[pl.DataFrame, Rules, list[str]]:
+def described(ranking: Ranking, entries: Any, rules: Rules) -> tuple[pl.DataFrame, Rules, list[Note]]:
     """Attributes for the ranked entries and then the unranked, and the rules with every name made exact."""
-    items, data, notes = pl.concat([ranking.table["item"], unranked(ranking)]), ranking.data, list[str]()
+    items, data, notes = pl.concat([ranking.table["item"], unranked(ranking)]), ranking.data, list[Note]()
     columns = {column.name: column.gather(locate(items, data.items)) for column in data.attributes}
     if ranking.within:
         columns = {name: own for name, own in columns.items() if name.casefold() != ranking.within.casefold()}
@@ -34,7 +34,7 @@ def described(ranking: Ranking, entries: Any, rules: Rules) -> tuple[pl.DataFram
     withdrawn, unlisted = list[str](), items.clear()
     has_decimal_comma = getattr(getattr(data.provenance, "table", None), "decimal_comma", False)
     if entries is not None:
-        table = openreview.submissions(cmt.papers(devpost.projects(as_table(entries, "entries"))))
+        table = plain_entries(as_table(entries, "entries"))
         has_decimal_comma |= table.decimal_comma
         listing, unlisted = _listed(table, ranking, items, notes)
         for column in listing:
@@ -82,7 +82,7 @@ def _filled_from(column: pl.Series, fallback: pl.Series | None) -> pl.Series:
     return column.fill_null(fallback)
 
 
-def _listed(table: Table, ranking: Ranking, items: pl.Series, notes: list[str]) -> tuple[pl.DataFrame, pl.Series]:
+def _listed(table: Table, ranking: Ranking, items: pl.Series, notes: list[Note]) -> tuple[pl.DataFrame, pl.Series]:
     """The list's columns for these items, and those that it lacks. Its names are in the column that knows the most."""
     table.check_widths()
     usable = [c.name for c in table.frame if not c.dtype.is_nested() and c.dtype not in (pl.Object, pl.Binary)]
@@ -97,8 +97,8 @@ def _listed(table: Table, ranking: Ranking, items: pl.Series, notes: list[str]) 
     frame = table.frame.select(pl.selectors.by_name(usable)).with_columns(table.text(key))
     frame = frame.filter(frame[key].is_not_null()).unique(maintain_order=True)
     code = locate(frame[key], ranking.data.items)
-    for name in frame[key].filter(pl.Series(code).is_duplicated() & pl.Series(code != MISSING)):
-        raise table.error(None, f"{name!r} is in the list of entries twice, with different details. Keep one row.")
+    if len(twice := frame[key].filter(pl.Series(code).is_duplicated() & pl.Series(code != MISSING))):
+        raise table.error(None, f"{twice[0]!r} is in the list of entries twice, with different details. Keep one row.")
     row = np.full(ranking.data.size, frame.height)
     row[code[code != MISSING]] = np.flatnonzero(code != MISSING)
     row = row[locate(items, ranking.data.items)]
@@ -108,9 +108,8 @@ def _listed(table: Table, ranking: Ranking, items: pl.Series, notes: list[str]) 
         notes.append(Note("unjudged", cause, names=unjudged))
     titles = [] if "title" in frame.columns else named_for("title", [name for name in usable if name != key])
     frame = frame.drop(key).rename({name: "title" for name in titles[:1] if "title" in plain(name)})
-    return pl.DataFrame([column.extend_constant(None, 1).gather(row) for column in frame]), items.filter(
-        row == frame.height
-    )
+    listing = pl.DataFrame([column.extend_constant(None, 1).gather(row) for column in frame])
+    return listing, items.filter(row == frame.height)
 
 
 def _column(attributes: pl.DataFrame, option: str, given: str) -> str:
@@ -134,7 +133,8 @@ def _entries(ranking: Ranking, option: str, typed: list[str]) -> list[str]:
     parts = [[text] if whole else text.split(",") for text, whole in zip(typed, is_whole, strict=True)]
     names = pl.Series([name.strip() for part in parts for name in part], dtype=pl.String)
     codes = locate(names, items)
-    for name in names.filter(codes == MISSING):
+    if len(unknown := names.filter(codes == MISSING)):
+        name = unknown[0]
         cause = f" names {name!r}, which is not among the judged entries.{suggestion(name, items)}"
         raise RevaError(Setting(option), cause, kind="unknown-name", names=[name])
     found, ranked = items.gather(codes).unique(maintain_order=True).to_list(), set(ranking.order)

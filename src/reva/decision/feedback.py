@@ -58,7 +58,7 @@ class Feedback:
     """A letter for each entry that competed. `notes` say which comments were passed on, and which were changed."""
 
     def __init__(self, decision: Decision, comments: Sequence[str] | str | None = None, title: str | None = None):
-        self.decision, self.title, self.notes = decision, title, list[str]()
+        self.decision, self.title, self.notes = decision, title, list[Note]()
         data, attributes = decision.ranking.data, decision.terms.attributes
         self._reviews = Reviews(decision) if isinstance(data, Scores) else None
         contacts = (column for column in attributes if is_contact(column.name))

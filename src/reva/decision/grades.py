@@ -22,7 +22,7 @@ class Grading:
     """The entries of one track, best first. `grade` is each one's position in `names`, which run from best to worst."""
 
     def __init__(self, rules: Rules, items: pl.Series, rank: Ints, merit: Floats) -> None:
-        self.items, self.notes = items, list[str]()
+        self.items, self.notes = items, list[Note]()
         self.anchors: list[Ints] = []
         if rules.bands:
             self.names, shares = list(rules.bands), np.cumsum(list(rules.bands.values()))

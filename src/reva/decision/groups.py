@@ -20,7 +20,7 @@ _SHORTEST_WORD = 4  # One letter tells "Track A" from "Track B", and "EE" from "
 _RARER = 3  # A slip is rare beside the right spelling, as "Macroeconomics" is not beside "Microeconomics".
 
 
-def as_groups(column: pl.Series, is_competing: pl.Series, rules: Rules, notes: list[str]) -> pl.Series:
+def as_groups(column: pl.Series, is_competing: pl.Series, rules: Rules, notes: list[Note]) -> pl.Series:
     """A column of groups or tracks, with one spelling for each. A likely slip stops the decision."""
     if column.dtype not in (pl.String, pl.Categorical, pl.Enum):
         return column
@@ -41,7 +41,7 @@ def as_groups(column: pl.Series, is_competing: pl.Series, rules: Rules, notes: l
     return column
 
 
-def _folded(column: pl.Series, named: Collection[str], notes: list[str]) -> pl.Series:
+def _folded(column: pl.Series, named: Collection[str], notes: list[Note]) -> pl.Series:
     """One spelling for names that differ only by case, accents, spaces or punctuation, unless a rule names both."""
     texts = tidy(column.cast(pl.String)).replace("", None)
     uses = Counter(texts.drop_nulls())

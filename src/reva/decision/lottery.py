@@ -20,6 +20,7 @@ from reva.arrays import Flags, Floats, Ints
 from reva.decision.equal_lots import equalised
 from reva.decision.limits import Limits
 from reva.decision.selection import select, with_leftovers
+from reva.numerics.grouping import alike, turns
 
 TICKETS = 1000
 _FEWEST_TICKETS, _MOST_CELLS = 200, 4_000_000  # Tickets times entries: a long list has fewer tickets, to stay quick.
@@ -56,16 +57,13 @@ class Lottery:
     def draw(self, seed: str, track: str, names: Sequence[str]) -> Flags:
         """The winning ticket's places go, in each pool, to those with the lowest lots."""
         lots = [lot(seed, "entry", track, name) if own else "" for name, own in zip(names, self.is_open, strict=True)]
-        return np.asarray(self._turns(lots) < self.tickets[self.ticket(seed, track) - 1, self.pool])
+        return np.asarray(
+            turns(self.pool, by=np.array(lots, dtype="S64")) < self.tickets[self.ticket(seed, track) - 1, self.pool]
+        )
 
     def outcomes(self) -> Flags:
         """One way for each ticket to come out. The others are alike to the rules."""
-        return np.asarray(self._turns([""] * len(self.pool)) < self.tickets[:, self.pool])
-
-    def _turns(self, lots: list[str]) -> Ints:
-        order, turns = np.lexsort((np.array(lots, dtype="S64"), self.pool)), np.empty(len(self.pool), dtype=np.int64)
-        turns[order] = np.arange(len(order)) - np.searchsorted(self.pool[order], self.pool[order])
-        return turns
+        return np.asarray(turns(self.pool) < self.tickets[:, self.pool])
 
 
 def lot(*parts: str) -> str:
@@ -78,10 +76,7 @@ def how_many(limits: Limits, most: int = TICKETS) -> int:
 
 def pools(limits: Limits, *merit: Floats | Ints | Flags) -> Ints:
     """Number the sets of entries that are alike in merit, cost and groups, in that order. Names play no part."""
-    keys = np.array([*merit, limits.cost, *limits.group], dtype=float)
-    order, pool = np.lexsort(keys[::-1]), np.empty(len(limits), dtype=np.int64)
-    pool[order] = np.cumsum(np.diff(keys[:, order], prepend=keys[:, order[:1]]).any(0))
-    return pool
+    return alike(*merit, limits.cost, *limits.group)[1]
 
 
 def in_order(limits: Limits, place: Floats | Ints) -> Flags:

@@ -208,7 +208,8 @@ class Rules:
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> Rules:
         """From Python values or typed text. None and blank text leave an option at its default."""
-        for name in given.keys() - OPTIONS.keys():
+        if unknown := given.keys() - OPTIONS.keys():
+            name = min(unknown)
             offer = f"{suggestion(name, OPTIONS)} Its options are {listed(OPTIONS, 20)}."
             raise RevaError(f"decide has no option {name!r}.{offer}", kind="bad-option")
         filled = {

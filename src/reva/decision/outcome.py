@@ -47,14 +47,14 @@ def gradings(terms: Terms) -> dict[str, tuple[Ints, Grading]]:
 
 
 def settle(terms: Terms) -> Decision:
-    ranking, rules, notes = terms.ranking, terms.rules, list[str]()
+    ranking, rules, notes = terms.ranking, terms.rules, list[Note]()
     info = {"method": ranking.info["method"], "input": ranking.info.get("input"), "rules": asdict(rules)}
     outcome, groups, more = (_graded if rules.is_grading else _selected)(terms, notes)
     table = ranking.table.select("item", "rank")
     chance = terms.estimates["chance"]
     figures = [column for column in ranking.table if column.name in _FROM_THE_RANKING] + [chance]
     table = table.hstack([*outcome, *(column for column in figures if column.null_count() < len(column))])
-    own = [note for note in ranking.notes if getattr(note, "kind", "") != "tie-at-cut"]
+    own = [note for note in ranking.notes if note.kind != "tie-at-cut"]
     table = _with_unranked(table, terms)
     return Decision(
         with_attributes(table, terms.all_attributes), (*notes, *terms.notes, *own), info | more, terms, groups
@@ -74,7 +74,7 @@ def _with_unranked(table: pl.DataFrame, terms: Terms) -> pl.DataFrame:
     return table.select("item", terms.all_attributes["title"].cast(pl.String), pl.exclude("item"))
 
 
-def _graded(terms: Terms, notes: list[str]) -> tuple[list[pl.Series], pl.DataFrame, dict[str, Any]]:
+def _graded(terms: Terms, notes: list[Note]) -> tuple[list[pl.Series], pl.DataFrame, dict[str, Any]]:
     size, found = terms.ranking.table.height, gradings(terms)
     grade, route = np.full(size, None, dtype=object), np.full(size, NOT_GRADED, dtype=object)
     for track, (rows, grading) in found.items():
@@ -84,7 +84,7 @@ def _graded(terms: Terms, notes: list[str]) -> tuple[list[pl.Series], pl.DataFra
     return columns, grade_tallies(terms, found), {}
 
 
-def _selected(terms: Terms, notes: list[str]) -> tuple[list[pl.Series], pl.DataFrame, dict[str, Any]]:
+def _selected(terms: Terms, notes: list[Note]) -> tuple[list[pl.Series], pl.DataFrame, dict[str, Any]]:
     rules, items, rank = terms.rules, terms.ranking.table["item"], terms.ranking.table["rank"].to_numpy()
     selected, probability = np.zeros(len(items), dtype=bool), np.zeros(len(items))
     route, reserve = np.full(len(items), PINNED, dtype=object), np.zeros(len(items), dtype=np.int64)

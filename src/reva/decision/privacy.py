@@ -12,6 +12,7 @@ import polars as pl
 
 from reva.core.convert import Data
 from reva.core.names import locate
+from reva.core.notes import Note
 from reva.core.scores import Scores
 from reva.decision.mentions import JUDGE, spellings, without_names
 from reva.ranking.result import Ranking
@@ -72,12 +73,12 @@ class _Hidden:
         is_numbered = texts.str.contains(r"(?i)\b(judge|reviewer)s? '?#?\d")
         return without_names(texts, self.stand_ins).str.contains(JUDGE, literal=True) | is_numbered
 
-    def notes(self, notes: tuple[str, ...]) -> tuple[str, ...]:
+    def notes(self, notes: tuple[Note, ...]) -> tuple[Note, ...]:
         named = self.names_one(pl.Series(list(map(str, notes)), dtype=pl.String))
         return tuple(
             note
             for note, is_named in zip(notes, named, strict=True)
-            if not is_named and self.judges.isdisjoint(getattr(note, "names", ()))
+            if not is_named and self.judges.isdisjoint(note.names)
         )
 
     def info(self, info: Mapping[str, Any]) -> dict[str, Any]:

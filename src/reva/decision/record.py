@@ -176,9 +176,8 @@ def _simple(table: pl.DataFrame) -> pl.DataFrame:
     return table.cast({column.name: _TYPES[_type(column.dtype)] for column in table}, strict=False)
 
 
-def _note(note: str) -> dict[str, Any]:
-    parts = note.parts if isinstance(note, Note) else [note]
-    return {"kind": getattr(note, "kind", ""), "parts": [asdict(p) if isinstance(p, Setting) else p for p in parts]}
+def _note(note: Note) -> dict[str, Any]:
+    return {"kind": note.kind, "parts": [asdict(p) if isinstance(p, Setting) else p for p in note.parts]}
 
 
 def _as_note(stored: Mapping[str, Any]) -> Note:

@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 
 from reva.core.errors import RevaError
+from reva.core.notes import Note
 from reva.core.result import Result
 from reva.decision.lottery import Lottery
 from reva.decision.options import OPTIONS, Rules
@@ -35,7 +36,7 @@ class Terms:
     rules: Rules
     estimates: pl.DataFrame
     lotteries: Mapping[str, Lottery] = field(default_factory=dict)
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     sources: Mapping[str, bytes] = field(default_factory=dict)
     reading: Mapping[str, Any] = field(default_factory=dict)
     announced: str | None = None
@@ -58,7 +59,7 @@ class Decision(Result):
     """
 
     table: pl.DataFrame
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
     info: Mapping[str, Any]
     terms: Terms
     groups: pl.DataFrame

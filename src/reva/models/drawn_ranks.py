@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from reva.arrays import Floats, Ints
+from reva.numerics.grouping import group_means
 
 
 class DrawnRanks:
@@ -20,11 +21,10 @@ class DrawnRanks:
         """The 5th and 95th percentiles of each rank."""
         tail = len(self._order) // 20
         low, high = np.sort(self._ranks, axis=1)[:, [tail, -1 - tail]].T
-        return np.rint(self._shared(low)).astype(np.int64), np.rint(self._shared(high)).astype(np.int64)
+        low, high = (np.rint(group_means(end, self._twins)).astype(np.int64) for end in (low, high))
+        return low, high
 
     def chance(self, top: int) -> Floats:
         """The chance that each item is among the best `top`."""
-        return self._shared(np.bincount(self._order[:, :top].ravel(), minlength=len(self._twins)) / len(self._order))
-
-    def _shared(self, values: Floats) -> Floats:
-        return (np.bincount(self._twins, values) / np.bincount(self._twins))[self._twins]
+        wins = np.bincount(self._order[:, :top].ravel(), minlength=len(self._twins))
+        return group_means(wins / len(self._order), self._twins)

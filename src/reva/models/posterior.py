@@ -10,6 +10,7 @@ import numpy as np
 from reva.arrays import Floats, Ints
 from reva.models.drawn_ranks import DrawnRanks
 from reva.models.rank_ranges import IndependentRanks
+from reva.numerics.grouping import alike
 from reva.numerics.normal import Z90
 from reva.numerics.whole import coarse_levels, levels
 
@@ -125,7 +126,4 @@ class Posterior:
 
 def _canonical(mean: Floats, variance: Floats) -> tuple[Ints, Ints]:
     """An order of the items that owes nothing to their names, and one label for those that it cannot tell apart."""
-    keys = np.array([levels(mean), coarse_levels(variance)])
-    order, twins = np.lexsort(keys[::-1]), np.empty(len(mean), dtype=np.intp)
-    twins[order] = np.cumsum(np.append(False, np.diff(keys[:, order]).any(0)))
-    return order, twins
+    return alike(levels(mean), coarse_levels(variance))

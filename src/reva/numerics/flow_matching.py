@@ -13,7 +13,8 @@ import numpy as np
 
 from reva.arrays import Flags, Floats, Ints
 from reva.numerics.flow import Network
-from reva.numerics.flow_pairs import Eligibility, Gains, cells, counting, gain_of, gain_rows
+from reva.numerics.flow_pairs import Eligibility, Gains, block_cells, gain_of, gain_rows
+from reva.numerics.grouping import counting, turns
 
 _GAIN_STEPS = 2.0**12  # gains are told apart down to this share of a usual one
 _FIRST_STEPS = 2
@@ -167,7 +168,7 @@ class _Matching:
         kept = np.ones(len(reduced), bool)
         kept[unused] = False
         for end in (network.tail[unused], network.head[unused]):
-            kept[unused[np.argsort(end, kind="stable")][counting(np.bincount(end))[1] < _NEAR_MISSES]] = True
+            kept[unused[turns(end) < _NEAR_MISSES]] = True
         self._keep(kept)
 
     def _keep(self, arcs: Flags) -> None:
@@ -212,7 +213,7 @@ class _Matching:
 
     def _fresh(self, rows: Ints) -> Flags:
         fresh = self.eligible.rows(rows) & self.open_judges
-        fresh[cells(self.known, rows, self.m)] = False
+        fresh[block_cells(self.known, rows, self.m)] = False
         return fresh
 
     def _add(self, keys: Ints, flow: Ints | int = 0) -> None:

@@ -11,6 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from reva.arrays import Flags, Floats, Ints
+from reva.numerics.grouping import counting
 
 # Items x judges. A dense one is as large as the input that gave it; in a sparse one, a pair left out is worth 0.
 Gains: TypeAlias = Floats | csr_array
@@ -39,7 +40,7 @@ class Eligibility:
     def rows(self, items: Ints) -> Flags:
         """A row for each of these items, over all judges."""
         allowed = self.suit[self.item_kind[items]].take(self.judge_kind, axis=1)
-        allowed[cells(self.barred, items, self.shape[1])] = False
+        allowed[block_cells(self.barred, items, self.shape[1])] = False
         return allowed
 
     def blocks(self, items: Ints) -> Iterator[Ints]:
@@ -60,13 +61,7 @@ class Eligibility:
         )
 
 
-def counting(lengths: Ints) -> tuple[Ints, Ints]:
-    """For lengths 2, 0, 3: the owners 0 0 2 2 2 and their places 0 1 0 1 2."""
-    owner = np.repeat(np.arange(len(lengths)), lengths)
-    return owner, np.arange(len(owner)) - (np.cumsum(lengths) - lengths)[owner]
-
-
-def cells(keys: Ints, items: Ints, judges: int) -> tuple[Ints, Ints]:
+def block_cells(keys: Ints, items: Ints, judges: int) -> tuple[Ints, Ints]:
     """Where sorted pair keys fall in a block with a row for each of `items`."""
     starts = np.searchsorted(keys, items.astype(np.int64) * judges)
     row, place = counting(np.searchsorted(keys, (items.astype(np.int64) + 1) * judges) - starts)

@@ -89,11 +89,6 @@ def distinct_pairs(a: Ints, b: Ints, size: int) -> tuple[Ints, Ints, Ints]:
     return first.astype(np.int32), second.astype(np.int32), edge
 
 
-def group_means(values: Floats, group: Ints) -> Floats:
-    """For each entry, the mean of its group."""
-    return (np.bincount(group, values) / np.bincount(group))[group]
-
-
 def factors_cheaply(matrix: Sparse) -> bool:
     """Whether elimination stays sparse. It does on ladders, rings and trees, which is where iteration crawls."""
     from scipy.sparse.csgraph import reverse_cuthill_mckee

@@ -9,7 +9,8 @@ import numpy as np
 
 from reva.arrays import Floats
 from reva.numerics.conjugate_gradients import conjugate_gradients
-from reva.numerics.graph import Graph, Sparse, factor, factors_cheaply, group_means
+from reva.numerics.graph import Graph, Sparse, factor, factors_cheaply
+from reva.numerics.grouping import group_means
 from reva.numerics.iteration import Solution, settle
 
 DENSE_SOLVE = 600  # Up to this many nodes a dense solve beats iteration.

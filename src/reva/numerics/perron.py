@@ -7,7 +7,8 @@ from collections.abc import Callable
 import numpy as np
 
 from reva.arrays import Floats, Ints
-from reva.numerics.graph import Sparse, factor, factors_cheaply, group_means
+from reva.numerics.graph import Sparse, factor, factors_cheaply
+from reva.numerics.grouping import group_means
 from reva.numerics.iteration import Solution, settle
 
 _QUICK_STEPS = 400

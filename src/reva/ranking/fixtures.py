@@ -31,7 +31,7 @@ class Forecasts(Result):
     """A row a fixture: `a`, `b`, who is at `home`, and a's `win`, `draw`, `loss`, `chance` and `margin`."""
 
     table: pl.DataFrame
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
     info: Mapping[str, Any]
 
 
@@ -44,13 +44,11 @@ def one_fixture(data: Data, a: Side, b: Side, home: Side | None, date: Day | Non
         ground = bool(host & first) - bool(host & second)
         if first and second and not ground:
             raise RevaError("Name two different sides, and as home one of those two.", kind="same-side")
-    dated = {} if date is None else {"day": [data.provenance.day(str(date))]}
-    if date is not None and np.isnan(dated["day"][0]):
-        raise RevaError(f"{str(date)!r} is not a clear date. Write it year first, as in 2024-03-01.", kind="bad-date")
+    dated = {} if date is None else {"day": [data.provenance.day(date)]}
     return pl.DataFrame({"a": typed[:1], "b": typed[1:2], "home": [ground], **dated})
 
 
-def forecast_table(predictor: Predictor, data: Data, named: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:
+def forecast_table(predictor: Predictor, data: Data, named: pl.DataFrame) -> tuple[pl.DataFrame, list[Note]]:
     """`named` has the sides `a` and `b` as text, `home` as in Games and, optionally, `day`."""
     count = named.height
     sides, shown, unknown = find_sides(pl.concat([named["a"], named["b"]]), data)
@@ -87,7 +85,7 @@ def forecast_table(predictor: Predictor, data: Data, named: pl.DataFrame) -> tup
     return table, [Note("unknown-name", cause, names=unknown)]
 
 
-def hindsight_notes(table: pl.DataFrame, data: Data, as_of: str | None) -> list[str]:
+def hindsight_notes(table: pl.DataFrame, data: Data, as_of: str | None) -> list[Note]:
     """For fixtures from before the day of the ratings, which is the last game's unless they are `as_of` another."""
     if "date" not in table or not isinstance(data, Games | Lists):
         return []

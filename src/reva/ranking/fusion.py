@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from reva.arrays import Ints
 from reva.core.notes import Note
 from reva.core.runs import TOPIC, Runs
 from reva.core.wording import counted, listed
+from reva.numerics.grouping import firsts
 from reva.numerics.whole import FULL_SCALE, levels
 from reva.progress import task
 from reva.ranking.registry import Method
@@ -31,7 +31,7 @@ def fuse(runs: Runs, method: Method, settings: dict[str, Any], top: int | None, 
         order = np.argsort(keys)
         if excluded:
             order = order[~lists.items.is_in(list(excluded)).to_numpy()[order]]
-        first_tied, first_of_topic = _firsts(keys[order]), _firsts(topic[order])
+        first_tied, first_of_topic = firsts(keys[order]), firsts(topic[order])
         tied = np.flatnonzero(np.bincount(first_tied)[first_tied] > 1)
         ties = pl.DataFrame({"tie": first_tied[tied], "name": lists.items.gather(order[tied]), "item": order[tied]})
         order[tied] = ties.sort("tie", "name")["item"].to_numpy()
@@ -49,15 +49,9 @@ def fuse(runs: Runs, method: Method, settings: dict[str, Any], top: int | None, 
         said = f"Not every run has results for {counted(len(lacking), 'topic')}: {listed(lacking)}."
         notes.append(Note("topics-lacking", said, names=lacking))
     info = {"method": method.name, "options": settings, "top": top, "input": runs.summary, "converged": True}
-    info["lower_is_better"] = bool(np.diff(ratings.shown(np.array([0.0, 1.0]))) < 0)
+    info["lower_is_better"] = ratings.lower_is_better
     whole = Ranking(table, tuple(notes), info | {"within": TOPIC}, runs, top=top, within=TOPIC, shown=ratings.shown)
     return replace(whole, parts=_Topics(replace(whole, info=info, notes=(), within=None)))
-
-
-def _firsts(ascending: Ints) -> Ints:
-    """For each value, the position of the first that equals it."""
-    is_first = np.append(True, ascending[1:] != ascending[:-1])
-    return np.maximum.accumulate(np.where(is_first, np.arange(len(ascending)), 0))
 
 
 class _Topics(Mapping[str, Ranking]):

@@ -4,17 +4,42 @@ from __future__ import annotations
 
 import datetime
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from numbers import Real
 from types import NoneType, UnionType
-from typing import Any, Literal, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from reva.core.errors import RevaError
+from reva.core.notes import Setting
 
 _SWITCHES = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 _KIND_NAMES = {bool: "true or false", int: "a whole number", float: "a number", str: "text", NoneType: "none"}
 _KIND_NAMES[datetime.date] = "a date such as 2024-03-01"
+_ABOVE_ZERO = math.ulp(0)
+
+
+@dataclass(frozen=True)
+class Range:
+    """What an option may be, as in `Annotated[float, Range(0, 1)]`. Both ends count; infinity never does."""
+
+    least: float
+    most: float = math.inf
+
+    def __contains__(self, number: float) -> bool:
+        return self.least <= number <= self.most and abs(number) < math.inf
+
+    def __str__(self) -> str:
+        if self == Range(_ABOVE_ZERO):
+            return "above 0"
+        least, most = (re.sub(r"e\+?(-?)0", r"e\1", f"{end:g}") for end in (self.least, self.most))
+        return f"from {least} up" if self.most == math.inf else f"from {least} to {most}"
+
+
+Share = Annotated[float, Range(0, 1)]
+Amount = Annotated[float, Range(0)]
+Positive = Annotated[float, Range(_ABOVE_ZERO)]
 
 
 @dataclass(frozen=True)
@@ -35,7 +60,7 @@ class Option:
 
     @property
     def expects(self) -> str:
-        others = (_KIND_NAMES.get(kind, "name=weight pairs") for kind in self.kinds if get_origin(kind) is not Literal)
+        others = (_described(kind) for kind in self.kinds if get_origin(kind) is not Literal)
         return " or ".join([*self.choices, *others])
 
     def check(self, value: Any) -> Any:
@@ -45,11 +70,21 @@ class Option:
                 return _as_kind(value, kind)
             except (ValueError, KeyError, TypeError, OverflowError):
                 continue
-        raise RevaError(f"{self.name} must be {self.expects}, not {value!r}.")
+        cause = f" must be {self.expects}, not {value!r}."
+        raise RevaError(Setting(self.name, of_method=True), cause, kind="bad-option")
+
+
+def _described(kind: Any) -> str:
+    if get_origin(kind) is Annotated:
+        number, allowed = get_args(kind)
+        return f"{allowed.least:g}" if allowed.least == allowed.most else f"{_KIND_NAMES[number]} {allowed}"
+    return _KIND_NAMES.get(kind, "name=weight pairs")
 
 
 def _as_kind(value: Any, kind: Any) -> Any:
     word = str(value).strip().lower()
+    if get_origin(kind) is Annotated and (number := _as_kind(value, get_args(kind)[0])) in get_args(kind)[1]:
+        return number
     if get_origin(kind) is Literal:
         return {choice: choice for choice in get_args(kind)}[word.replace("_", "-")]
     if get_origin(kind) in (Mapping, dict):

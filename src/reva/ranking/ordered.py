@@ -43,7 +43,7 @@ def standings(games: HeadToHead) -> Floats:
     return np.asarray(lead / (played + (played.mean() or 1))).round(14)
 
 
-def tie_notes(items: pl.Series, drawn: Flags) -> list[str]:
+def tie_notes(items: pl.Series, drawn: Flags) -> list[Note]:
     if not drawn.any():
         return []
     tied = items.filter(drawn)

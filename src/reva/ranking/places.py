@@ -45,7 +45,7 @@ def decisions(chance: Floats, top: int) -> pl.Series:
     return pl.Series("decision", ["in", "borderline", "out"]).gather(verdict)
 
 
-def cut_notes(table: pl.DataFrame, top: int) -> list[str]:
+def cut_notes(table: pl.DataFrame, top: int) -> list[Note]:
     if top >= table.height:
         return [Note("cut-takes-all", f"The cut at {top:,} takes every item.")]
     rank = table["rank"]

@@ -69,20 +69,15 @@ def rank(
     settings = chosen.settings({name: value for name, value in shared.items() if name in chosen.options} | options)
     if history is not None:
         chosen = taught_by(history, chosen, data)
-    if (
-        isinstance(data, Runs)
-        and within == TOPIC
-        and chosen.name in ADDITIVE
-        and unlisted == "unseen"
-        and not reliability
-    ):
+    is_additive = chosen.name in ADDITIVE and unlisted == "unseen" and not reliability
+    if isinstance(data, Runs) and within == TOPIC and is_additive:
         return fuse(data, chosen, settings, top, excluded)
     split_seed = seed if reliability else None
     if within is None:
         return replace(_rank(data, chosen, settings, top, unlisted, excluded, split_seed), past=history)
 
     if not isinstance(within, str):
-        raise RevaError(f"within must be the name of one column, not {within!r}.")
+        raise RevaError(Setting("within"), f" must be the name of one column, not {within!r}.", kind="bad-option")
     parts, rankings = data.split(within), {}
     with task("Ranking each group", len(parts)) as advance:
         for name, part in parts.items():
@@ -95,7 +90,8 @@ def rank(
 def _excluded(data: Data, exclude: Iterable[Any]) -> set[str]:
     typed = pl.Series([str(name) for name in ([exclude] if isinstance(exclude, str) else exclude)], dtype=pl.String)
     codes = locate(typed, data.items) if len(typed) else np.zeros(0, dtype=np.int32)
-    for name in typed.filter(codes == MISSING):
+    if len(unknown := typed.filter(codes == MISSING)):
+        name = unknown[0]
         cause = f" names {name!r}, which is not among the items.{suggestion(name, data.items)}"
         raise RevaError(Setting("exclude"), cause, kind="unknown-name", names=[name])
     return {*data.items.gather(codes), *data.withdrawn}
@@ -120,12 +116,8 @@ def _rank(
         table, order = ranking_table(facts, ratings, top)
 
     # What reading took for a slip needs no second note if the method has dealt with it.
-    settled = {row for note in ratings.notes for row in getattr(note, "rows", ())}
-    notes = [
-        note
-        for note in data.notes
-        if not (isinstance(note, Note) and note.kind == "slip" and settled.issuperset(note.rows))
-    ]
+    settled = {row for note in ratings.notes for row in note.rows}
+    notes = [note for note in data.notes if not (note.kind == "slip" and settled.issuperset(note.rows))]
     notes += conversion_notes
     if len(out := data.items.filter(is_out)):
         cause = f"Not competing, though what is known of them still counts in the fit: {listed(out, 10)}."
@@ -147,7 +139,7 @@ def _rank(
         "options": settings,
         "top": top,
         "input": data.summary,
-        "lower_is_better": bool(np.diff(ratings.shown(np.array([-1e300, 1e300]))) < 0),
+        "lower_is_better": ratings.lower_is_better,
         "converged": bool(ratings.converged),
         **({"unlisted": unlisted} if unlisted == "last" else {}),
         **({"excluded": out.to_list()} if len(out) else {}),

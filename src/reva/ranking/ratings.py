@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from reva.arrays import Flags, Floats, Ints
+from reva.core.notes import Note
 from reva.models.posterior import Posterior
 from reva.ranking.forecasts import Predictor
 
@@ -27,13 +28,19 @@ class Ratings:
     posterior: Posterior | None = None
     columns: Mapping[str, Any] = field(default_factory=dict)
     judge_columns: Mapping[str, Any] = field(default_factory=dict)
-    notes: Sequence[str] = ()
+    notes: Sequence[Note] = ()
     info: Mapping[str, Any] = field(default_factory=dict)
     converged: bool = True
     predictor: Predictor | None = None
     history: Callable[[], pl.DataFrame] | None = None
     unrated: Flags | None = None  # Items to leave out of the table, as not yet having played.
     inactive: Flags | None = None  # Items whose values are held behind all the others', until `shown`.
+
+    @property
+    def lower_is_better(self) -> bool:
+        """Whether the scale that the user sees runs the other way."""
+        worst, best = self.shown(np.array([-1e300, 1e300]))
+        return bool(best < worst)
 
     def take(self, items: Ints) -> Ratings:
         """As if only these items, in ascending order, had competed. The predictor keeps the old numbers."""

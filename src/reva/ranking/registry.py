@@ -54,7 +54,7 @@ class Method:
     def options(self) -> dict[str, Option]:
         section = inspect.cleandoc(self.function.__doc__ or "").partition("\nOptions:\n")[2]
         helps = dict(re.findall(r"^    (\w+): (.*(?:\n {8}.*)*)", section, re.MULTILINE))
-        hints = get_type_hints(self.function)
+        hints = get_type_hints(self.function, include_extras=True)
         return {
             name: Option(name, hints[name], parameter.default, " ".join(helps.get(name, "").split()))
             for name, parameter in inspect.signature(self.function).parameters.items()
@@ -74,7 +74,8 @@ class Method:
 
     def settings(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """Every option's value: checked where given, else the default."""
-        for name in given.keys() - self.options.keys():
+        if unknown := given.keys() - self.options.keys():
+            name = min(unknown)
             offer = f"Its options are {listed(self.options, 12)}." if self.options else "It takes none."
             raise RevaError(f"{self.name} has no option {name!r}.{suggestion(name, self.options)} {offer}")
         return {name: o.check(given[name]) if name in given else o.default for name, o in self.options.items()}

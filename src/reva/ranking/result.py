@@ -14,7 +14,7 @@ from reva.arrays import Floats
 from reva.core.convert import Data
 from reva.core.errors import RevaError
 from reva.core.games import Day
-from reva.core.notes import Setting
+from reva.core.notes import Note, Setting
 from reva.core.result import Result
 from reva.models.posterior import Posterior
 from reva.ranking.fixtures import Forecasts, Side, forecast_table, hindsight_notes, one_fixture
@@ -32,7 +32,7 @@ class Ranking(Result):
     """
 
     table: pl.DataFrame
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
     info: Mapping[str, Any]
     data: Data
     top: int | None = None

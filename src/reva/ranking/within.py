@@ -55,15 +55,15 @@ def _judges(rankings: dict[str, Ranking], column: str) -> pl.DataFrame:
     return _stacked({name: ranking.judges for name, ranking in rankings.items()}, column)
 
 
-def _merged_notes(rankings: dict[str, Ranking]) -> list[str]:
+def _merged_notes(rankings: dict[str, Ranking]) -> list[Note]:
     """What all groups say is said once. What many say of one kind is shown for one, and the others are named."""
-    kinds: dict[str, list[tuple[str, str]]] = defaultdict(list)
+    kinds: dict[str, list[tuple[str, Note]]] = defaultdict(list)
     for group, ranking in rankings.items():
         for note in ranking.notes:
-            kinds[getattr(note, "kind", "") or note].append((group, note))
-    notes: list[str] = []
+            kinds[note.kind or note].append((group, note))
+    notes: list[Note] = []
     for said in kinds.values():
-        sayers: dict[str, list[str]] = defaultdict(list)
+        sayers: dict[Note, list[str]] = defaultdict(list)
         for group, note in said:
             sayers[note].append(group)
         notes += [note for note, groups in sayers.items() if len(groups) == len(rankings)]

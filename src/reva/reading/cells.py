@@ -80,9 +80,8 @@ def _from_text(column: pl.Series, grades: Mapping[str, float], decimal_comma: bo
     if values.null_count() > column.null_count() and _has_decimal_commas(column, decimal_comma):
         values = column.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
     odd = column.filter(values.is_null()).drop_nulls()
-    if (
-        grades or odd.str.contains(r"(?i)\d\s*([.,%/\uff05]|out of)|[.,]\d").any()
-    ):  # then every cell bears on the reading
+    # With grades, a decimal mark or a scale, every cell bears on the reading.
+    if grades or odd.str.contains(r"(?i)\d\s*([.,%/\uff05]|out of)|[.,]\d").any():
         odd = column.drop_nulls()
     if len(odd):
         parsed = _parse(odd.unique(maintain_order=True).to_list(), grades, decimal_comma)
@@ -138,7 +137,7 @@ def _parse(cells: list[str], grades: Mapping[str, float], decimal_comma: bool) -
             if own_scale and own_scale != scale:
                 raise CellError(cell, f"is out of {own_scale}, but another cell is out of {scale}. Use one scale")
         else:
-            is_graded = any(value == value for value in grades.values())
+            is_graded = not np.isnan(list(grades.values())).all()
             raise CellError(cell, "is not one of the grades given" if is_graded else NOT_A_NUMBER)
     _check_units(digits)
     comma_is_decimal = _comma_is_decimal(digits, decimal_comma)

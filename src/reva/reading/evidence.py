@@ -110,9 +110,8 @@ class Evidence:
         if column.is_numeric:
             return True
         if column.grades:
-            return (2 * len(column.filled) > self.size and column.distinct > 1) or tier_of(
-                "score", column.name
-            ) is not None
+            is_well_filled = 2 * len(column.filled) > self.size and column.distinct > 1
+            return is_well_filled or tier_of("score", column.name) is not None
         given = [cells.simplified(str(grade)) for grade in self.given.get("grades") or ()]
         return bool(given) and bool(column.texts.is_in(given).any())
 

@@ -27,7 +27,7 @@ def read_fixtures(source: Any, results: Provenance) -> pl.DataFrame:
     table.check_widths()
     if not len(table):
         raise table.error(None, "there are no fixtures.", kind="no-rows")
-    named = {columns.plain(column): column for column in table.columns}
+    named = table.plain_columns
     host = named.get("home") if len(columns.named_for("a", set(table.columns) - {named.get("home", "")})) else None
     a, b = table.find("a", besides=[host]), table.find("b")
     date, neutral = table.find("date"), table.find("neutral")

@@ -13,6 +13,7 @@ from reva.core.errors import RevaError
 from reva.core.games import Games
 from reva.core.notes import Note
 from reva.core.wording import counted
+from reva.numerics.grouping import turns
 
 _FEWEST_SCORELINES = 5  # So many different dated games do not all repeat, point for point, by chance.
 _FEWEST_GAMES = 20  # Without such evidence it takes this many, and more where the file is full of swept double-headers:
@@ -70,7 +71,7 @@ def pasted_again(games: Games) -> Ints:
             kept[run] //= shared if shared > 1 else np.repeat(copies[start:end], np.diff(bounds[start : end + 1]))
     if dates is None and np.array_equal(kept, counts) and _is_part_pasted(games, points, first, counts):
         kept -= counts // 2
-    return np.flatnonzero(_turns(kind, counts) >= kept[kind])
+    return np.flatnonzero(turns(kind) >= kept[kind])
 
 
 def _is_part_pasted(games: Games, points: list[Floats], first: Ints, counts: Ints) -> bool:
@@ -85,10 +86,3 @@ def _is_part_pasted(games: Games, points: list[Floats], first: Ints, counts: Int
 
     same_scoreline = couples(*points) / math.comb(len(first), 2)
     return bool(twice > _BEYOND_CHANCE * same_scoreline * (couples(games.a, games.b) + twice))
-
-
-def _turns(kind: Ints, counts: Ints) -> Ints:
-    """How many of its kind come before each."""
-    turns = np.empty(len(kind), dtype=np.intp)
-    turns[np.argsort(kind, kind="stable")] = np.arange(len(kind)) - np.repeat(np.cumsum(counts) - counts, counts)
-    return turns

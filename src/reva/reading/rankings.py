@@ -79,7 +79,7 @@ def ranking_in(
     heading = "" if table.header is None else f", under {item!r}"
     summary = f"Read {counted(len(table), 'item')} from {label}{heading}, {layout}."
     is_revas_own = table.source.endswith(", table")  # a workbook whose other sheets are the judges and the notes
-    notes = tuple(note for note in table.notes if not (is_revas_own and getattr(note, "kind", "") == "sheet-chosen"))
+    notes = tuple(note for note in table.notes if not (is_revas_own and note.kind == "sheet-chosen"))
     if score and rating is None and table.frame[score].null_count() < len(table):
         said = f"Only the ranks count: {score!r} is not a finite number in every row, or does not follow them."
         notes += (Note("ranks-only", said),)

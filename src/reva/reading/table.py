@@ -15,7 +15,8 @@ from reva.arrays import Flags, Floats, Ints, positions_of
 from reva.core.errors import RevaError
 from reva.core.names import as_text, encode, tidy
 from reva.core.notes import Note, Part, Setting
-from reva.core.wording import counted, listed, quoted, suggestion
+from reva.core.wording import counted, listed, quoted, rows_listed, suggestion
+from reva.numerics.grouping import members
 from reva.reading import cells, columns, dates
 from reva.reading.columns import Tiers
 from reva.reading.frames import as_frame
@@ -24,8 +25,11 @@ Parsed = TypeVar("Parsed")
 ROW = "row"  # As a judge or an item, this stands for the rows' numbers, unless a column has the name.
 _MOST_NOTED = 1000
 _NO_NUMBER = (
-    *(" If it means not scored, give it to ", Setting("missing"), ". List grades from best to worst, as in "),
-    *(Setting("grades", ["A", "B", "C"]), "."),
+    " If it means not scored, give it to ",
+    Setting("missing"),
+    ". List grades from best to worst, as in ",
+    Setting("grades", ["A", "B", "C"]),
+    ".",
 )
 
 
@@ -41,7 +45,7 @@ class Table:
     frame: pl.DataFrame
     source: str = ""
     rows: Ints | None = None
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     header: tuple[str | None, ...] | None = ()
     overlong: tuple[int, ...] = ()
     decimal_comma: bool = False
@@ -67,7 +71,12 @@ class Table:
         typed = dict(zip(self.columns, self.header or (), strict=False))
         return {name: typed.get(name) or name for name in self.columns}
 
-    def noting(self, *notes: str) -> Table:
+    @cached_property
+    def plain_columns(self) -> dict[str, str]:
+        """Each column by its header without case or punctuation, such as `paperid`."""
+        return {columns.plain(name): name for name in self.columns}
+
+    def noting(self, *notes: Note) -> Table:
         return replace(self, notes=(*self.notes, *notes))
 
     def adding(self, *columns: pl.Series) -> Table:
@@ -157,7 +166,7 @@ class Table:
         """One column of names, made if need be from several columns or from the rows' numbers."""
         parts = self.several(given)
         if parts == [ROW] and ROW not in self.headings:
-            numbers = "row " + pl.Series(self.row_numbers(np.arange(len(self)))).cast(pl.String)
+            numbers = self.row_names()
             return self.adding((self.text(self.origin) + " " + numbers if self.origin else numbers).alias(ROW)), ROW
         if len(parts) == 1:
             return self, parts[0]
@@ -249,11 +258,14 @@ class Table:
         (codes,) = encoded.codes
         if (codes < 0).any():
             raise self.error(int(np.argmax(codes < 0)), f"{column!r} is blank, so the row belongs to no group.")
-        parts = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
-        return dict(zip(encoded.names, parts, strict=True))
+        return dict(zip(encoded.names, members(codes), strict=True))
 
     def row_numbers(self, positions: Ints) -> Ints:
         return positions + 1 if self.rows is None else self.rows[positions]
+
+    def row_names(self) -> pl.Series:
+        """`row 2`, `row 3` and so on, for rows that nothing else names."""
+        return "row " + pl.Series(self.row_numbers(np.arange(len(self)))).cast(pl.String)
 
     def where(self, chosen: Flags | Ints) -> str:
         """`row 7`, or `rows 7, 14 and 9 more`, for a note."""
@@ -262,8 +274,7 @@ class Table:
             files = self.frame[self.origin].gather(positions)
             places = (f"row {row} of {file}" for row, file in zip(self.row_numbers(positions), files, strict=True))
             return listed(dict.fromkeys(places), 3)
-        rows = np.unique(self.row_numbers(positions))
-        return f"row{'s' * (len(rows) > 1)} {listed(rows)}"
+        return rows_listed(np.unique(self.row_numbers(positions)))
 
     def error(self, position: int | None, opening: Part, *parts: Part, kind: str = "") -> RevaError:
         """An error about the row at `position` in the frame, or about the whole table."""

@@ -21,11 +21,6 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".parquet", ".xlsx")
 _SHEET_ROWS, _CELL_CHARACTERS = 1_048_575, 32_767
 
 
-def json_text(frame: pl.DataFrame) -> str:
-    """A list of records. JSON has no infinity, so that becomes null."""
-    return frame.write_json() + "\n"
-
-
 def xlsx_bytes(sheets: Mapping[str, pl.DataFrame]) -> bytes:
     import xlsxwriter
 
@@ -75,7 +70,7 @@ def table_bytes(frame: pl.DataFrame, suffix: str) -> bytes:
         text = csv_text(frame, "," if suffix == ".csv" else "\t")
         return text.encode("utf-8" if text.isascii() else "utf-8-sig")  # without the mark, Excel garbles accents
     if suffix in (".json", ".jsonl"):
-        return (json_text(frame) if suffix == ".json" else frame.write_ndjson()).encode()
+        return (frame.write_json() + "\n" if suffix == ".json" else frame.write_ndjson()).encode()
     if suffix == ".xlsx":
         return xlsx_bytes({"table": frame})
     buffer = io.BytesIO()

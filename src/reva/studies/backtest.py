@@ -39,7 +39,7 @@ class Backtest(Result):
     table: pl.DataFrame
     forecasts: pl.DataFrame
     calibration: pl.DataFrame
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
     info: Mapping[str, Any]
 
     def tables(self) -> dict[str, pl.DataFrame]:
@@ -106,7 +106,7 @@ def backtest(
     )
 
 
-def _dated(data: object) -> tuple[Games, Floats, list[str]]:
+def _dated(data: object) -> tuple[Games, Floats, list[Note]]:
     """The games that count, and their days."""
     if not isinstance(data, Games | Lists):
         raise RevaError(f"A backtest needs dated games or races, not {type(data).__name__}.", kind="no-games")
@@ -121,7 +121,11 @@ def _dated(data: object) -> tuple[Games, Floats, list[str]]:
 
 def _start(games: Games, days: Floats, since: Day | None) -> float:
     first, last = float(days.min()), float(days.max())
-    start = max(float(np.quantile(days, 2 / 3, method="higher")), first + 1) if since is None else games.day(since)
+    start = (
+        max(float(np.quantile(days, 2 / 3, method="higher")), first + 1)
+        if since is None
+        else games.provenance.day(since)
+    )
     if not first < start <= last:
         side = "before" if start <= first else "since"
         raise RevaError(

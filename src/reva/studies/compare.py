@@ -123,7 +123,7 @@ def _before(data: Data, test_from: Day, within: str | None) -> Games:
 
 def _run(
     data: Data, chosen: list[Contender], shared: dict[str, Any], are_named: bool
-) -> tuple[dict[str, Ranking], list[str]]:
+) -> tuple[dict[str, Ranking], list[Note]]:
     """A method that nobody asked for may be left out, with a note. The default and the named ones must run."""
     rankings, left_out = {}, []
     with task("Comparing methods", len(chosen)) as advance:
@@ -138,9 +138,9 @@ def _run(
     return rankings, [*left_out, *_merged({label: ranking.notes for label, ranking in rankings.items()})]
 
 
-def _merged(notes: Mapping[str, Iterable[str]]) -> list[str]:
+def _merged(notes: Mapping[str, Iterable[Note]]) -> list[Note]:
     """Each note once, after the names of those that say it, unless all do."""
-    sayers: dict[str, list[str]] = {}
+    sayers: dict[Note, list[str]] = {}
     for label, own in notes.items():
         for note in dict.fromkeys(own):
             sayers.setdefault(note, []).append(label)
@@ -166,7 +166,7 @@ def _label(given: Any, number: int) -> str:
 
 def _aggregate(
     lineup: Lineup, standings: list[Standing], places: Floats, method: str | None, unlisted: str, seed: int
-) -> tuple[Floats, str, list[str]]:
+) -> tuple[Floats, str, list[Note]]:
     """Each row's rank once the rankings are merged, the method that merged them, and its notes."""
     merits = [
         lineup.spread(at, one.place * np.nan if one.merit is None else one.merit) for at, one in enumerate(standings)
@@ -175,7 +175,7 @@ def _aggregate(
     is_whole = not np.isnan(places).any()
     method = method or ("borda" if is_whole or unlisted == "last" else "bradley-terry")
     merged = np.empty(len(lineup.items))
-    notes: dict[str, None] = {}
+    notes: dict[Note, None] = {}
     for part in lineup.parts:
         judge, item = (index.ravel() for index in np.indices((len(standings), len(part))))
         names, own, rating = lineup.items.gather(part), places[:, part].ravel(), merit[:, part].ravel()

@@ -8,6 +8,7 @@ from typing import Any
 
 import polars as pl
 
+from reva.core.notes import Note
 from reva.core.result import Result
 from reva.core.standings import Standing
 from reva.ranking.result import Ranking
@@ -26,7 +27,7 @@ class Comparison(Result):
     distances: pl.DataFrame
     to_aggregate: pl.DataFrame
     picks: pl.DataFrame | None
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
     info: Mapping[str, Any]
     rankings: Mapping[str, Ranking]
     standings: Mapping[str, Standing]

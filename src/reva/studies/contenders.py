@@ -10,6 +10,7 @@ from reva.core.convert import Data, default_method
 from reva.core.errors import RevaError
 from reva.core.games import Games
 from reva.core.lists import Lists
+from reva.core.notes import typed
 from reva.core.wording import listed
 from reva.ranking.registry import find_method
 
@@ -61,7 +62,7 @@ def contenders(methods: Iterable[Any], shared: Mapping[str, Any]) -> list[Conten
             continue
         name, own = _parsed(given)
         method = find_method(name)
-        label = " ".join([method.name, *(f"{option}={_typed(value)}" for option, value in own.items())])
+        label = " ".join([method.name, *(f"{option}={typed(value)}" for option, value in own.items())])
         if label in (other.label for other in found):
             raise RevaError(f"{label} is named twice. Give one of them other options, as in markov:votes=losses.")
         taken = {option: value for option, value in shared.items() if option in method.options or option in _RECENCY}
@@ -84,10 +85,6 @@ def _parsed(given: Any) -> tuple[str, dict[str, Any]]:
     elif isinstance(given, tuple | list) and len(given) == 2 and isinstance(given[1], Mapping):
         return given[0], dict(given[1])
     raise RevaError(f"Give a method as a name, or with options as in markov:votes=losses, not {given!r:.60}.")
-
-
-def _typed(value: Any) -> str:
-    return ",".join(f"{name}={weight}" for name, weight in value.items()) if isinstance(value, Mapping) else str(value)
 
 
 def _days(half_life: Any) -> Any:

@@ -43,7 +43,7 @@ def _if_decided(forecast: Forecast) -> Floats:
     return np.asarray((forecast.win + _SUREST) / (forecast.win + forecast.loss + 2 * _SUREST))
 
 
-def scored(found: Mapping[str, Picks], games: Games, tested: Ints) -> tuple[pl.DataFrame, list[str]]:
+def scored(found: Mapping[str, Picks], games: Games, tested: Ints) -> tuple[pl.DataFrame, list[Note]]:
     """A row a method, the best first, and what the figures say."""
     result = games.result[tested]
     is_decided, has_won = result != 0.5, result[result != 0.5] == 1
@@ -86,8 +86,8 @@ def _mean_and_error(gaps: Floats, cluster: Ints | None) -> tuple[float, float]:
     return float(gaps.mean()), float(np.sqrt(variance) / len(gaps))
 
 
-def _findings(labels: list[str], close: list[str], result: Floats) -> list[str]:
-    notes: list[str] = []
+def _findings(labels: list[str], close: list[str], result: Floats) -> list[Note]:
+    notes: list[Note] = []
     if close:
         notes.append(
             Note("lead", f"On these games {labels[0]} leads {listed(close, 10)} by no more than luck explains.")

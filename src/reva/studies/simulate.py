@@ -12,7 +12,7 @@ import polars as pl
 from threadpoolctl import threadpool_limits
 
 from reva.core.errors import RevaError, whole_number
-from reva.core.notes import Note
+from reva.core.notes import Note, Setting
 from reva.core.scores import Scores
 from reva.progress import listening, task
 from reva.studies.simulation import words
@@ -67,7 +67,7 @@ def simulate(
     """
     samples, seed = whole_number("samples", samples, least=2), whole_number("seed", seed, least=0)
     if samples > MOST_SAMPLES:
-        raise RevaError(f"samples may be at most {MOST_SAMPLES:,}.")
+        raise RevaError(Setting("samples"), f" may be at most {MOST_SAMPLES:,}.", kind="bad-option")
     workers = None if workers is None else whole_number("workers", workers, least=1)
     source = source_of(population, truth)
     sizes = {"items": items, "judges": judges, "load": load, "reviews": reviews, "top": top, "rounds": rounds}
@@ -76,7 +76,7 @@ def simulate(
     rows = pl.DataFrame(_spread(partial(measured, source, scenario, seed), samples, workers))
     table, differences = averaged(rows), against_first(rows)
     summary = words.finding(scenario, table, differences)
-    notes: list[str] = [*words.notes(source, scenario, rows)]
+    notes: list[Note] = [*words.notes(source, scenario, rows)]
     info = {name: value for name, value in asdict(scenario).items() if value} | {"samples": samples, "seed": seed}
     if isinstance(population, Scores):
         info["truth"] = truth

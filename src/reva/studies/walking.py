@@ -23,7 +23,9 @@ from reva.studies.picks import Picks
 _LONG_ODDS = 10  # One column that is mostly above this holds percentages, and not decimal odds.
 
 
-def walked(one: Contender, games: Games, days: Floats, start: float, refits: int, seed: int) -> tuple[Picks, list[str]]:
+def walked(
+    one: Contender, games: Games, days: Floats, start: float, refits: int, seed: int
+) -> tuple[Picks, list[Note]]:
     """For the games from `start` on, in their own order."""
     method, weighted = find_method(one.method), one.weighted(games)
     assert isinstance(weighted, Games)
@@ -54,7 +56,7 @@ def walked(one: Contender, games: Games, days: Floats, start: float, refits: int
                 margin[due] = 0 if forecast.margin is None else forecast.margin
             advance()
 
-    notes: list[str] = []
+    notes: list[Note] = []
     if len(fitted_on) < len(calendar):
         cause = f"{one.label} was fitted afresh {counted(len(fitted_on), 'time')} in {len(calendar):,} days of play. "
         notes.append(Note("refits", cause, "Give ", Setting("refits", len(calendar)), " to fit it every day."))

@@ -16,7 +16,8 @@ from reva.arrays import Ints
 from reva.assignment.live.ledger import Ledger
 from reva.assignment.live.panel import Panel
 from reva.numerics.flow_matching import Slots, match
-from reva.numerics.flow_pairs import Eligibility, counting
+from reva.numerics.flow_pairs import Eligibility
+from reva.numerics.grouping import counting
 
 _DRAWS = 8  # matchings that are tried, until none holds the same question twice for a judge
 

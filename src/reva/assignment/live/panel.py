@@ -19,6 +19,7 @@ from reva.assignment.roll import Roll, as_names
 from reva.assignment.tracks import TrackMap, Tracks
 from reva.core.errors import RevaError
 from reva.core.names import MISSING, name_keys
+from reva.core.notes import Note
 from reva.core.wording import suggestion
 from reva.numerics.flow_pairs import Eligibility
 from reva.reading.rosters.pairs import read_conflicts
@@ -118,9 +119,9 @@ def live_panel(
     tracks: Tracks,
     judge_tracks: TrackMap | None,
     ignore_unknown: bool,
-) -> tuple[Panel, list[str]]:
+) -> tuple[Panel, list[Note]]:
     """The panel, and notes on its lists. With no list of judges, it starts with those whom the rules name."""
-    notes: list[str] = []
+    notes: list[Note] = []
     pairs = as_pairs(conflicts, "conflicts", read_conflicts, notes)
     if judges is None:
         named = [*(() if pairs is None else pairs["judge"].unique()), *(judge_tracks or ()), *(emails or ())]

@@ -27,7 +27,7 @@ def is_settled(posterior: Posterior, top: int) -> bool:
     return top >= len(posterior) or (_beyond_chance(posterior) and expected_misses(posterior, top) < SETTLED)
 
 
-def verdict(fit: Fit, contests: Sequence[Rivals], floor_met: bool, notes: list[str]) -> dict[str, Any]:
+def verdict(fit: Fit, contests: Sequence[Rivals], floor_met: bool, notes: list[Note]) -> dict[str, Any]:
     """With cuts: how many of the shortlisted are expected not to belong there, and whether that is settled."""
     found = [
         (rivals, fit.posterior.take(np.flatnonzero(np.isin(fit.items, rivals.members))), rivals.top)

@@ -18,7 +18,7 @@ from reva.models.comparisons.tastes import fit_tastes, is_by_taste
 from reva.models.comparisons.uncertainty import joint_posterior
 from reva.models.comparisons.votes import Schedule, Votes
 from reva.models.posterior import Posterior
-from reva.numerics.graph import group_means
+from reva.numerics.grouping import group_means
 from reva.numerics.weak_modes import WeakModes, weak_modes
 
 _JUDGE_ROUNDS = 12
@@ -130,10 +130,8 @@ class VoteFit:
         fit, judge = self._fit, self._votes.judge
         judges = Judges(self._votes, fit.schedule.nodes)
         for _ in range(_JUDGE_ROUNDS):
-            if (
-                judges.update(self._merits(), self.advantage, fit.tie_odds, fit.curvature.diagonal, weigh)
-                < _SLIGHT_CHANGE
-            ):
+            change = judges.update(self._merits(), self.advantage, fit.tie_odds, fit.curvature.diagonal, weigh)
+            if change < _SLIGHT_CHANGE:
                 break
             fit.tallies = fit.schedule.tallies(judges.reliability[judge], judges.lean[judge])
             self._refit()

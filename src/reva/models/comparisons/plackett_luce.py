@@ -18,7 +18,8 @@ from reva.models.comparisons.uncertainty import joint_posterior
 from reva.models.posterior import Posterior
 from reva.numerics import laplacian
 from reva.numerics.conjugate_gradients import conjugate_gradients
-from reva.numerics.graph import Graph, distinct_pairs, group_means
+from reva.numerics.graph import Graph, distinct_pairs
+from reva.numerics.grouping import group_means
 from reva.numerics.iteration import minimise
 from reva.numerics.laplacian import Laplacian
 from reva.numerics.weak_modes import weak_modes

@@ -78,9 +78,8 @@ class _Propagation:
             fit = log_likelihood(self._slope * leads + self._offset, np.ones(1), votes.result, self._tie_odds)
             masses = _MASSES[:, None] * np.exp(fit - fit.max(axis=0))
             lead = np.average(leads, 0, masses)
-            self._precision = (1 / np.average((leads - lead) ** 2, 0, masses) - others).clip(
-                1e-9, self._slope**2 + 1e-9
-            )
+            spread = np.average((leads - lead) ** 2, 0, masses)
+            self._precision = (1 / spread - others).clip(1e-9, self._slope**2 + 1e-9)
             self._pull = lead * (others + self._precision) - expected * others
         system, mean = self._solved(ridge)
         return mean, system.variances()

@@ -13,7 +13,7 @@ from reva.models.comparisons.judges import Judges
 from reva.models.comparisons.margins import MarginFit, MarginTotals, fit_margins
 from reva.models.comparisons.votes import Schedule, Votes
 from reva.models.posterior import Posterior
-from reva.numerics.graph import group_means
+from reva.numerics.grouping import group_means
 from reva.numerics.weak_modes import weak_modes
 
 _HUBER = 2.0  # Deviations of surprise. Huber's (1964) loss at this point keeps 99% of the precision on normal margins.

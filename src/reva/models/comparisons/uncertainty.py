@@ -9,7 +9,7 @@ import numpy as np
 from reva.arrays import Floats, Ints
 from reva.models.posterior import Posterior
 from reva.numerics import laplacian
-from reva.numerics.graph import group_means
+from reva.numerics.grouping import group_means
 from reva.numerics.laplacian import Laplacian
 from reva.numerics.weak_modes import WeakModes
 

@@ -9,6 +9,7 @@ import numpy as np
 from reva.arrays import Flags, Floats, Ints
 from reva.models.scores.panel import Panel, reciprocal
 from reva.models.scores.system import Moments, System
+from reva.numerics.grouping import turns
 
 
 @dataclass(frozen=True)
@@ -65,8 +66,8 @@ class Stack:
 
 def stacks(panel: Panel, item_group: Ints, judge_group: Ints, chosen: Flags) -> list[Stack]:
     """Lay out the chosen groups densely, stacking those of nearly one shape."""
-    item_seat, item_counts = _seats(item_group, len(chosen))
-    judge_seat, judge_counts = _seats(judge_group, len(chosen))
+    item_seat, judge_seat = turns(item_group), turns(judge_group)
+    item_counts, judge_counts = (np.bincount(group, minlength=len(chosen)) for group in (item_group, judge_group))
     height, width = np.ceil(2 * np.log2(np.maximum([item_counts, judge_counts], 1)))  # in half doublings
     shape = 1000 * height + width
     laid_out = []
@@ -83,14 +84,6 @@ def stacks(panel: Panel, item_group: Ints, judge_group: Ints, chosen: Flags) -> 
         np.add.at(weights, cells, 1.0 if panel.weight is None else panel.weight[rows])
         laid_out.append(Stack(items, judges, weights))
     return laid_out
-
-
-def _seats(group: Ints, groups: int) -> tuple[Ints, Ints]:
-    """Each member's position within its group, and the groups' sizes."""
-    counts, order = np.bincount(group, minlength=groups), np.argsort(group, kind="stable")
-    seat = np.empty_like(order)
-    seat[order] = np.arange(len(group)) - np.repeat(np.cumsum(counts) - counts, counts)
-    return seat, counts
 
 
 def _members(group: Ints, seat: Ints, chosen: Flags, layer: Ints) -> Ints:

@@ -13,6 +13,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from reva.arrays import Flags, Floats, Ints
+from reva.numerics.grouping import members
 from reva.numerics.jit import compiled
 from reva.numerics.ordering import proof
 from reva.numerics.ordering.evolution import evolve
@@ -132,16 +133,16 @@ def _components(net: Ints) -> list[Ints]:
     """The strongly connected components, each before all that it beats, and otherwise in the items' own order."""
     beats = net > 0
     count, labels = connected_components(csr_array(beats), connection="strong")
-    members = np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1])
-    beaten = np.array([beats[items].any(axis=0) for items in members]) & (labels != np.arange(count)[:, None])
+    parts = members(labels)
+    beaten = np.array([beats[items].any(axis=0) for items in parts]) & (labels != np.arange(count)[:, None])
     blockers = beaten.sum(axis=0)
     waiting = np.ones(len(net), np.bool_)
     ordered = []
     for _ in range(count):
         blocked = np.bincount(labels, blockers, count) > 0
         label = labels[np.argmax(waiting & ~blocked[labels])]
-        ordered.append(members[label])
-        waiting[members[label]] = False
+        ordered.append(parts[label])
+        waiting[parts[label]] = False
         blockers -= beaten[label]
     return ordered
 

@@ -20,7 +20,7 @@ _OPERATORS = ["preferredover", "preferredto", "comparable"]
 
 def reviews(table: Table) -> Export | None:
     """A question has a column of words and, where its options have values, one of those beside it."""
-    columns = {plain(name): name for name in table.columns}
+    columns = table.plain_columns
     questions = {name: match for name in table.columns if (match := _QUESTION.fullmatch(name))}
     if not questions or "paperid" not in columns or not columns.keys() & {"revieweremail", "reviewername"}:
         return None
@@ -48,7 +48,7 @@ def _label(header: str, text: str) -> str:
 
 def comparisons(table: Table) -> Export | None:
     """Reviewers' comparisons of two submissions: `1 PreferredOver 2`, or `2 Comparable 3` for a tie."""
-    columns = {plain(name): name for name in table.columns}
+    columns = table.plain_columns
     if not {"revieweremail", "left", "operator", "right"} <= columns.keys():
         return None
     operator = table.text(columns["operator"]).str.to_lowercase()
@@ -62,7 +62,7 @@ def comparisons(table: Table) -> Export | None:
 
 def papers(table: Table) -> Table:
     """In the list of submissions, `Conflicts` says only how many there are."""
-    columns = {plain(name): name for name in table.columns}
+    columns = table.plain_columns
     if not {"paperid", "conflicts"} <= columns.keys() or not columns.keys() & {"authoremails", "assigned", "bids"}:
         return table
     if not table.is_numeric(columns["conflicts"]):

@@ -10,7 +10,6 @@ import polars as pl
 from reva.core.names import name_keys
 from reva.core.notes import Note
 from reva.core.wording import counted
-from reva.reading.columns import plain
 from reva.reading.exports.export import Export
 from reva.reading.rosters.namesakes import told_apart
 from reva.reading.table import Table
@@ -21,7 +20,7 @@ def reviews(table: Table) -> Export | None:
 
     The judge is the sub-reviewer where there is one, else the member.
     """
-    columns = {plain(name): name for name in table.columns}
+    columns = table.plain_columns
     if not {"submissionid", "membername", "scores"} <= columns.keys():
         return None
     if "version" in columns:  # so that the latest version is the last
@@ -33,7 +32,7 @@ def reviews(table: Table) -> Export | None:
 
     names = pl.concat_str(text("reviewerfirstname"), text("reviewerlastname"), separator=" ", ignore_nulls=True)
     deputy = pl.select(pl.coalesce(names.replace("", None), text("revieweremail"))).to_series()
-    notes: list[str] = []
+    notes: list[Note] = []
     members = told_apart(text("membername").to_list(), ("#" + text("memberid")).to_list(), False, notes)
     deputies = told_apart(deputy.to_list(), ("person #" + text("reviewerpersonid")).to_list(), False, notes)
     cells = table.values(columns["scores"]).cast(pl.String).fill_null("")
@@ -62,7 +61,7 @@ def _labelled(line: str) -> tuple[str, str]:
 
 def by_member(table: Table, members: Mapping[str, str]) -> Table:
     """A list of bids, conflicts or assignments, with each member named as in `members`, where the name agrees."""
-    columns = {plain(name): name for name in table.columns}
+    columns = table.plain_columns
     if not {"memberid", "membername"} <= columns.keys():
         return table
     numbers, typed = table.text(columns["memberid"]), table.text(columns["membername"])

@@ -25,7 +25,7 @@ _TRIALS = ["Survey Preview", "Survey Test", "Spam", "1", "2", "8"]
 
 def qualtrics(table: Table) -> Export | None:
     """Three rows of header: the questions' ids, their texts and `ImportId`s. A workbook has the first two."""
-    columns = {plain(name): name for name in table.columns}
+    columns = table.plain_columns
     if "responseid" not in columns or len(columns.keys() & _QUALTRICS) < 4 or not len(table):
         return None
     ids = table.text(columns["responseid"]).fill_null("")

@@ -54,7 +54,8 @@ def open_export(
         _fixed(options, "a TREC run")
         return read_runs([content], encoding)
     if is_preflib(content):
-        return read_preflib(content.text(encoding)[0], content.name, **_fixed(options, "a PrefLib file"))
+        _fixed(options, "a PrefLib file")
+        return read_preflib(content.text(encoding)[0], content.name)
     table = table_in(content, sheet=sheet, encoding=encoding, most_bytes=most_bytes)
     if kind in (None, "games") and is_massey(table):
         teams = teams or _teams_beside(source)
@@ -88,8 +89,10 @@ def is_preflib(content: Content) -> bool:
 
 
 def _fixed(options: Mapping[str, Any], what: str) -> Mapping[str, Any]:
-    for name in sorted(options.keys() - {"case_sensitive"}):
-        raise RevaError(Setting(name), f" does not apply to {what}, whose layout is fixed.", kind="bad-option")
+    if misplaced := options.keys() - {"case_sensitive"}:
+        raise RevaError(
+            Setting(min(misplaced)), f" does not apply to {what}, whose layout is fixed.", kind="bad-option"
+        )
     return options
 
 

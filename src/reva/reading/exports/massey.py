@@ -10,12 +10,10 @@ import polars as pl
 
 from reva.core.names import MISSING, locate, name_keys
 from reva.core.notes import Note, Setting
-from reva.core.wording import listed
 from reva.reading.games import Games
 from reva.reading.table import Table
 
 _FLAGS = ["-1", "0", "1"]
-_OWN_COLUMNS = ("a", "b", "score_a", "score_b", "winner", "loser", "result", "date", "neutral", "weight")
 
 
 def is_massey(table: Table) -> bool:
@@ -29,10 +27,6 @@ def is_massey(table: Table) -> bool:
 
 def read_massey(table: Table, teams: Table | None = None, **options: Any) -> Games:
     """`teams` has no header either: a team's number, then its name."""
-    if given := [name for name in _OWN_COLUMNS if options.get(name) is not None]:
-        raise table.error(None, f"the columns of Massey's format are fixed, so {listed(given)} cannot apply to it.")
-    if len(table.columns) != 8:
-        raise table.error(None, f"Massey's format has 8 columns, not {len(table.columns)}.")
     _, date, a, home_a, points_a, b, home_b, points_b = table.columns
     flag_a, flag_b = table.numbers(home_a), table.numbers(home_b)
     if (bad := ~(np.isin(flag_a, (-1, 0, 1)) & np.isin(flag_b, (-1, 0, 1)))).any():

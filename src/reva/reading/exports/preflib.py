@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -12,7 +11,7 @@ import polars as pl
 from reva.core.errors import RevaError
 from reva.core.names import drop_unused, encode, name_keys
 from reva.core.notes import Note
-from reva.core.wording import counted, listed, quoted
+from reva.core.wording import counted, quoted
 from reva.reading.layouts.entries import Entries
 from reva.reading.lists import Lists
 
@@ -22,14 +21,12 @@ _ORDER = re.compile(rf"({_NUMBER}):((?:{_PLACE}(?:,{_PLACE})*)?)")
 _NAME = re.compile(rf"ALTERNATIVE NAME ({_NUMBER})")
 
 
-def read_preflib(text: str, source: str = "", *, case_sensitive: bool = False, **options: Any) -> Lists:
+def read_preflib(text: str, source: str = "") -> Lists:
     """A line's count becomes the weight of one list."""
 
     def error(line: int | None, message: str) -> RevaError:
         return RevaError(f"{source or 'PrefLib file'}{'' if line is None else f', line {line}'}: {message}")
 
-    if given := [name for name, value in options.items() if value is not None and value is not False]:
-        raise error(None, f"a PrefLib file has no columns, so {listed(given)} cannot apply to it.")
     header: dict[str, str] = {}
     orders: dict[int, str] = {}
     for line, content in enumerate(re.split(r"\r\n?|\n", text.removeprefix("\ufeff")), 1):
@@ -80,7 +77,7 @@ def _distinct_names(names: dict[int, str]) -> pl.Series:
     return shown
 
 
-def _notes(promised: str, voters: int, named: pl.Series, ranked: pl.Series) -> tuple[str, ...]:
+def _notes(promised: str, voters: int, named: pl.Series, ranked: pl.Series) -> tuple[Note, ...]:
     notes = []
     if re.fullmatch(_NUMBER, promised) and int(promised) != voters:
         said = f"The header promises {int(promised):,} voters but the file holds {voters:,}. Was it cut short?"

@@ -105,7 +105,7 @@ def _in_order(entries: pl.DataFrame) -> pl.DataFrame:
     return entries.sort("run", "topic", "score", "rank", descending=[False, False, True, False])
 
 
-def _once_each(entries: pl.DataFrame, documents: int) -> tuple[pl.DataFrame, list[str]]:
+def _once_each(entries: pl.DataFrame, documents: int) -> tuple[pl.DataFrame, list[Note]]:
     keys = entries.select(pl.struct("run", "topic").rle_id().cast(pl.Int64) * documents + pl.col("item")).to_series()
     if np.diff(np.sort(keys.to_numpy())).all():
         return entries, []

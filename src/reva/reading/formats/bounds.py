@@ -137,10 +137,8 @@ def _close_up(xml: str, source: str) -> tuple[str, Ints | None]:
 
     from xlsxwriter.utility import xl_rowcol_to_cell
 
-    (rows_at, numbers), (columns_at, columns) = (
-        closed_up(row.to_numpy()),
-        closed_up(np.array([*map(number.get, letters)])),
-    )
+    rows_at, numbers = closed_up(row.to_numpy())
+    columns_at, columns = closed_up(np.array([*map(number.get, letters)]))
     check_filling(_CELL_COST * len(numbers) * len(columns), _CELL_COST * len(row), source)
     moved = map(xl_rowcol_to_cell, rows_at.tolist(), columns_at.tolist())
     return re.sub(_CELL, lambda cell: re.sub(_PLACE, f' r="{next(moved)}"', cell[0]), xml), numbers

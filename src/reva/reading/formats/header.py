@@ -38,7 +38,7 @@ def find_table(cells: Cells, source: str) -> Table:
     has_header = _is_header(top[start])
     if has_header and (first_record := _first_record(top, start)) is not None:
         start, has_header = first_record, False
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
 
     def numbers(positions: Ints) -> Ints:
         return positions + 1 if cells.numbers is None else cells.numbers[positions]
@@ -71,7 +71,7 @@ def find_table(cells: Cells, source: str) -> Table:
 
 
 def has_note(table: Table, *kinds: str) -> bool:
-    return any(isinstance(note, Note) and note.kind in kinds for note in table.notes)
+    return any(note.kind in kinds for note in table.notes)
 
 
 def _filled(row: Row) -> list[str]:

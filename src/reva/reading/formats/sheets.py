@@ -22,7 +22,7 @@ from reva.reading.table import Table
 class Sheet:
     cells: Cells
     is_hidden: bool = False
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
 
 
 def choose_sheet(sheets: dict[str, Sheet], source: str, wanted: str | None, prefer: str | None) -> Table:

@@ -48,7 +48,7 @@ class Content:
     def is_workbook(self) -> bool:
         return self.data.startswith((_ZIP, _OLD_EXCEL))
 
-    def text(self, encoding: str | None = None) -> tuple[str, tuple[str, ...]]:
+    def text(self, encoding: str | None = None) -> tuple[str, tuple[Note, ...]]:
         """The text, with a note where its encoding was a guess."""
         check_filling(len(self.data) / 2, len(self.data) * filled_share(self.data), self.name)
         matches = charset_normalizer.from_bytes(

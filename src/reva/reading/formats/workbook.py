@@ -28,7 +28,7 @@ def workbook_sheets(data: bytes, source: str, wanted: str | None, most_bytes: in
     return sheets
 
 
-def _notes(repair: Repair) -> tuple[str, ...]:
+def _notes(repair: Repair) -> tuple[Note, ...]:
     said = (
         f"The sheet has formulas with no saved values ({repair.unsaved:,} of them), which count as text. "
         "To have them worked out, open the file in a spreadsheet program and save it."

@@ -13,10 +13,11 @@ from reva.arrays import Floats, Ints
 from reva.core.lists import Lists
 from reva.core.names import MISSING
 from reva.core.wording import quoted
+from reva.numerics.grouping import counting
 from reva.reading.choices import DoubtError
 from reva.reading.columns import ORDINALS, mentions, named_for, words
 from reva.reading.evidence import Evidence
-from reva.reading.layouts.entries import Entries, lists_of, names_in, row_names
+from reva.reading.layouts.entries import Entries, lists_of, names_in
 from reva.reading.layouts.layout import Layout, Options, Proposal
 from reva.reading.layouts.weights import row_weights, weight_column
 from reva.reading.sample import Column
@@ -132,8 +133,7 @@ def build(table: Table, options: Options) -> Lists:
         mark = _separator(cells.drop_nulls().unique()) or ","
         parts = cells.fill_null("").str.split(mark)
         lengths = parts.list.len().to_numpy().astype(np.int64)
-        columns, rows = [parts.explode()], np.repeat(every, lengths)
-        ranks = np.arange(len(rows)) - np.repeat(np.cumsum(lengths) - lengths, lengths)
+        columns, (rows, ranks) = [parts.explode()], counting(lengths)
         if mark == ">":  # `Ash > Bay = Cove` has a tie
             tied = columns[0].str.split("=")
             sizes = tied.list.len().to_numpy().astype(np.int64)
@@ -153,7 +153,7 @@ def build(table: Table, options: Options) -> Lists:
     layout, item = f"one list a row, from {quoted(choices)}{counted}", np.concatenate(names.codes)
     entries = Entries(
         names.names,
-        row_names(table),
+        table.row_names(),
         item,
         rows,
         ranks.astype(float),

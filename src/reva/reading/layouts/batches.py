@@ -9,7 +9,7 @@ import numpy as np
 from reva.core.lists import Lists
 from reva.core.wording import quoted
 from reva.reading.evidence import Evidence
-from reva.reading.layouts.entries import Entries, lists_of, names_in, ranks_in, row_names
+from reva.reading.layouts.entries import Entries, lists_of, names_in, ranks_in
 from reva.reading.layouts.layout import Layout, Options, Proposal
 from reva.reading.layouts.slots import numbered
 from reva.reading.table import Table
@@ -32,7 +32,7 @@ def build(table: Table, options: Options) -> Lists:
     layout = f"one list a row, with items in {quoted(items)} and their ranks in {quoted(places)} (lower is better)"
     item = np.concatenate(names.codes)
     return lists_of(
-        Entries(names.names, row_names(table), item, rows, ranks, layout, (*names.notes, *notes), row=rows), table
+        Entries(names.names, table.row_names(), item, rows, ranks, layout, (*names.notes, *notes), row=rows), table
     )
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,12 +12,12 @@ import polars as pl
 from reva.arrays import Floats, Ints
 from reva.core.errors import RevaError
 from reva.core.lists import Lists
-from reva.core.names import MISSING, Encoded, encode
+from reva.core.names import MISSING, Encoded
 from reva.core.notes import Note, Setting
 from reva.core.provenance import Provenance
 from reva.core.wording import counted, quoted
 from reva.reading.columns import ORDINALS
-from reva.reading.layouts.layout import Options
+from reva.reading.layouts.layout import Options, encoded_names
 from reva.reading.provenance import TableProvenance
 from reva.reading.table import Table
 
@@ -39,7 +39,7 @@ class Entries:
     judge: Ints
     rank: Floats
     layout: str
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     weight: Floats | None = None  # One a list.
     rating: Floats | None = None  # Higher is better.
     row: Ints | None = None  # Positions in the table.
@@ -51,13 +51,7 @@ def ranks_in(table: Table, columns: Sequence[str]) -> tuple[Floats, tuple[Note, 
     ranks, unplaced = [], np.zeros(len(table), dtype=bool)
     for name in columns:
         cells = table.values(name)
-        own = Table(
-            cells.to_frame(),
-            table.source,
-            table.rows,
-            decimal_comma=table.decimal_comma,
-            missing_codes=table.missing_codes,
-        )
+        own = replace(table, frame=cells.to_frame(), origin=None)
         if cells.dtype == pl.String and cells.cast(pl.Float64, strict=False).null_count() > cells.null_count():
             unplaced |= cells.str.contains(_UNPLACED).fill_null(False).to_numpy()
             cells = _in_digits(cells).str.replace(_UNPLACED, str(_LAST))
@@ -76,7 +70,7 @@ def _in_digits(cells: pl.Series) -> pl.Series:
 
 def names_in(columns: Collection[pl.Series], options: Options) -> Encoded:
     """Columns of names, where a dash or `N/A` fills an empty place."""
-    encoded = encode(*columns, case_sensitive="case_sensitive" in options)
+    encoded = encoded_names(options, *columns)
     given = options.get("missing", ())
     codes = [str(code).lower() for code in (given if isinstance(given, list | tuple) else [given])]
     fillers = r"(?i)^([-\u2013\u2014]+|#?n/a|undervote|overvote|skipped|\(?blank\)?)$"
@@ -86,10 +80,6 @@ def names_in(columns: Collection[pl.Series], options: Options) -> Encoded:
     empty = np.append(is_filler.to_numpy(), True)
     note = Note("empty-place", f"Read {quoted(encoded.names.filter(is_filler))} as an empty place, not as a name.")
     return Encoded(encoded.names, tuple(np.where(empty[c], MISSING, c) for c in encoded.codes), (*encoded.notes, note))
-
-
-def row_names(table: Table) -> pl.Series:
-    return "row " + pl.Series(table.row_numbers(np.arange(len(table)))).cast(pl.String)
 
 
 def lists_of(entries: Entries, table: Table | None = None) -> Lists:

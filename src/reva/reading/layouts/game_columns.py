@@ -45,7 +45,7 @@ class GameColumns:
             if "".join(twin.stem) == columns.plain(name):
                 return (twin.second, twin.first) if self.swapped else (twin.first, twin.second)
         word = columns.plain(name)
-        named = {columns.plain(column): column for column in table.columns}
+        named = table.plain_columns
         if f"w{word}" in named and f"l{word}" in named:
             return named[f"w{word}"], named[f"l{word}"]
         raise table.error(
@@ -86,16 +86,9 @@ def game_columns(table: Table, a: str, b: str, options: Mapping[str, Any]) -> Ga
         )
     if not (a_won or points or winner or result):
         cause = f"found no results among {quoted(table.columns, 15)}. Name the points with "
-        ways = (
-            Setting("score_a"),
-            " and ",
-            Setting("score_b"),
-            ", or give ",
-            Setting("winner"),
-            " or ",
-            Setting("result"),
-        )
-        raise table.error(None, cause, *ways, ".", kind="no-column")
+        by_points = Setting("score_a"), " and ", Setting("score_b")
+        by_verdict = Setting("winner"), " or ", Setting("result")
+        raise table.error(None, cause, *by_points, ", or give ", *by_verdict, ".", kind="no-column")
     neutral = table.find("neutral", options.get("neutral"), besides=(a, b))
     host = host_of(a) or -host_of(b) or (0 if a_won or not neutral else -1 if swapped else 1)
     return GameColumns(a, b, a_won, swapped, host, points, winner, result, neutral)

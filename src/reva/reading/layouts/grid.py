@@ -9,7 +9,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from reva.core.names import encode
 from reva.core.notes import Note, Setting
 from reva.core.wording import listed, quoted
 from reva.reading.columns import words
@@ -17,7 +16,7 @@ from reva.reading.criteria import criterion_weights, grade_values
 from reva.reading.evidence import Evidence
 from reva.reading.layouts import rubric, score_rows
 from reva.reading.layouts.grid_sides import cells_of, headings, rank_evidence, sides, without_sums
-from reva.reading.layouts.layout import Layout, Options, Proposal
+from reva.reading.layouts.layout import Layout, Options, Proposal, encoded_names
 from reva.reading.layouts.marks import Marks, Sheet, clusters
 from reva.reading.layouts.review_columns import directions
 from reva.reading.layouts.scoring import MarkedScores, scores_of
@@ -98,8 +97,8 @@ def build(table: Table, options: Options) -> MarkedScores:
         table = score_rows.with_blocks_filled(table, [side] if criterion else [])
     table = table.noting(*_skipped(evidence, {side, criterion, *values, *tasks}))
 
-    is_exact, is_anonymous = "case_sensitive" in options, options.get("anonymous")
-    down, across = (encode(names, case_sensitive=is_exact) for names in (table.values(side), headings(table, values)))
+    is_anonymous = options.get("anonymous")
+    down, across = (encoded_names(options, names) for names in (table.values(side), headings(table, values)))
     row, position, score = table.grid(values, grade_values(options.get("grades"), "lower_is_better" in options))
     table, shown = table.noting(*down.notes, *across.notes), quoted(headings(table, values), 12)
     if role == "item":
@@ -110,10 +109,8 @@ def build(table: Table, options: Options) -> MarkedScores:
         marks = Marks(down.names, across.names, down.codes[0][row], across.codes[0][position], score, row)
         described = f"a grid with judges in {side!r} and a column an item: {shown}"
     if tasks:
-        marks, described = (
-            replace(marks, cluster=clusters(table, tasks)[row]),
-            f"{described}; once for each {quoted(tasks)}",
-        )
+        marks = replace(marks, cluster=clusters(table, tasks)[row])
+        described += f"; once for each {quoted(tasks)}"
     if criterion is not None and len(score):
         marks, table, weights = rubric.from_rows(
             marks, table, criterion, criterion_weights(options.get("criteria")), options

@@ -6,7 +6,10 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import polars as pl
+
 from reva.core.convert import Data
+from reva.core.names import Encoded, encode
 from reva.reading.evidence import Evidence
 from reva.reading.table import Table
 
@@ -36,3 +39,7 @@ class Layout:
     roles: str
     propose: Callable[[Evidence], Iterable[Proposal]]
     build: Callable[[Table, Options], Data]
+
+
+def encoded_names(options: Options, *columns: pl.Series) -> Encoded:
+    return encode(*columns, case_sensitive="case_sensitive" in options)

@@ -9,11 +9,11 @@ import polars as pl
 
 from reva.arrays import Flags, Ints
 from reva.core.games import Games
-from reva.core.names import MISSING, Encoded, drop_unused, encode
+from reva.core.names import MISSING, Encoded, drop_unused
 from reva.core.notes import Note, Setting
 from reva.core.sides import SIGNS, SIGNS_AND_WORDS, has_twice, split_sides
 from reva.core.wording import counted, quoted
-from reva.reading.layouts.layout import Options
+from reva.reading.layouts.layout import Options, encoded_names
 
 MOST_PLAYERS = 50  # On a side.
 _FEWEST_LINEUPS = 3  # Washington & Lee may well play Washington, and Lee.
@@ -79,7 +79,7 @@ def _inseparable(sides: pl.Series, separator: str) -> list[str]:
 def _lineups(parts: pl.Series, options: Options) -> tuple[Encoded, Ints]:
     """The names among the parts, and a row of their numbers for each side."""
     places = (parts.list.get(at, null_on_oob=True) for at in range(max(parts.list.len().to_numpy().max(), 1)))
-    encoded = encode(*places, case_sensitive="case_sensitive" in options)
+    encoded = encoded_names(options, *places)
     return encoded, np.stack(encoded.codes, axis=1)
 
 

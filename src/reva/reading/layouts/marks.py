@@ -70,11 +70,6 @@ class Sheet:
     rows_are_items: bool = True
 
 
-def occurrences(keys: Ints) -> Ints:
-    """How many earlier entries have the same key."""
-    return pl.DataFrame({"key": keys}).select(pl.int_range(pl.len(), dtype=pl.Int32).over("key")).to_series().to_numpy()
-
-
 def clusters(table: Table, given: Any) -> Ints:
     """Each row's prompt or task, numbered. Blanks are one more."""
     table, column = table.named_by(given)

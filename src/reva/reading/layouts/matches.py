@@ -17,7 +17,7 @@ from reva.core.wording import counted, quoted
 from reva.reading import cells
 from reva.reading.columns import mentions, named_for
 from reva.reading.layouts.game_columns import game_columns
-from reva.reading.layouts.layout import Options
+from reva.reading.layouts.layout import Options, encoded_names
 from reva.reading.layouts.lineups import split_names
 from reva.reading.layouts.marks import clusters
 from reva.reading.layouts.outcomes import read_outcomes
@@ -45,7 +45,7 @@ def games_of(table: Table, options: Options) -> Games:
     judges = judge = None
     if rows.judge:
         table, column = table.named_by(rows.judge)
-        encoded = encode(table.values(column), case_sensitive="case_sensitive" in options)
+        encoded = encoded_names(options, table.values(column))
         codes = np.where(encoded.codes[0] == MISSING, len(encoded.names), encoded.codes[0])
         judges, (judge,) = drop_unused(encoded.names.extend_constant("(no name)", 1), codes[own])
     given = options.get("covariates", ())
@@ -110,9 +110,8 @@ def _from_tallies(table: Table, options: Options) -> tuple[Table, Options]:
     row, outcome = np.nonzero(counts)
     verdict = pl.Series(" or ".join(named), ["a", "b", "draw"]).gather(outcome)
     table = replace(table.take(row).adding(verdict, pl.Series("wins", counts[row, outcome].astype(float))), header=())
-    return table, {**options, "winner": verdict.name, "outcomes": "a,b"} | (
-        {"weight": "wins"} if (counts[row, outcome] != 1).any() else {}
-    )
+    weighted = {"weight": "wins"} if (counts[row, outcome] != 1).any() else {}
+    return table, {**options, "winner": verdict.name, "outcomes": "a,b", **weighted}
 
 
 class GameRows:
@@ -131,7 +130,7 @@ class GameRows:
         free = [name for name in table.visible if name not in taken and not mentions(name, "referee list")]
         self.judge = options.get("judge") or ([] if found.points and found.host else named_for("judge", free)[:1])
         self.cluster = options.get("cluster") or named_for("cluster", free)[:1]
-        encoded = encode(table.values(a), table.values(b), case_sensitive="case_sensitive" in options)
+        encoded = encoded_names(options, table.values(a), table.values(b))
         self.names, (self.a, self.b) = encoded.names, encoded.codes
         self.notes = (*table.notes, *encoded.notes, *notes)
         self.result, self.points = read_outcomes(table, found, self.names, self.a, self.b, options)
@@ -148,9 +147,6 @@ class GameRows:
         dates, table = np.full(len(named), np.nan), self.table if named.all() else self.table.take(named)
         dates[named] = table.dates(self.date, self._options.get("day_first"), self._options.get("date_format"))
         return dates
-
-    def day(self, typed: str) -> float:
-        return float(Table(pl.DataFrame({"date": [typed]})).dates("date", self._options.get("day_first"))[0])
 
     @property
     def layout(self) -> str:
@@ -246,8 +242,8 @@ class _GameProvenance(DatedProvenance):
         of_a, of_b = self._rows.found.statistic(self.table, name)
         return self.table.numbers(of_a), self.table.numbers(of_b)
 
-    def day(self, typed: str) -> float:
+    def _day(self, typed: str) -> float:
         try:
-            return self._rows.day(typed)
+            return float(Table(pl.DataFrame({"date": [typed]})).dates("date", self._style[0])[0])
         except RevaError:
             return np.nan

@@ -92,20 +92,14 @@ def _verdicts(evidence: Evidence, a: Column, b: Column, free: list[Column]) -> I
     yield from (Proposal({"winner": panel}, 1.5 if named else -1) for panel in panels.values() if len(panel) > 1)
     twinned = {name for twin in twins([column.name for column in free]) for name in twin[:2]}
     for column in free:
-        is_named, is_hinted = (
-            column in named,
-            mentions(column.name, _VERDICT_WORDS) and not mentions(column.name, "toss"),
-        )
+        is_named = column in named
+        is_hinted = mentions(column.name, _VERDICT_WORDS) and not mentions(column.name, "toss")
         if evidence.table.header is None and column.is_whole and 1 < column.distinct <= 3:
             yield from (Proposal({"winner": column.name}, 1) & codes for codes in _codes(column, a, b))
         if column.name in twinned or not (is_named or is_hinted or not column.is_numeric):
             continue
-        cost = (
-            0
-            if is_named
-            else (0.5 if is_hinted else 1.5)
-            + 1.5 * any(not c.is_numeric and tier_of("winner", c.name) == 0 for c in named)
-        )
+        is_outranked = any(not c.is_numeric and tier_of("winner", c.name) == 0 for c in named)
+        cost = 0 if is_named else (0.5 if is_hinted else 1.5) + 1.5 * is_outranked
         if _tells(column, a, b, known):
             yield Proposal({"winner": column.name}, cost + 0.5 * column.is_numeric)
         elif column.share(_SCORELINE) > 0.5 and not column.is_moment:

@@ -19,17 +19,8 @@ from reva.reading.layouts.layout import Options
 from reva.reading.table import Table
 
 DRAWS = {"tie", "tied", "draw", "drawn", "bothbad", "tiebothbad", "bothgood", "both", "neither", "equal", "same"}
-_UNPLAYED = cells.BLANKS - {"x"} | {
-    "v",
-    "vs",
-    "*",
-    "p-p",
-    "postponed",
-    "cancelled",
-    "canceled",
-    "abandoned",
-    "no result",
-}
+_CALLED_OFF = {"p-p", "postponed", "cancelled", "canceled", "abandoned", "no result"}
+_UNPLAYED = cells.BLANKS - {"x"} | {"v", "vs", "*"} | _CALLED_OFF
 _RESULTS = {"d": 0.5, "t": 0.5, "0.5": 0.5, "0,5": 0.5, ".5": 0.5, "1/2": 0.5, "1/2-1/2": 0.5, "0.5-0.5": 0.5}
 _RESULTS |= dict.fromkeys(["1", "true", "w", "win", "won"], 1.0)
 _RESULTS |= dict.fromkeys(["0", "false", "l", "loss", "lose", "lost"], 0.0)

@@ -64,9 +64,8 @@ def _sides(evidence: Evidence) -> list[tuple[list[Column], list[Column], float]]
             and not _is_outcome(first)
             and not _is_outcome(second)
         ):
-            is_apart = (first.codes != second.codes).mean() > 0.9 and first.overlap(second) >= (
-                0.3 if evidence.table.header is None else 0.5
-            )
+            least_overlap = 0.3 if evidence.table.header is None else 0.5
+            is_apart = (first.codes != second.codes).mean() > 0.9 and first.overlap(second) >= least_overlap
             if is_apart and first.distinct > 2:
                 found.setdefault((first, second), 2.5 if found else 0.5)
     if a or b:  # The user named one side, which may be the file's second.

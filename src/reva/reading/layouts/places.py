@@ -10,12 +10,12 @@ import numpy as np
 import polars as pl
 
 from reva.core.lists import Lists
-from reva.core.names import MISSING, encode
+from reva.core.names import MISSING
 from reva.core.wording import counted
 from reva.reading.columns import TOTAL_WORDS, hints_at, mentions, plain, tier_of, words
 from reva.reading.evidence import Evidence
 from reva.reading.layouts.entries import PLACE, Entries, lists_of, ranks_in
-from reva.reading.layouts.layout import Layout, Options, Proposal
+from reva.reading.layouts.layout import Layout, Options, Proposal, encoded_names
 from reva.reading.layouts.weights import row_weights, weight_column
 from reva.reading.provenance import DatedProvenance
 from reva.reading.sample import Column, names, on_one_scale, repeated_share
@@ -117,10 +117,8 @@ def _is_set(column: Column) -> bool:
 
 def build(table: Table, options: Options) -> Lists:
     if "judge" not in options:
-        table, options = (
-            replace(table.adding(pl.repeat("list", len(table), eager=True).alias("the file")), header=()),
-            {**options, "judge": "the file"},
-        )
+        table = replace(table.adding(pl.repeat("list", len(table), eager=True).alias("the file")), header=())
+        options = {**options, "judge": "the file"}
     evidence, rank = Evidence(table, options), table.several(options["rank"])[0]
     # A judge who ranks in each of several categories makes one list for each.
     key = [*evidence.said("judge"), *evidence.said("item")]
@@ -131,11 +129,12 @@ def build(table: Table, options: Options) -> Lists:
     table, judge = table.named_by(options["judge"])
     if tasks:
         table, task = table.named_by(names(tasks))
-        labels = (table.text(judge) + " #" + table.text(task).fill_null("")).alias(judge := f"{judge} + {task}")
-        table = table.adding(labels)
+        labels = table.text(judge) + " #" + table.text(task).fill_null("")
+        judge = f"{judge} + {task}"
+        table = table.adding(labels.alias(judge))
     table, item = table.named_by(options["item"])
     table = table.without(table.repeats_header(item, rank), "that repeated the header")
-    judges, items = (encode(table.values(c), case_sensitive="case_sensitive" in options) for c in (judge, item))
+    judges, items = (encoded_names(options, table.values(c)) for c in (judge, item))
     ranks, unplaced = ranks_in(table, [rank])
     weighted, unweighted = weight_column(table, options.get("weight"))
     notes = (*judges.notes, *items.notes, *unplaced, *unweighted)

@@ -8,14 +8,14 @@ import numpy as np
 import polars as pl
 
 from reva.core.games import Games
-from reva.core.names import MISSING, encode
+from reva.core.names import MISSING
 from reva.core.notes import Setting
 from reva.core.sides import JOINER
 from reva.core.wording import quoted
 from reva.reading.columns import mentions, words
 from reva.reading.evidence import Evidence
 from reva.reading.layouts import pairs, winners
-from reva.reading.layouts.layout import Layout, Options, Proposal
+from reva.reading.layouts.layout import Layout, Options, Proposal, encoded_names
 from reva.reading.layouts.lineups import MOST_PLAYERS, of_players
 from reva.reading.layouts.matches import games_of
 from reva.reading.layouts.outcome_columns import outcome_choices
@@ -82,9 +82,7 @@ def build(table: Table, options: Options) -> Games:
         return games
     assert isinstance(games.provenance, TableProvenance)
     rows, read = games.positions(np.arange(len(games))), games.provenance.table
-    encoded = encode(
-        *(read.frame[copy].gather(rows) for copy in kept.values()), case_sensitive="case_sensitive" in options
-    )
+    encoded = encoded_names(options, *(read.frame[copy].gather(rows) for copy in kept.values()))
     codes, players = dict(zip(kept, encoded.codes, strict=True)), np.full((len(games), 2, width), MISSING, np.int32)
     for at, side in enumerate(sides):
         players[:, at, : len(side)] = np.transpose([codes[column] for column in side])

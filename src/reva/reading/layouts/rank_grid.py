@@ -8,15 +8,15 @@ import numpy as np
 import polars as pl
 
 from reva.core.lists import Lists
-from reva.core.names import MISSING, encode
+from reva.core.names import MISSING
 from reva.core.notes import Note
 from reva.core.wording import quoted
 from reva.reading.columns import JUDGE_WORDS, mentions
 from reva.reading.evidence import Evidence
 from reva.reading.layouts.ballots import ballot_weights
-from reva.reading.layouts.entries import PLACE, Entries, lists_of, ranks_in, row_names
+from reva.reading.layouts.entries import PLACE, Entries, lists_of, ranks_in
 from reva.reading.layouts.grid_sides import cells_of, headings, rank_evidence, sides
-from reva.reading.layouts.layout import Layout, Options, Proposal
+from reva.reading.layouts.layout import Layout, Options, Proposal, encoded_names
 from reva.reading.sample import Column
 from reva.reading.table import Table
 
@@ -37,25 +37,19 @@ def propose(evidence: Evidence) -> Iterator[Proposal]:
         strength = strengths[role] if values[0].is_numeric else 3.0 * (role == "judge")
         if strength >= 1 or is_told:
             # Which way the places run shows which side is the lists, whatever the headers say.
-            cost = (
-                min(as_side.cost, 0.5)
-                if (is_told or strength == 3) and strength > min(strengths.values()) and as_side.cost < 4
-                else as_side.cost
-            )
-            yield Proposal(
-                {"layout": "rank-grid"} | as_side.options,
-                cost + 0.5 * (strength < 3) + 2 * ("lower_is_better" in given and not is_told),
-            )
+            is_shown = (is_told or strength == 3) and strength > min(strengths.values()) and as_side.cost < 4
+            cost = min(as_side.cost, 0.5) if is_shown else as_side.cost
+            cost += 0.5 * (strength < 3) + 2 * ("lower_is_better" in given and not is_told)
+            yield Proposal({"layout": "rank-grid"} | as_side.options, cost)
 
 
 def build(table: Table, options: Options) -> Lists:
     evidence, role = Evidence(table, options), "item" if "item" in options else "judge"
     ranked = [column.name for column in _places(evidence)]
     table, side = table.named_by(options[role])
-    is_exact = "case_sensitive" in options
     down, across = (
-        encode(table.values(side), case_sensitive=is_exact),
-        encode(headings(table, ranked), case_sensitive=is_exact),
+        encoded_names(options, table.values(side)),
+        encoded_names(options, headings(table, ranked)),
     )
     ranks, notes = ranks_in(table, ranked)
     if skipped := [c.name for c in evidence.columns if c.is_numeric and c.name not in (side, *ranked)]:
@@ -67,34 +61,20 @@ def build(table: Table, options: Options) -> Lists:
         if (nameless := (down.codes[0][row] == MISSING) & ~np.isnan(ranks)).any():
             raise table.error(int(row[nameless.argmax()]), f"the name in column {side!r} is blank.")
         layout = f"items from {side!r}, one column of ranks a list ({quoted(ranked)}; lower is better)"
-        return lists_of(
-            Entries(
-                down.names,
-                pl.Series(ranked),
-                down.codes[0][row],
-                column,
-                ranks,
-                layout,
-                (*down.notes, *notes),
-                row=row,
-            ),
-            table,
-        )
+        item, notes = down.codes[0][row], (*down.notes, *notes)
+        return lists_of(Entries(down.names, pl.Series(ranked), item, column, ranks, layout, notes, row=row), table)
     # Two rows are two ballots, also where they share a name or a timestamp.
     is_named = len(down.names) == len(table)
-    lists = down.names.gather(down.codes[0]) if is_named else row_names(table)
+    lists = down.names.gather(down.codes[0]) if is_named else table.row_names()
     weight, counted = ballot_weights(table, options)
     layout = (
         f"one list a row, one column of ranks an item ({quoted(headings(table, ranked))}; lower is better){counted}"
     )
     # A judge is given some items to rank. A voter is shown them all.
     unlisted = "unseen" if mentions(side, JUDGE_WORDS) else "last"
-    return lists_of(
-        Entries(
-            across.names, lists, across.codes[0][column], row, ranks, layout, notes, weight, row=row, unlisted=unlisted
-        ),
-        table,
-    )
+    item = across.codes[0][column]
+    entries = Entries(across.names, lists, item, row, ranks, layout, notes, weight, row=row, unlisted=unlisted)
+    return lists_of(entries, table)
 
 
 LAYOUT = Layout("rank-grid", "judge item weight", propose, build)

@@ -69,9 +69,9 @@ def _are_a_key(first: Column, second: Column) -> bool:
 
 def _numbered(evidence: Evidence) -> list[Column]:
     unnamed = [c for c in evidence.measures[:12] if c.is_whole and c.repeats and not hints_at("score", c.name)]
-    return sorted(unnamed if evidence.named("score") else unnamed[:-1] or unnamed, key=lambda column: -column.distinct)[
-        :3
-    ]
+    if not evidence.named("score"):  # Then the last of them is the score.
+        unnamed = unnamed[:-1] or unnamed
+    return sorted(unnamed, key=lambda column: -column.distinct)[:3]
 
 
 def _surest_name(evidence: Evidence, named: Column) -> Column:
@@ -162,7 +162,7 @@ def value_choices(
             c for c in usable if hints_at("score", c.name) and (c in varying or mentions(c.name, "overall total"))
         ]
         hinted = [c for c in hinted if not c.is_prose]
-        named = [c for c in hinted if mentions(c.name, "overall total")] or hinted * (len(hinted) == 1)
+        named = [c for c in hinted if mentions(c.name, "overall total")] or (hinted if len(hinted) == 1 else [])
     peers = [column for column in varying if column not in named]
     # With one row an item and nobody named beside it, several columns of marks are more likely a grid of judges.
     is_judged = bool(judge) and tier_of("judge", judge[0].name) in range(5)

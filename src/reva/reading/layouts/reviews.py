@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from reva.core.errors import RevaError
-from reva.core.names import MISSING, encode, locate
+from reva.core.names import MISSING, locate
 from reva.core.notes import Setting
 from reva.core.wording import counted, listed, quoted
 from reva.reading.choices import DoubtError
@@ -17,7 +17,7 @@ from reva.reading.columns import is_cost, plain
 from reva.reading.criteria import criterion_weights, grade_values
 from reva.reading.evidence import Evidence
 from reva.reading.layouts import rubric, score_rows
-from reva.reading.layouts.layout import Layout, Options, Proposal
+from reva.reading.layouts.layout import Layout, Options, Proposal, encoded_names
 from reva.reading.layouts.marks import Marks, Sheet, clusters
 from reva.reading.layouts.review_columns import item_choices, judge_choices, value_choices
 from reva.reading.layouts.scoring import MarkedScores, scores_of
@@ -53,10 +53,8 @@ def _fit(evidence: Evidence, key: list[Column], values: list[Column]) -> Proposa
 
 
 def build(table: Table, options: Options) -> MarkedScores:
-    weights, grades = (
-        criterion_weights(options.get("criteria")),
-        grade_values(options.get("grades"), "lower_is_better" in options),
-    )
+    weights = criterion_weights(options.get("criteria"))
+    grades = grade_values(options.get("grades"), "lower_is_better" in options)
     criterion = _criterion(table, options)
     if "score" in options and weights and criterion is None:
         raise RevaError("Give either ", Setting("score"), " or ", Setting("criteria"), ", not both.", kind="bad-option")
@@ -91,7 +89,7 @@ def build(table: Table, options: Options) -> MarkedScores:
     if criterion is not None and len(marks.score):
         marks, table, weights = rubric.from_rows(marks, table, criterion, weights, options)
         described += f"; criteria: {listed(weights, 8)}"
-    if any(getattr(note, "kind", "") == "rescaled" for note in table.notes):
+    if any(note.kind == "rescaled" for note in table.notes):
         described += ", stretched to one scale"
     if len(set(weights.values())) > 1:
         described += f", weighted {listed([f'{weight:g}' for weight in weights.values()], 8)}"
@@ -100,11 +98,8 @@ def build(table: Table, options: Options) -> MarkedScores:
 
 def is_plain(table: Table, options: Options) -> bool:
     """A frame of `judge`, `item` and a numeric `score`, and nothing else, needs no evidence."""
-    are_named = all(options.get(role, role) == role for role in PLAIN) and options.keys() <= {
-        *PLAIN,
-        "kind",
-        "lower_is_better",
-    }
+    has_no_others = options.keys() <= {*PLAIN, "kind", "lower_is_better"}
+    are_named = has_no_others and all(options.get(role, role) == role for role in PLAIN)
     return table.headings.keys() == PLAIN.keys() and table.frame.schema["score"].is_numeric() and are_named
 
 
@@ -130,9 +125,8 @@ def _looked_over(
 
 def _check_one_measure(table: Table, columns: Sequence[Column], options: Options) -> None:
     """Accuracies and times in one column of values are not repeats of one score."""
-    for column in [
-        c for c in columns if plain(c.name) in _MEASURES and c.distinct > 1 and c.name != options.get("criterion")
-    ]:
+    measures = (c for c in columns if plain(c.name) in _MEASURES and c.distinct > 1)
+    if column := next((c for c in measures if c.name != options.get("criterion")), None):
         held = table.text(column.name).drop_nulls().unique(maintain_order=True)
         ways: dict[str, dict[str, object]] = {
             f"Only {name!r} counts.": {"where": [*conditions(options), f"{column.name}={name}"]}
@@ -161,9 +155,8 @@ def _marks(
     grades: dict[str, float],
     options: Options,
 ) -> tuple[Marks, Table]:
-    is_exact = "case_sensitive" in options
-    items = encode(table.values(item), case_sensitive=is_exact)
-    judges = None if judge is None else encode(table.values(judge), case_sensitive=is_exact)
+    items = encoded_names(options, table.values(item))
+    judges = None if judge is None else encoded_names(options, table.values(judge))
     table = table.noting(*(judges.notes if judges else ()), *items.notes)
     columns = {name: table.marks(name, grades) for name in values}
     behind: pl.DataFrame | None

@@ -11,10 +11,11 @@ from reva.arrays import Flags, Floats, Ints
 from reva.core.names import MISSING, encode, locate
 from reva.core.notes import Note, Setting
 from reva.core.wording import counted, listed, quoted, suggestion
+from reva.numerics.grouping import turns
 from reva.reading import doubts
 from reva.reading.columns import named_for
 from reva.reading.layouts.layout import Options
-from reva.reading.layouts.marks import Marks, occurrences
+from reva.reading.layouts.marks import Marks
 from reva.reading.table import Table
 
 _MOST_SHOWN = 50
@@ -69,7 +70,7 @@ def from_rows(
         return marks, table, weights
     # A judge's second pass through the criteria is a second review, and so a repeat like any other.
     keys = np.unique(marks.reviews(), return_inverse=True)[1]
-    later = occurrences((keys * len(weights) + slot)[::-1])[::-1]
+    later = turns((keys * len(weights) + slot)[::-1])[::-1]
     _, first, review = np.unique(keys * (later.max() + 1) + later.max() - later, return_index=True, return_inverse=True)
     values = np.full((len(weights), len(first)), np.nan)
     values[slot, review] = marks.score

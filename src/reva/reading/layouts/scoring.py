@@ -14,11 +14,12 @@ from reva.core import scores as core
 from reva.core.names import MISSING, drop_unused
 from reva.core.notes import Note, Setting
 from reva.core.wording import counted, listed
+from reva.numerics.grouping import turns
 from reva.reading import details, doubts
 from reva.reading.choices import DoubtError
 from reva.reading.columns import named_for
 from reva.reading.layouts.layout import Options
-from reva.reading.layouts.marks import Marks, Sheet, occurrences, superseded
+from reva.reading.layouts.marks import Marks, Sheet, superseded
 from reva.reading.layouts.weights import unweighted_note, weight_column
 from reva.reading.provenance import TableProvenance
 from reva.reading.table import Table
@@ -60,7 +61,7 @@ class MarkedScores(core.Scores):
         self._marks, table = marks, self._sheet.table
         is_anonymous = marks.judge is None
         marks, notes = (marks, []) if is_anonymous else _without_repeats(marks, table, self._options)
-        slots = occurrences(marks.item) if marks.judge is None else marks.judge
+        slots = turns(marks.item).astype(np.int32) if marks.judge is None else marks.judge
         judges = "review " + pl.int_range(1, slots.max() + 2, eager=True).cast(str) if is_anonymous else marks.judges
         items, (item,) = drop_unused(marks.items, marks.item)
         judges, (judge,) = drop_unused(judges, slots)
@@ -90,10 +91,8 @@ class MarkedScores(core.Scores):
         table = self._sheet.table
         if column.casefold() in map(str.casefold, self._sheet.used) and not table.matching(column):
             raise table.error(None, f"{column!r} was read as names or scores, so it cannot also name groups.")
-        parts = {}
-        for name, chosen in self.provenance.partition(
-            column, self._marks.rows(np.arange(len(self._marks.score)))
-        ).items():
+        parts, rows = {}, self._marks.rows(np.arange(len(self._marks.score)))
+        for name, chosen in self.provenance.partition(column, rows).items():
             parts[name] = copy.copy(self)
             parts[name]._spare = [other for other in self._spare if other not in table.matching(column)]
             parts[name]._fill(self._marks.take(chosen))
@@ -119,9 +118,8 @@ def _on_one_scale(marks: Marks, sheet: Sheet, options: Options) -> tuple[Marks, 
     if "rescale" not in options:
         columns = [(sheet.judge_columns or {}).get(name) for name in marks.judges.filter(odd)]
         raise doubts.other_scale(table, marks.judges, odd, marks.judge, marks.score, list(filter(None, columns)))
-    return replace(marks, score=marks.score * factors[marks.judge]), table.noting(
-        doubts.rescaled_note(marks.judges, factors)
-    )
+    table = table.noting(doubts.rescaled_note(marks.judges, factors))
+    return replace(marks, score=marks.score * factors[marks.judge]), table
 
 
 def _weighed(marks: Marks, sheet: Sheet, options: Options) -> tuple[Marks, Sheet]:
@@ -172,7 +170,7 @@ def _without_repeats(marks: Marks, table: Table, options: Options) -> tuple[Mark
     if (earlier := superseded(marks)) is None:
         return marks, []
     if options.get("repeats", "all" if "as_written" in options else None) == "all":
-        again = occurrences(marks.reviews())
+        again = turns(marks.reviews())
         return replace(marks, cluster=again if marks.cluster is None else marks.cluster * (again.max() + 1) + again), []
     gone, rows = marks.take(earlier), marks.rows(earlier)
     assert gone.judge is not None

@@ -9,13 +9,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from reva.core.names import encode
 from reva.core.wording import quoted
 from reva.reading.columns import hints_at, named_for, plain, words
 from reva.reading.criteria import grade_values
 from reva.reading.evidence import Evidence
 from reva.reading.layouts import score_rows
-from reva.reading.layouts.layout import Layout, Options, Proposal
+from reva.reading.layouts.layout import Layout, Options, Proposal, encoded_names
 from reva.reading.layouts.marks import Marks, Sheet
 from reva.reading.layouts.scoring import MarkedScores, scores_of
 from reva.reading.table import ROW, Table
@@ -82,8 +81,8 @@ def build(table: Table, options: Options) -> MarkedScores:
     table, side = table.named_by(options[other])
     table, names = score_rows.without_headers(table, [side], values), table.several(options[role])
     table = table if "as_written" in options else score_rows.without_margins(table, side)
-    across = encode(*map(table.values, names), case_sensitive="case_sensitive" in options)
-    down = encode(table.values(side), case_sensitive="case_sensitive" in options)
+    across = encoded_names(options, *map(table.values, names))
+    down = encoded_names(options, table.values(side))
     row, slot, score = table.grid(values, grade_values(options.get("grades"), "lower_is_better" in options))
     found = {role: (across.names, np.stack(across.codes)[slot, row]), other: (down.names, down.codes[0][row])}
     marks = Marks(found["judge"][0], found["item"][0], found["judge"][1], found["item"][1], score, row)

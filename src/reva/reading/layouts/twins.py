@@ -8,33 +8,20 @@ from typing import NamedTuple
 from reva.reading.columns import words
 
 Marks = Sequence[tuple[str, str]]
-SIDES: Marks = (
-    *(
-        ("a", "b"),
-        ("1", "2"),
-        ("0", "1"),
-        ("x", "y"),
-        ("x", "o"),
-        ("i", "j"),
-        ("one", "two"),
-        ("first", "second"),
-        ("left", "right"),
-    ),
-    *(("l", "r"), ("home", "away"), ("home", "visitor"), ("home", "visiting"), ("home", "visit"), ("home", "guest")),
-    *(("home", "road"), ("host", "guest"), ("h", "a"), ("h", "v"), ("white", "black"), ("red", "blue"), ("r", "b")),
-    *(
-        ("heim", "gast"),
-        ("local", "visitante"),
-        ("mandante", "visitante"),
-        ("domicile", "extérieur"),
-        ("casa", "fuera"),
-    ),
-    *(("for", "against"), ("team", "opponent"), ("team", "opp"), ("", "opponent"), ("", "opp")),
+
+
+def _marks(text: str) -> Marks:
+    return tuple((first, second) for first, _, second in (pair.partition("/") for pair in text.split(", ")))
+
+
+SIDES = _marks(
+    "a/b, 1/2, 0/1, x/y, x/o, i/j, one/two, first/second, left/right, l/r, home/away, home/visitor, home/visiting, "
+    "home/visit, home/guest, home/road, host/guest, h/a, h/v, white/black, red/blue, r/b, heim/gast, local/visitante, "
+    "mandante/visitante, domicile/extérieur, casa/fuera, for/against, team/opponent, team/opp, /opponent, /opp"
 )
-WON_LOST: Marks = (
-    *(("winner", "loser"), ("winning", "losing"), ("win", "lose"), ("win", "loss"), ("won", "lost"), ("w", "l")),
-    *(("chosen", "not chosen"), ("selected", "not selected"), ("preferred", "not preferred"), ("chosen", "rejected")),
-    *(("better", "worse"), ("winners", "losers"), ("victor", "loser")),
+WON_LOST = _marks(
+    "winner/loser, winning/losing, win/lose, win/loss, won/lost, w/l, chosen/not chosen, selected/not selected, "
+    "preferred/not preferred, chosen/rejected, better/worse, winners/losers, victor/loser"
 )
 _MOST_COLUMNS = 500
 

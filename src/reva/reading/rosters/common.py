@@ -47,7 +47,7 @@ def left_out(table: Table, rows: Flags, why: str, *known_as: Cells) -> Note:
     return Note(LEFT_OUT, said, rows=table.row_numbers(np.flatnonzero(rows)), names=names)
 
 
-def total_row(table: Table, names: Cells, notes: list[str]) -> Flags:
+def total_row(table: Table, names: Cells, notes: list[Note]) -> Flags:
     """Marks the last row, if it holds totals."""
     rows = np.zeros(len(names), bool)
     if len(names) > 1 and table.frame.width > 1 and plain(names[-1] or "") in ("total", "grandtotal", "sum"):
@@ -60,7 +60,7 @@ def kept(column: Cells, out: Flags) -> Cells:
     return [cell for cell, is_out in zip(column, out, strict=True) if not is_out]
 
 
-def add_conflicts(table: Table, names: Cells, role: str, conflicts: Pairs | None, notes: list[str]) -> None:
+def add_conflicts(table: Table, names: Cells, role: str, conflicts: Pairs | None, notes: list[Note]) -> None:
     column = find(table, "conflicts")
     pairs = [
         (str(name), other) if role == "judge" else (other, str(name))
@@ -91,7 +91,7 @@ def tracks_of(table: Table, every: str = "") -> list[list[str]]:
     return tracks
 
 
-def bare_names(table: Table, what: str, header: str, notes: list[str]) -> Cells:
+def bare_names(table: Table, what: str, header: str, notes: list[Note]) -> Cells:
     """Each line as one name. A comma in a name splits some lines and not others, unlike a table's columns."""
     rows = list(zip(*(cells(table, column) for column in table.columns), strict=True))
     is_cut = has_note(table, TITLE_SKIPPED, REMARKS_SKIPPED)  # those rows may be names

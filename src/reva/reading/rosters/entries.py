@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from reva.core.notes import Note
 from reva.reading.columns import JUDGE_WORDS, hints_at, plain, words
 from reva.reading.exports import cmt, devpost, openreview
 from reva.reading.exports.withdrawn import out_of_running
@@ -28,18 +29,26 @@ _NOT_MAKERS = {*JUDGE_WORDS.split(), *(word + "s" for word in JUDGE_WORDS.split(
 
 
 def read_entries(
-    source: Any, *, column: str | None = None, case_sensitive: bool = False, conflicts: common.Pairs | None = None
-) -> tuple[pl.DataFrame, list[str]]:
+    source: Any,
+    *,
+    column: str | None = None,
+    case_sensitive: bool = False,
+    conflicts: common.Pairs | None = None,
+    blind: bool = False,
+) -> tuple[pl.DataFrame, list[Note]]:
     """A row an entry that is in the running, and notes.
 
     The frame has `item`, `title` (the item where there is none), `table` or null, a list of `tracks`, `url` or null,
     `authors` (a list of the cells that name its makers or their addresses), and then the list's other columns.
     `column` names the items. Where the list has a column of conflicts, each (judge, item) is added to `conflicts`.
+    With `blind`, entries that have titles do not go by their makers' names.
     """
-    table = common.records(as_table(source, "entries"))
-    table = openreview.submissions(cmt.papers(devpost.projects(table)))
+    table = plain_entries(common.records(as_table(source, "entries")))
     notes = list(table.notes)
     item = table.column(column) if column else _item_column(table)
+    maker = item if blind and item and _is_of_makers(item) and _titles(table) else None
+    if maker:
+        item = first(table, "id") or _titles(table)[0]
     names = cells(table, item) if item else full_names(table)
     if names is None:
         names = common.bare_names(table.headerless(), "entries", "item", notes)
@@ -59,19 +68,26 @@ def read_entries(
         raise table.error(names.index(None), f"{item or 'the name'!r} is blank, so the entry has no name.")
 
     title = first(table, "title", {item, *_not_names(table)}) or first(table, "name", {item})
+    title = _titles(table)[0] if maker else title
     asked = [name for name in table.columns if {"table", "number"} <= set(words(name))]
     place = first(table, "table") or next(iter(asked), None)
     places, links, tracks = cells(table, place), optional(table, url), common.tracks_of(table)
     if is_devpost:
         names, tracks = devpost.one_name_each(names, links), devpost.whole_prizes(tracks)
     titles = [text or name for text, name in zip(cells(table, title), names, strict=True)]
-    names = told_apart(names, list(map(devpost.number_in, links)) if is_devpost else places, case_sensitive, notes)
+    marks = list(map(devpost.number_in, links)) if is_devpost else _numbers(cells(table, maker)) if maker else places
+    names = told_apart(names, marks, case_sensitive, notes)
     common.add_conflicts(table, names, "item", conflicts, notes)
     rows = list(zip(names, titles, places, tracks, links, _authors(table, item), strict=True))
     frame, positions = one_row_each(table, rows, _SCHEMA, case_sensitive, notes)
 
     others = [name for name in table.columns if name not in (item, title, place, url, *_SCHEMA)]
     return frame.hstack([table.frame[name].gather(positions) for name in others]), notes
+
+
+def plain_entries(table: Table) -> Table:
+    """A tool's list of entries as an ordinary one. Any other comes back as it is."""
+    return openreview.submissions(cmt.papers(devpost.projects(table)))
 
 
 def _item_column(table: Table) -> str | None:
@@ -83,6 +99,21 @@ def _item_column(table: Table) -> str | None:
         hinted = next((name for name in named if hints_at("item", name)), None)  # as `Essay title`
         return first(table, "id") or found or first(table, "name") or first(table, "entries") or hinted
     return found
+
+
+def _titles(table: Table) -> list[str]:
+    return [name for name in table.columns if words(name)[-1:] == ("title",)]
+
+
+def _numbers(makers: Cells) -> Cells:
+    """To tell apart entries of one title, without telling whose they are."""
+    numbers: dict[str | None, str] = {}
+    return [numbers.setdefault(maker, str(len(numbers) + 1)) for maker in makers]
+
+
+def _is_of_makers(header: str) -> bool:
+    said = {word.rstrip("0123456789") for word in words(header)}
+    return not said & _NOT_MAKERS and bool(any(map(_MAKERS.fullmatch, said)) or _MADE_BY.fullmatch(plain(header)))
 
 
 def _not_names(table: Table) -> set[str]:
@@ -99,11 +130,9 @@ def _not_names(table: Table) -> set[str]:
 
 def _authors(table: Table, item: str | None) -> list[list[str]]:
     columns: list[Cells] = [full_names(table) or cells(table, None), lines(table, first(table, "name", {item}))]
-    plains = {plain(name): name for name in table.columns}
+    plains = table.plain_columns
     for name in table.columns:
-        said = {word.rstrip("0123456789") for word in words(name)}
-        is_of_makers = any(map(_MAKERS.fullmatch, said)) or _MADE_BY.fullmatch(plain(name))
-        if name == item or said & _NOT_MAKERS or not is_of_makers:
+        if name == item or not _is_of_makers(name):
             continue
         if family := "firstname" in plain(name) and plains.get(plain(name).replace("firstname", "lastname")):
             parts = zip(cells(table, name), cells(table, family), strict=True)

@@ -33,7 +33,7 @@ _LOAD_HINT = re.compile(
 
 def read_judges(
     source: Any, *, column: str | None = None, case_sensitive: bool = False, conflicts: common.Pairs | None = None
-) -> tuple[pl.DataFrame, list[str]]:
+) -> tuple[pl.DataFrame, list[Note]]:
     """A row a judge who can be dealt to, and notes.
 
     The frame has `judge`, `load` or null, a list of `tracks` (empty for any), `email` or null, a list of `ids`
@@ -108,7 +108,7 @@ def _not_serving(table: Table) -> dict[str, Flags]:
     }
 
 
-def _load_column(table: Table, notes: list[str]) -> str | None:
+def _load_column(table: Table, notes: list[Note]) -> str | None:
     column = find(table, "load")
     if column is None:
         others = [name for name in table.columns if not name.lower().startswith("topic")]
@@ -129,7 +129,7 @@ def _loads(table: Table, column: str | None) -> list[int | None]:
     return [None if np.isnan(value) else int(value) for value in loads]
 
 
-def _labelled(table: Table, notes: list[str]) -> Table:
+def _labelled(table: Table, notes: list[Note]) -> Table:
     """Judges with no header. Numbers are ids before the name and loads after it, and addresses are emails."""
     roles: dict[str, Cells] = {"email": cells(table, None)}
     filled = {name: [cell for cell in cells(table, name) if cell] for name in table.columns}

@@ -19,7 +19,7 @@ def _keys(names: Cells, case_sensitive: bool) -> Cells:
     return name_keys(pl.Series(names, dtype=pl.String), case_sensitive).to_list()
 
 
-def told_apart(names: Cells, marks: Cells, case_sensitive: bool, notes: list[str]) -> Cells:
+def told_apart(names: Cells, marks: Cells, case_sensitive: bool, notes: list[Note]) -> Cells:
     """Namesakes with different marks, such as addresses, are two: add the mark to each one's name."""
     keys = _keys(names, case_sensitive)
     seen: defaultdict[str | None, set[str]] = defaultdict(set)
@@ -36,7 +36,7 @@ def told_apart(names: Cells, marks: Cells, case_sensitive: bool, notes: list[str
 
 
 def one_row_each(
-    table: Table, rows: list[tuple[Any, ...]], schema: dict[str, Any], case_sensitive: bool, notes: list[str]
+    table: Table, rows: list[tuple[Any, ...]], schema: dict[str, Any], case_sensitive: bool, notes: list[Note]
 ) -> tuple[pl.DataFrame, list[int]]:
     """The merged rows, and where each first stood. A repeat adds to the lists, and may not disagree on the rest."""
     noun, *columns = schema

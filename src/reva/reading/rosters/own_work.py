@@ -27,7 +27,7 @@ def own_work(
     *,
     authors: Mapping[Any, Any] | None = None,
     emails: Mapping[Any, str | None] | None = None,
-) -> tuple[list[tuple[str, str]], list[str]]:
+) -> tuple[list[tuple[str, str]], list[Note]]:
     """The (judge, item) pairs in which the judge made the item, and notes.
 
     That is so where the two have the same name, or where the judge's name or address is among the item's `authors`:

@@ -40,7 +40,7 @@ _OTHER_ACTIONS = {"none", "lead", "shepherd", "administrator", "tag", "decision"
 }
 
 
-def read_conflicts(source: Any, members: Members = None) -> tuple[pl.DataFrame, list[str]]:
+def read_conflicts(source: Any, members: Members = None) -> tuple[pl.DataFrame, list[Note]]:
     """`judge` and `item`. From a list of bids or of assignments, only the rows that declare a conflict."""
     table, notes = _with_header(as_table(source, "conflicts"), "constraint", members)
     if candidates(table, "bid"):
@@ -55,14 +55,14 @@ def read_conflicts(source: Any, members: Members = None) -> tuple[pl.DataFrame, 
     return _pairs(_only(table, kept, "a conflict", notes)), notes
 
 
-def read_pending(source: Any, members: Members = None) -> tuple[pl.DataFrame, list[str]]:
+def read_pending(source: Any, members: Members = None) -> tuple[pl.DataFrame, list[Note]]:
     """`judge`, `item`, and whether the row is no review but a `conflict`; from a plan or a tool's assignments."""
     table, notes = _with_header(as_table(source, "pending"), "value", members)
     table = _only(table, ~among(table, first(table, "action"), _OTHER_ACTIONS), "a review", notes)
     return _pairs(table).with_columns(conflict=_declared(table)), notes
 
 
-def read_bids(source: Any, members: Members = None) -> tuple[pl.DataFrame, list[str]]:
+def read_bids(source: Any, members: Members = None) -> tuple[pl.DataFrame, list[Note]]:
     """`judge`, `item`, `bid` as a number, and whether it is a `conflict`."""
     table, notes = _with_header(as_table(source, "bids"), "bid", members)
     column, grades = _column(table, "bid"), None
@@ -81,7 +81,7 @@ def read_bids(source: Any, members: Members = None) -> tuple[pl.DataFrame, list[
     return _pairs(table).with_columns(bid=np.where(conflict, 0, bid), conflict=conflict), notes
 
 
-def read_affinities(source: Any, members: Members = None) -> tuple[pl.DataFrame, list[str]]:
+def read_affinities(source: Any, members: Members = None) -> tuple[pl.DataFrame, list[Note]]:
     """`judge`, `item`, `affinity` and `conflict`. Names are left as stored: there may be millions."""
     table, notes = _with_header(as_table(source, "affinities"), "affinity", members)
     affinity, conflict = table.numbers(_column(table, "affinity")), _declared(table)
@@ -101,7 +101,7 @@ def _declared(table: Table) -> Flags:
     return found
 
 
-def _with_header(table: Table, value: str, members: Members) -> tuple[Table, list[str]]:
+def _with_header(table: Table, value: str, members: Members) -> tuple[Table, list[Note]]:
     """With no header, the columns are judge, item and any value; but before numbers they are in OpenReview's order."""
     notes = list(table.notes)
     if (
@@ -129,7 +129,7 @@ def _with_header(table: Table, value: str, members: Members) -> tuple[Table, lis
     return _from_grid(table, value, notes), notes
 
 
-def _from_grid(table: Table, value: str, notes: list[str]) -> Table:
+def _from_grid(table: Table, value: str, notes: list[Note]) -> Table:
     """A row a filled cell, where the first column names one side and the other headers name the other."""
     sides = [role for role in ("judge", "item") if _candidates(table, role)]
     if (
@@ -224,7 +224,7 @@ def _pairs(table: Table, tidied: bool = True) -> pl.DataFrame:
     return pl.DataFrame(columns)
 
 
-def _only(table: Table, kept: Flags, what: str, notes: list[str]) -> Table:
+def _only(table: Table, kept: Flags, what: str, notes: list[Note]) -> Table:
     if kept.all():
         return table
     said = f"Passed over {counted(int((~kept).sum()), 'row')} ({table.where(~kept)}): not {what}."

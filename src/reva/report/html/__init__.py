@@ -11,7 +11,7 @@ from typing import Any
 import jinja2
 
 from reva import __version__
-from reva.core.notes import Note, in_words
+from reva.core.notes import in_words
 from reva.core.result import Result
 from reva.core.wording import counted
 from reva.report.places import ordinal
@@ -43,7 +43,7 @@ def _render(result: Result, brief: bool, **given: Any) -> str:
     name = type(result).__name__.lower()
     view = import_module(f"{__name__}.{name}").view(result, brief)
     frame = "fragment.html" if brief else "page.html"
-    notes = [note.worded(in_words) if isinstance(note, Note) else note for note in result.notes]
+    notes = [note.worded(in_words) for note in result.notes]
     shared = {"frame": frame, "brief": brief, "notes": notes, "input": result.info.get("input")}
     return rendered(f"{name}.html", **shared | view | given)
 

@@ -11,7 +11,7 @@ from reva.arrays import Flags, Floats, Ints
 from reva.core.errors import RevaError
 from reva.core.scores import Scores
 from reva.core.wording import counted
-from reva.numerics.flow_pairs import counting
+from reva.numerics.grouping import counting
 from reva.studies.simulation.pool import Pool, Reviews
 
 Drawn = TypeVar("Drawn")
@@ -28,11 +28,8 @@ class Archive:
         self.summary, self.held_out, self._lower_is_better = scores.summary, held_out, scores.lower_is_better
         self.items, self.judges = scores.items, scores.judges
         order = np.argsort(scores.item.astype(np.int64) * len(self.judges) + scores.judge)  # row order must not matter
-        self._item, self._judge, self._score = (
-            scores.item[order],
-            scores.judge[order],
-            scores.shown(scores.score)[order],
-        )
+        self._item, self._judge = scores.item[order], scores.judge[order]
+        self._score = scores.shown(scores.score)[order]
         self._by_item, self._by_judge = _Index(self._item), _Index(self._judge)
         self.counts = self._by_item.counts
         self._descending = np.sort(self.counts)[::-1]

@@ -9,6 +9,7 @@ import numpy as np
 
 from reva.arrays import Floats, Ints
 from reva.core.errors import RevaError, as_float
+from reva.core.notes import Setting
 from reva.core.scores import Scores
 from reva.ranking.rank import rank
 from reva.studies.simulation.pool import Pool, Reviews
@@ -33,11 +34,13 @@ class Population:
         for name in ("bias", "noise"):
             value = getattr(self, name)
             if not isinstance(value, Real) or not 0 <= as_float(value) <= _MOST_SPREAD:
-                raise RevaError(f"{name} must be a number from 0 to {_MOST_SPREAD:,}, not {value!r}.")
+                raise RevaError(Setting(name), f" must be a number from 0 to {_MOST_SPREAD:,}, not {value!r}.")
         ends = self.scale if isinstance(self.scale, tuple | list) else ()
         is_scale = len(ends) == 2 and all(isinstance(end, Integral) for end in ends) and -1e9 < ends[0] < ends[1] < 1e9
         if self.scale is not None and not is_scale:
-            raise RevaError(f"scale must be the lowest and the highest score, such as (1, 5), not {self.scale!r}.")
+            raise RevaError(
+                Setting("scale"), f" must be the lowest and the highest score, such as (1, 5), not {self.scale!r}."
+            )
 
     @classmethod
     def like(cls, scores: Scores) -> Population:

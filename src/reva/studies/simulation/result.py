@@ -8,6 +8,7 @@ from typing import Any
 
 import polars as pl
 
+from reva.core.notes import Note
 from reva.core.result import Result
 
 _ARM = ("load", "reviews", "ask", "dealing", "method")
@@ -27,7 +28,7 @@ class Simulation(Result):
     table: pl.DataFrame
     differences: pl.DataFrame
     samples: pl.DataFrame
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
     info: Mapping[str, Any]
 
     def tables(self) -> dict[str, pl.DataFrame]:

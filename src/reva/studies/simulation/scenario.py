@@ -10,6 +10,7 @@ from typing import Any
 from reva.arrays import Ints
 from reva.core.answers import ASKS, checked_ask
 from reva.core.errors import RevaError, as_float, whole_number
+from reva.core.notes import Setting
 from reva.core.scores import Scores
 from reva.core.wording import counted, listed, suggestion
 from reva.ranking.registry import find_method
@@ -74,7 +75,7 @@ EXPERIMENTS = {
 
 def source_of(population: Population | Scores | None, truth: str) -> Source:
     if truth not in ("others", "all"):
-        raise RevaError(f"truth must be others or all, not {truth!r}.")
+        raise RevaError(Setting("truth"), f" must be others or all, not {truth!r}.")
     if isinstance(population, Scores):
         return Archive(population, held_out=truth == "others")
     if not isinstance(population, Population | None):
@@ -83,7 +84,7 @@ def source_of(population: Population | Scores | None, truth: str) -> Source:
             "reva.read makes Scores from a file."
         )
     if truth == "all":
-        raise RevaError("truth applies to a file of scores. A generated item's true quality is known.")
+        raise RevaError(Setting("truth"), " applies to a file of scores. A generated item's true quality is known.")
     return population or Population()
 
 
@@ -142,7 +143,7 @@ def _checked(name: str, value: Any) -> Any:
     if name == "load":
         return tuple(sorted({whole_number(name, load, least=1) for load in values}))
     if not all(isinstance(each, Real) and 1 <= as_float(each) <= MOST_REVIEWS for each in values):
-        raise RevaError(f"reviews must be numbers from 1 to {MOST_REVIEWS:,}, not {value!r}.")
+        raise RevaError(Setting("reviews"), f" must be numbers from 1 to {MOST_REVIEWS:,}, not {value!r}.")
     return tuple(sorted({float(each) for each in values}))
 
 

@@ -168,9 +168,8 @@ def own_work_of(event: Event, members: Sequence[Entry] | Sequence[Judge]) -> lis
     """The (judge id, entry id) pairs in which one of these entries, or judges, meets its own."""
     if not members:
         return []
-    entries = [member for member in members if isinstance(member, Entry)] or event.entries.only(
-        "name", "people", "event"
-    )
+    every_entry = event.entries.only("name", "people", "event")
+    entries = [member for member in members if isinstance(member, Entry)] or every_entry
     judges = [member for member in members if isinstance(member, Judge)] or event.judges.all()
     entry_ids, judge_ids = {e.name: e.pk for e in entries}, {j.name: j.pk for j in judges}
     authors, emails = {e.name: e.people for e in entries}, {j.name: j.email or None for j in judges}

@@ -21,7 +21,6 @@ from reva.assignment.live.fitting import method_for
 from reva.assignment.live.settling import is_settled
 from reva.assignment.task import Task
 from reva.core.convert import Data
-from reva.core.notes import Note
 from reva.core.scores import Scores
 from reva.core.wording import counted, listed
 from reva.ranking.rank import rank
@@ -147,7 +146,7 @@ class Standings:
         self.judging = judging = self.new_judging()
         if judging is None:
             return
-        notes = [note for note in judging.notes if isinstance(note, Note) and note.kind == "floor-unreachable"]
+        notes = [note for note in judging.notes if note.kind == "floor-unreachable"]
         self.warnings = worded(notes)
         if all(entry.withdrawn for one in self.counting for entry in one.entries):
             return
@@ -195,7 +194,7 @@ class Standings:
             entry = entries.pop(row["item"])
             row |= {"entry": entry.pk, "table": entry.table}
         said_here = ("unjudged", "excluded")
-        notes = [note for note in ranking.notes if getattr(note, "kind", "") not in said_here] if ranking else []
+        notes = [note for note in ranking.notes if note.kind not in said_here] if ranking else []
         left = f"{counted(len(entries), 'entry has', 'entries have')} no review and no rank yet: {listed(entries, 3)}."
         top = self._top(track)
         return Board(track=track, top=top, rows=rows, notes=worded(notes), unscored=left if entries else "")

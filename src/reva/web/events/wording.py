@@ -12,10 +12,10 @@ _OFFERED = ("top", "min_reviews")
 _ELSEWHERE = "\0"
 
 
-def worded(notes: Iterable[str], fields: Mapping[str, str] | None = None) -> list[str]:
+def worded(notes: Iterable[Note], fields: Mapping[str, str] | None = None) -> list[str]:
     """The library's notes for a page. Advice on a setting that neither an event nor its `fields` have is left out."""
     labels = {name: label(name) for name in _OFFERED} | dict(fields or {})
-    return [_for_a_page(note, labels) if isinstance(note, Note) else note for note in notes]
+    return [_for_a_page(note, labels) for note in notes]
 
 
 def _for_a_page(note: Note, labels: Mapping[str, str]) -> str:

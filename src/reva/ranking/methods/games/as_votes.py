@@ -12,7 +12,7 @@ from reva.models.comparisons.votes import Votes
 _WILD = 8  # Times the 90th percentile of a covariate's differences, or 13 deviations if they are normal.
 
 
-def as_votes(games: Games, *, side: bool, judges: bool, clusters: bool, covariates: bool) -> tuple[Votes, list[str]]:
+def as_votes(games: Games, *, side: bool, judges: bool, clusters: bool, covariates: bool) -> tuple[Votes, list[Note]]:
     """With only what is asked for, and notes on any covariates that had to be limited."""
     gaps, notes = _limited_covariates(games) if covariates and games.covariates else (None, [])
     votes = Votes(
@@ -46,10 +46,10 @@ def _side(games: Games) -> Ints | None:
     return np.ones(len(games), dtype=np.int8) if is_side_listed(games) else games.home if games.home.any() else None
 
 
-def _limited_covariates(games: Games) -> tuple[Floats, list[str]]:
+def _limited_covariates(games: Games) -> tuple[Floats, list[Note]]:
     """The covariates, less any excess that would let one wild cell decide what a covariate is worth."""
     covariates = np.array(list(games.covariates.values()), float)
-    notes: list[str] = []
+    notes: list[Note] = []
     for name, values in zip(games.covariates, covariates, strict=True):
         size = np.abs(values)
         if size.max() * np.count_nonzero(size) <= _WILD * size.sum():

@@ -1,7 +1,7 @@
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass, replace
+from typing import Annotated
 
 import numpy as np
 import polars as pl
@@ -10,7 +10,7 @@ from reva.arrays import Floats, Ints
 from reva.core.errors import RevaError
 from reva.core.games import Games
 from reva.core.lists import Lists
-from reva.core.notes import Setting
+from reva.core.notes import Note, Setting
 from reva.core.wording import quoted
 from reva.models.comparisons.bradley_terry import fit_votes
 from reva.models.comparisons.outcomes import Outcomes
@@ -22,6 +22,7 @@ from reva.ranking.methods.games.as_votes import as_votes, one_side_always_won
 from reva.ranking.methods.games.odds import Odds
 from reva.ranking.methods.games.schedule import span_notes
 from reva.ranking.methods.games.vote_notes import judge_columns, one_sided_note, vote_notes
+from reva.ranking.options import Range
 from reva.ranking.ratings import Ratings
 from reva.ranking.registry import method
 
@@ -30,7 +31,7 @@ from reva.ranking.registry import method
 def bradley_terry(
     data: Games | Lists,
     *,
-    prior: float | None = None,
+    prior: Annotated[float, Range(0, 0)] | Annotated[float, Range(1e-9)] | None = None,
     advantage: bool | None = None,
     ties: bool | None = None,
     judges: bool | None = None,
@@ -55,8 +56,6 @@ def bradley_terry(
         divisions: Let groups of items that seldom meet differ in level.
         covariates: Rate as if both sides were equal in the covariates, such as length.
     """
-    if prior is not None and not (prior == 0 or 1e-9 <= prior < math.inf):
-        raise RevaError(f"prior must be 0, or a finite number from 1e-9 up, not {prior:g}.", kind="bad-option")
     if prior == 0:
         _check_bounded(data)
     if isinstance(data, Lists):
@@ -82,7 +81,7 @@ def _rate_votes(games: Games, votes: Votes, prior: float | None, ties: bool, div
         # Either the file lists its winners on one side, or the position decided every vote and only the prior is known.
         own = np.full(games.size, 1 / fit.ridge)
         posterior = Posterior(fit.strengths, np.sqrt(own + fit.strengths**2), own, fit.strengths[:, None], noise=2.0)
-        notes: list[str] = [one_sided_note(games)]
+        notes: list[Note] = [one_sided_note(games)]
     else:
         posterior, notes = fit.posterior(), vote_notes(games, votes, fit)
     home = fit.advantage if games.home.any() else 0.0

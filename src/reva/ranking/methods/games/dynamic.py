@@ -66,7 +66,7 @@ def dynamic(data: Games | Lists, *, as_of: datetime.date | None = None) -> Ratin
             _AS_OF, " needs dates, and there is no date column. Give ", Setting("date"), ".", kind="no-dates"
         )
     line = Timeline(_with_side(games), np.zeros(len(games)) if days is None else days, games.weight / games.weight_unit)
-    day = line.days[-1] if as_of is None else games.day(as_of)
+    day = line.days[-1] if as_of is None else games.provenance.day(as_of)
     if not (last := int(np.searchsorted(line.days, day, "right"))):
         raise RevaError(f"There are no games by {as_of}: the first is on {spelled(line.days[0])}.", kind="no-games")
     fit = DynamicFit(line, last)
@@ -120,8 +120,8 @@ def _counts_by(data: Games | Lists, games: Games, days: Floats, day: float) -> I
     return np.bincount(games.sides[days <= day].ravel() + 1, minlength=data.size + 1)[1:]
 
 
-def _findings(games: Games, fit: DynamicFit, snapshot: Snapshot) -> list[str]:
-    notes: list[str] = []
+def _findings(games: Games, fit: DynamicFit, snapshot: Snapshot) -> list[Note]:
+    notes: list[Note] = []
     if fit.home_advantage:
         worth = f"{fit.home_advantage:.3g} {'points a game' if fit.line.has_points else 'in log-odds'}"
         if games.home.any():

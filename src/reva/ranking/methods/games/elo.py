@@ -1,36 +1,36 @@
 from __future__ import annotations
 
 import math
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
 from reva.arrays import Floats
-from reva.core.errors import RevaError
 from reva.core.games import Games
 from reva.core.notes import Note
 from reva.models.comparisons.elo import morning_leads, play
 from reva.numerics.logistic import logistic
 from reva.ranking.forecasts import MOST_DRAWS, Forecast, closeness
 from reva.ranking.methods.games.odds import Odds
+from reva.ranking.options import Range
 from reva.ranking.ratings import Ratings
 from reva.ranking.registry import method
 
+Step = Annotated[float, Range(1e-9, 1e9)]
+Points = Annotated[float, Range(-1e9, 1e9)]
 _EXEMPT = {
     "row-order": "It follows the dates, and then the order of the rows.",
     "cycle-tie": "Later wins count for more than earlier ones.",
 }
 
 
-def _in_log_odds(games: Games, k: float, scale: float, start: float, home_advantage: float) -> tuple[float, list[Any]]:
+def _in_log_odds(games: Games, k: float, scale: float, home_advantage: float) -> tuple[float, list[Any]]:
     """What a point of rating is worth, and the columns for `play`."""
-    if not all(1e-9 <= value <= 1e9 for value in (k, scale)) or max(abs(start), abs(home_advantage)) > 1e9:
-        raise RevaError("k and scale must be above 0, and no option of elo may pass 1e9.", kind="bad-option")
     unit = math.log(10) / scale
     return unit, [games.a, games.b, games.result, games.weight * (k * unit), games.home * (home_advantage * unit)]
 
 
-def _walk(games: Games, days: Floats, since: float, **options: float) -> Forecast:
+def _walk(games: Games, days: Floats, since: float, *, start: float, **options: float) -> Forecast:
     order = np.lexsort((games.date, days)) if games.date is not None else np.argsort(days, kind="stable")
     _, starts, day = np.unique(days[order], return_index=True, return_inverse=True)
     columns = (column[order] for column in _in_log_odds(games, **options)[1])
@@ -42,7 +42,7 @@ def _walk(games: Games, days: Floats, since: float, **options: float) -> Forecas
 
 
 @method("elo", takes=Games, exempt=_EXEMPT, walk=_walk)
-def elo(games: Games, *, k: float = 30, scale: float = 400, start: float = 0, home_advantage: float = 0) -> Ratings:
+def elo(games: Games, *, k: Step = 30, scale: Step = 400, start: Points = 0, home_advantage: Points = 0) -> Ratings:
     """Rate game by game: the winner takes points from the loser, and more for an upset.
 
     Games are played in order of date, then of row, so a rating shows recent form. Points scored play no part, and
@@ -56,7 +56,7 @@ def elo(games: Games, *, k: float = 30, scale: float = 400, start: float = 0, ho
     """
     dates = None if games.date is None else games.dates_for("elo")
     order = slice(None) if dates is None or (np.diff(dates) >= 0).all() else np.argsort(dates, kind="stable")
-    unit, columns = _in_log_odds(games, k, scale, start, home_advantage)
+    unit, columns = _in_log_odds(games, k, scale, home_advantage)
     log_odds = play(games.size, *(column[order] for column in columns))
     cause = "There are no dates, so the games were played in the order of the rows."
     notes = [Note("no-dates", cause)] if dates is None else []

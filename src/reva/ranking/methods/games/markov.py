@@ -15,6 +15,7 @@ from reva.core.wording import listed
 from reva.numerics.graph import Graph
 from reva.numerics.perron import stationary
 from reva.ranking.methods.games.schedule import points_scored, schedule
+from reva.ranking.options import Share
 from reva.ranking.ratings import Ratings
 from reva.ranking.registry import method
 
@@ -22,7 +23,7 @@ Votes = Literal["margins", "losses", "points", "loser-points"]
 
 
 @method("markov", takes=HeadToHead)
-def markov(totals: HeadToHead, *, votes: Votes | Mapping[str, float] | None = None, damping: float = 0.9) -> Ratings:
+def markov(totals: HeadToHead, *, votes: Votes | Mapping[str, float] | None = None, damping: Share = 0.9) -> Ratings:
     """Rate by where a fan spends time who keeps switching to a team that beat the current one.
 
     Each team shares one vote among its opponents; a team with nothing to vote with shares it among all. Ratings are
@@ -34,14 +35,13 @@ def markov(totals: HeadToHead, *, votes: Votes | Mapping[str, float] | None = No
             statistics in the file, as in `margins=2,yards=1`; a team votes with what its opponent gained.
         damping: The chance of following a vote, and not picking a team at random.
     """
-    if not 0 <= damping <= 1:
-        raise RevaError(f"damping must be from 0 to 1, not {damping:g}.", kind="bad-option")
     if votes is None:
         votes = "losses" if totals.margins is None else "margins"
     mix = {votes: 1.0} if isinstance(votes, str) else dict(votes)
     whole = sum(mix.values())
     if not 0 < whole < math.inf or min(mix.values()) < 0:
-        raise RevaError("The weights in votes must be finite, none below 0, and not all 0.", kind="bad-option")
+        cause = " must be finite, none below 0, and not all 0."
+        raise RevaError("The weights in ", Setting("votes", of_method=True), cause, kind="bad-option")
     graph = schedule(totals)
     cast = np.sum([weight / whole * _shares(graph, _gains(totals, kind)) for kind, weight in mix.items()], axis=0)
     ratings, converged = stationary(graph.matrix(cast), damping)

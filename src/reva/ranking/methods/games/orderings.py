@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass, replace
 from inspect import cleandoc
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
-from reva.core.errors import RevaError
 from reva.core.head_to_head import HeadToHead
 from reva.core.notes import Note, Setting
 from reva.core.scores import Scores
+from reva.ranking.options import Positive, Range
 from reva.ranking.ordered import ORDER_ONLY, differential, require_at_most, standings, tie_notes
 from reva.ranking.ratings import Ratings
 from reva.ranking.registry import method
@@ -19,6 +18,7 @@ if TYPE_CHECKING:
     from reva.numerics.ordering.problem import Budget, Solution
 
 Solver = Literal["exact", "evolutionary"]
+Patience = Annotated[int, Range(1)]
 DEFAULT_SECONDS = 5.0
 KEMENY_LIMIT, DIFFERENTIAL_LIMIT = 5_000, 2_000
 
@@ -33,7 +33,12 @@ _OPTIONS = """
 
 @method("kemeny", takes=HeadToHead, exempt=ORDER_ONLY)
 def kemeny(
-    games: HeadToHead, *, time_limit: float | None = None, solver: Solver = "exact", patience: int = 1000, seed: int = 0
+    games: HeadToHead,
+    *,
+    time_limit: Positive | None = None,
+    solver: Solver = "exact",
+    patience: Patience = 1000,
+    seed: int = 0,
 ) -> Ratings:
     """Find the order that contradicts the fewest wins.
 
@@ -57,7 +62,12 @@ def kemeny(
 
 @method("rank-differential", takes=HeadToHead, exempt=ORDER_ONLY)
 def rank_differential(
-    games: HeadToHead, *, time_limit: float | None = None, solver: Solver = "exact", patience: int = 1000, seed: int = 0
+    games: HeadToHead,
+    *,
+    time_limit: Positive | None = None,
+    solver: Solver = "exact",
+    patience: Patience = 1000,
+    seed: int = 0,
 ) -> Ratings:
     """Find the order in which winning margins look most like differences in rank.
 
@@ -74,7 +84,12 @@ def rank_differential(
 
 @method("rating-differential", takes=HeadToHead, exempt=ORDER_ONLY)
 def rating_differential(
-    games: HeadToHead, *, time_limit: float | None = None, solver: Solver = "exact", patience: int = 1000, seed: int = 0
+    games: HeadToHead,
+    *,
+    time_limit: Positive | None = None,
+    solver: Solver = "exact",
+    patience: Patience = 1000,
+    seed: int = 0,
 ) -> Ratings:
     """Find the order in which winning margins look most like differences in rating.
 
@@ -104,14 +119,6 @@ class _Effort:
     solver: Solver
     patience: int
 
-    def __post_init__(self) -> None:
-        if self.time_limit is not None and not 0 < self.time_limit < math.inf:
-            raise RevaError(
-                f"time_limit must be a finite number of seconds above 0, not {self.time_limit:g}.", kind="bad-option"
-            )
-        if self.patience < 1:
-            raise RevaError(f"patience must be at least 1 generation, not {self.patience}.", kind="bad-option")
-
     @property
     def seconds(self) -> float:
         return self.time_limit or DEFAULT_SECONDS
@@ -126,12 +133,12 @@ class _Effort:
         return Budget.of(self.seconds, thrifty=self.time_limit is None)
 
 
-def _margin_notes(games: HeadToHead) -> list[str]:
+def _margin_notes(games: HeadToHead) -> list[Note]:
     note = Note("no-points", "There are no points, so each win counts as a margin of 1.")
     return [note] if games.margins is None else []
 
 
-def _result(games: HeadToHead, best: Solution, effort: _Effort, measure: str, *more: str) -> Ratings:
+def _result(games: HeadToHead, best: Solution, effort: _Effort, measure: str, *more: Note) -> Ratings:
     notes = list(more)
     if not best.optimal:
         why = "The search had stopped gaining"

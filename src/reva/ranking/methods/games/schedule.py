@@ -36,7 +36,7 @@ def net_margins(totals: HeadToHead) -> Floats:
     return np.asarray(totals.margins[0] - totals.margins[1])
 
 
-def points_notes(totals: HeadToHead) -> list[str]:
+def points_notes(totals: HeadToHead) -> list[Note]:
     return [NO_POINTS] if isinstance(totals.origin, Games) and totals.origin.points_a is None else []
 
 
@@ -52,7 +52,7 @@ def points_scored(totals: HeadToHead) -> Floats:
     return totals.results if totals.points is None else totals.points
 
 
-def span_notes(games: Data) -> list[str]:
+def span_notes(games: Data) -> list[Note]:
     if not isinstance(games, Games) or (days := games.even_span()) < _LONG_SPAN:
         return []
     cause = f"The games span {days / 365.25:.0f} years and all count equally. For present strength, give a start with "

@@ -44,16 +44,16 @@ def _flags(judges: Judges) -> pl.Series:
     return pl.Series(flags).replace("", None)
 
 
-def vote_notes(games: Games, votes: Votes, fit: VoteFit) -> list[str]:
+def vote_notes(games: Games, votes: Votes, fit: VoteFit) -> list[Note]:
     notes = [] if votes.side is None else _advantage_notes(games, fit)
     return notes + control_notes(games, votes, fit.cluster_sd, fit.coefficients, fit.judges)
 
 
 def control_notes(
     games: Games, votes: Votes, cluster_sd: float, coefficients: Floats, judges: Judges | None
-) -> list[str]:
+) -> list[Note]:
     """What was allowed for in the clusters, the covariates and the judges."""
-    notes: list[str] = []
+    notes: list[Note] = []
     if cluster_sd and votes.cluster is not None:
         by_judge = games.judge is not None and np.array_equal(games.judge, votes.cluster)
         where, these = ("with some judges than with", "judges") if by_judge else ("on some prompts than on", "prompts")
@@ -71,7 +71,7 @@ def control_notes(
     return notes + ([] if judges is None else _judge_notes(games, judges))
 
 
-def _advantage_notes(games: Games, fit: VoteFit) -> list[str]:
+def _advantage_notes(games: Games, fit: VoteFit) -> list[Note]:
     at_home, off = games.home.any(), Setting("advantage", False, of_method=True)
     if fit.advantage_sd**2 * EFFECT_PRECISION > 0.5 and np.count_nonzero(games.result != 0.5) >= 20:
         side = "at home" if at_home else "shown first"
@@ -101,13 +101,13 @@ def one_sided_note(games: Games) -> Note:
     )
 
 
-def _judge_notes(games: Games, judges: Judges) -> list[str]:
+def _judge_notes(games: Games, judges: Judges) -> list[Note]:
     if judges.split:
         names = games.judges.filter(judges.opposed)
         cause = f"The judges fall into two camps that vote against each other, one of them {listed(names)}. "
         return [Note("judges-split", cause, "Neither is larger, so all count alike.", names=names)]
     flags = _flags(judges)
-    notes: list[str] = []
+    notes: list[Note] = []
     for flag, done in _WHAT_WAS_DONE.items():
         if len(names := games.judges.filter(flags == flag)):
             cause = f"{done}: {listed(names)}. To count all judges alike, give "

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import math
-
 import numpy as np
 
-from reva.core.errors import RevaError
 from reva.core.lists import Lists
+from reva.ranking.options import Amount
 from reva.ranking.ratings import Ratings
 from reva.ranking.registry import method
 
@@ -35,7 +33,7 @@ def borda(lists: Lists) -> Ratings:
 
 
 @method("rrf", takes=Lists)
-def rrf(lists: Lists, *, k: float = 60) -> Ratings:
+def rrf(lists: Lists, *, k: Amount = 60) -> Ratings:
     """Rate by reciprocal rank fusion: the sum of 1 / (k + position) over the lists.
 
     High places count for most, and a list that leaves an item out gives it nothing. Tied items share their mean
@@ -44,6 +42,4 @@ def rrf(lists: Lists, *, k: float = 60) -> Ratings:
     Options:
         k: How little the first few places stand out from the rest.
     """
-    if not 0 <= k < math.inf:
-        raise RevaError(f"k must be a finite number, 0 or above, not {k:g}.")
     return Ratings(lists.total(1 / (k + lists.position)))

@@ -7,10 +7,10 @@ from functools import partial
 import numpy as np
 
 from reva.arrays import Floats
-from reva.core.errors import RevaError
-from reva.core.notes import Note, Setting
+from reva.core.notes import Note
 from reva.core.scores import Scores
 from reva.numerics.iteration import settle
+from reva.ranking.options import Positive
 from reva.ranking.ratings import Ratings
 from reva.ranking.registry import method
 
@@ -22,7 +22,7 @@ _MOST_WORK = 100_000_000  # steps times scores, for each shorter step: a large t
 
 
 @method("mhits", takes=Scores)
-def mhits(scores: Scores, *, floor: float = 0.08) -> Ratings:
+def mhits(scores: Scores, *, floor: Positive = 0.08) -> Ratings:
     """Sum each item's stars, trusting most the judges who agree with the result.
 
     Ratings run from 0 to 5, and a scale other than 1 to 5 is first mapped onto that one. A sum favours much-rated
@@ -35,8 +35,6 @@ def mhits(scores: Scores, *, floor: float = 0.08) -> Ratings:
     """
     from scipy.sparse import coo_array
 
-    if not 0 < floor < np.inf:
-        raise RevaError(Setting("floor", of_method=True), f" must be a number above 0, not {floor}.")
     stars = _as_stars(scores)
     weight = np.ones(len(stars)) if scores.weight is None else scores.weight
     weighted = stars if scores.weight is None else stars * weight

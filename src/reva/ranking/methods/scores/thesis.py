@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import math
-
 import numpy as np
 
 from reva.arrays import Floats, Ints
 from reva.core.errors import RevaError
-from reva.core.notes import Note, Setting
+from reva.core.notes import Note
 from reva.core.pooling import comparable
 from reva.core.scores import Scores
 from reva.core.wording import counted, quoted
 from reva.numerics.whole import FULL_SCALE, levels
+from reva.ranking.options import Amount, Share
 from reva.ranking.ordered import LOCKING_LIMIT, ORDER_ONLY, require_at_most, tie_notes
 from reva.ranking.ratings import Ratings
 from reva.ranking.registry import method
@@ -21,7 +20,7 @@ COMPARISON_LIMIT = 50_000_000_000
 
 
 @method("reva", takes=Scores, exempt=ORDER_ONLY)
-def reva(scores: Scores, *, constant: float = 10, threshold: float = 0.09, seed: int = 0) -> Ratings:
+def reva(scores: Scores, *, constant: Amount = 10, threshold: Share = 0.09, seed: int = 0) -> Ratings:
     """Order items by how the judges who scored both of a pair compared them, as published in 2014.
 
     A pair's strength is |wins - losses| / (judges who scored both + constant). Pairs are locked from the strongest
@@ -34,9 +33,6 @@ def reva(scores: Scores, *, constant: float = 10, threshold: float = 0.09, seed:
         threshold: A pair weaker than this follows the means instead of its majority.
         seed: Settles perfect ties.
     """
-    if not 0 <= constant < math.inf or not 0 <= threshold <= 1:
-        first, second = (Setting(name, of_method=True) for name in ("constant", "threshold"))
-        raise RevaError(first, " must be 0 or more and ", second, f" from 0 to 1, not {constant:g} and {threshold:g}.")
     scores, pooled = comparable(scores)
     require_at_most(LOCKING_LIMIT, scores.size, "reva")
     load = scores.judge_counts()

@@ -48,7 +48,7 @@ def run(upload: Upload, options: dict[str, Any]) -> Outcome:
     try:
         data = data_of(upload, options)
     except RevaError as error:
-        readings = getattr(error, "readings", ())
+        readings = error.readings
         if readings and "kind" not in options:
             found["kind"] = readings[0].kind
         found |= {

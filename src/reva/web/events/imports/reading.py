@@ -12,6 +12,7 @@ import polars as pl
 
 from reva.core.errors import RevaError
 from reva.core.names import as_text, name_keys
+from reva.core.notes import Note
 from reva.core.wording import quoted
 from reva.reading.cells import is_number
 from reva.reading.columns import named_for, plain, roles_named
@@ -23,7 +24,7 @@ from reva.reading.table import Table
 from reva.web.events.imports import work
 
 Rows = dict[str, list[Any]]  # by kind: entries, judges, conflicts or answers
-Read = tuple[Rows, list[str]]
+Read = tuple[Rows, list[Note]]
 
 MOST_ROWS = 50_000
 PASTED = "The list"
@@ -43,7 +44,7 @@ class Given:
 
 def entries(given: Given) -> Read:
     barred: list[tuple[str, str]] = []
-    frame, notes = read_entries(_table(given, "title", "table", "track"), conflicts=barred)
+    frame, notes = read_entries(_table(given, "title", "table", "track"), conflicts=barred, blind=True)
     own = ["item", "title", "table", "tracks", "url", "authors"]
     others = [
         name
@@ -52,7 +53,7 @@ def entries(given: Given) -> Read:
     ]
     text = next((name for wanted in _TEXTS for name in others if plain(name) == wanted), None)
     if text:
-        notes.append(f"Judges will be shown the column {text!r}.")
+        notes.append(Note("text-shown", f"Judges will be shown the column {text!r}."))
     rows = []
     for row in frame.with_columns(as_text(frame[name]).str.replace_all("\0", "") for name in others).to_dicts():
         item, title = row["item"], row["title"]
@@ -125,14 +126,15 @@ def _answers(
 ) -> Read:
     remarks = [name for name in table.columns if name not in used and _NOTES.fullmatch(plain(name))]
     cells = [as_text(table.values(name)).str.replace_all("\0", "").str.strip_chars() for name in remarks]
-    notes = ["\n".join(filter(None, row))[:5000] for row in zip(*cells, strict=True)] or [""] * len(table)
+    comments = ["\n".join(filter(None, row))[:5000] for row in zip(*cells, strict=True)] or [""] * len(table)
     numbers = table.row_numbers(np.arange(len(table))).tolist()
     rows = [
         {"row": row, "judge": who, "tables" if by_table else "entries": names, "marks": given, "note": note}
-        for row, who, names, given, note in zip(numbers, table.text(judge), shown, marks, notes, strict=True)
+        for row, who, names, given, note in zip(numbers, table.text(judge), shown, marks, comments, strict=True)
     ]
     unread = [name for name in table.columns if name not in (judge, *used, *remarks)]
-    return {"answers": rows}, [*table.notes, *([f"These columns are not read: {quoted(unread)}."] if unread else [])]
+    unused = [Note("columns-unused", f"These columns are not read: {quoted(unread)}.")] if unread else []
+    return {"answers": rows}, [*table.notes, *unused]
 
 
 def _table(given: Given, *header: str) -> Table:
@@ -158,7 +160,7 @@ def _pasted(text: str, header: Sequence[str]) -> Table:
     width = max(line.count("\t") for line in lines) + 1
     if has_header and len(first) == 1:
         table = read_table(text.encode(), name=PASTED)
-        return replace(table, notes=(*table.notes, f"Took the first line, {first[0]!r}, for a heading."))
+        return table.noting(Note("heading", f"Took the first line, {first[0]!r}, for a heading."))
     if has_header or (width == 1 and len(first) > 1):
         return read_table(text.encode(), name=PASTED)
     if width == 1:

@@ -9,6 +9,8 @@ from functools import lru_cache
 from django import template
 from django.utils.html import format_html, format_html_join
 
+from reva.core.wording import percent
+
 register = template.Library()
 
 
@@ -19,8 +21,7 @@ def fixed(value: float | None) -> str:
 
 @register.filter
 def chance(value: float | None) -> str:
-    """A model is never certain, so neither end is rounded to certainty."""
-    return "" if value is None else ">99%" if value > 0.99 else "<1%" if value < 0.01 else f"{value:.0%}"
+    return "" if value is None else percent(value)
 
 
 @register.filter
