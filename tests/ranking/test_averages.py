@@ -57,3 +57,15 @@ def test_mhits_matches_the_slides_loop(seed):
     expected = pytest.approx({f"i{i}": value for i, value in enumerate(rating)}, abs=1e-8)
     assert rated(cells, "mhits") == expected
     assert rated({cell: 25 * value - 25 for cell, value in cells.items()}, "mhits") == expected
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_mhits_reaches_a_fixed_point_on_a_thin_panel(seed):
+    rng = np.random.default_rng(seed)
+    stars = np.zeros((4500, 1500))
+    for own, quality in zip(stars, rng.normal(3, 0.8, 4500), strict=True):
+        own[rng.choice(1500, 3, replace=False)] = np.rint(quality + rng.normal(0, 0.7, 3)).clip(1, 5)
+    found = rated({(f"j{j}", f"i{i}"): stars[i, j] for i, j in zip(*np.nonzero(stars), strict=True)}, "mhits")
+    rating = np.array([found[f"i{i}"] for i in range(4500)])
+    sums = stars @ (1 / np.maximum((((stars - rating[:, None]) * (stars > 0)) ** 2).sum(0), 0.08))
+    assert 5 * (sums - sums.min()) / np.ptp(sums) == pytest.approx(rating, abs=1e-6)

@@ -1,4 +1,4 @@
-"""The one loop that every fixed-point iteration runs in."""
+"""The loops that fixed-point iterations run in."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from reva.arrays import Floats
+from reva.progress import task
 
 
 class Solution(NamedTuple):
@@ -24,6 +25,23 @@ def settle(
         previous, values = values, step(values)
         if np.abs(values - previous).max(initial=0) <= tolerance * np.abs(values).max(initial=unit):
             return Solution(values, True)
+    return Solution(values, False)
+
+
+def settle_damped(step: Callable[[Floats], Floats], start: Floats, limit: int, tolerance: float) -> Solution:
+    """A fixed point of a `step` that overshoots. Each entry goes part of the way, and less far whenever it turns back.
+
+    This is Rprop (Riedmiller and Braun 1993). Its constants settled the most generated panels for mHITS.
+    """
+    values, stride, last_gap = start, np.ones(len(start)), np.zeros(len(start))
+    with task("Settling", limit) as advance:
+        for taken in range(limit):
+            gap = step(values) - values
+            if np.abs(gap).max() <= tolerance * np.abs(values).max():
+                return Solution(values, True)
+            stride = np.minimum(stride * np.where(gap * last_gap < 0, 0.5, 1.05), 1 / 4 if taken < 2000 else 1 / 8)
+            values, last_gap = values + stride * gap, gap
+            advance()
     return Solution(values, False)
 
 

@@ -9,16 +9,16 @@ import numpy as np
 from reva.arrays import Floats
 from reva.core.notes import Note
 from reva.core.scores import Scores
-from reva.numerics.iteration import settle
+from reva.numerics.iteration import settle, settle_damped
 from reva.ranking.options import Positive
 from reva.ranking.ratings import Ratings
 from reva.ranking.registry import method
 
 STARS = 5
 _TOLERANCE = 1e-11
-# On thin data the published step can swing for ever. Shorter ones have the same fixed points.
-_STEP_SIZES = ((1.0, 100), (1 / 4, 300), (1 / 16, 1000), (1 / 64, 4000))
-_MOST_WORK = 100_000_000  # steps times scores, for each shorter step: a large thin panel settles under none
+_PUBLISHED_STEPS = 300
+_MOST_STEPS = 6000
+_MOST_WORK = 1_000_000_000  # steps times scores
 
 
 @method("mhits", takes=Scores)
@@ -27,7 +27,7 @@ def mhits(scores: Scores, *, floor: Positive = 0.08) -> Ratings:
 
     Ratings run from 0 to 5, and a scale other than 1 to 5 is first mapped onto that one. A sum favours much-rated
     items, and the weights favour judges who scored few: it suits large sets of ratings and does badly on small panels.
-    There it may never settle, and a note then says so.
+    Where the published iteration swings for ever, shorter steps are taken, and a note says if those fail too.
 
     Options:
         floor: The least squared distance that a judge is credited with, so that one who fits exactly does not take
@@ -46,14 +46,13 @@ def mhits(scores: Scores, *, floor: Positive = 0.08) -> Ratings:
     def weights(rating: Floats) -> Floats:
         return np.asarray(1 / np.maximum(squares - 2 * (given_by @ rating) + scored_by @ rating**2, floor))
 
-    def step(rating: Floats, step_size: float) -> Floats:
-        return rating + step_size * (_rescaled(given @ weights(rating)) - rating)
+    def step(rating: Floats) -> Floats:
+        return _rescaled(given @ weights(rating))
 
-    rating = _rescaled(given @ np.ones(shape[1]))
-    for step_size, limit in _STEP_SIZES:
-        rating, converged = settle(partial(step, step_size=step_size), rating, limit, _TOLERANCE)
-        if converged or 4 * limit * len(stars) > _MOST_WORK:
-            break
+    start = _rescaled(given @ np.ones(shape[1]))
+    rating, converged = settle(step, start, _PUBLISHED_STEPS, _TOLERANCE)
+    if not converged:  # On thin data the published step can swing for ever.
+        rating, converged = settle_damped(step, start, min(_MOST_STEPS, _MOST_WORK // len(stars)), _TOLERANCE)
     counts = scores.counts()
     uneven = Note("uneven-counts", "mhits sums scores, so an item gains from having more of them.")
     return Ratings(
