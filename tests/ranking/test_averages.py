@@ -59,12 +59,11 @@ def test_mhits_matches_the_slides_loop(seed):
     assert rated({cell: 25 * value - 25 for cell, value in cells.items()}, "mhits") == expected
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_mhits_reaches_a_fixed_point_on_a_thin_panel(seed):
-    rng = np.random.default_rng(seed)
-    stars = np.zeros((4500, 1500))
-    for own, quality in zip(stars, rng.normal(3, 0.8, 4500), strict=True):
-        own[rng.choice(1500, 3, replace=False)] = np.rint(quality + rng.normal(0, 0.7, 3)).clip(1, 5)
+def test_mhits_reaches_a_fixed_point_where_the_published_loop_swings():
+    rng = np.random.default_rng(4)
+    stars, quality = np.zeros((4500, 1500)), rng.normal(3, 0.6, 4500)
+    for _ in range(3):
+        stars[range(4500), rng.permutation(4500) % 1500] = (quality + rng.normal(0, 0.6, 4500)).clip(1, 5)
     found = rated({(f"j{j}", f"i{i}"): stars[i, j] for i, j in zip(*np.nonzero(stars), strict=True)}, "mhits")
     rating = np.array([found[f"i{i}"] for i in range(4500)])
     sums = stars @ (1 / np.maximum((((stars - rating[:, None]) * (stars > 0)) ** 2).sum(0), 0.08))
