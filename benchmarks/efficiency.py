@@ -1,6 +1,6 @@
 """What adaptive dealing gains over dealing at random, and whether its chances stay honest.
 
-    python benchmarks/efficiency.py cut|order|live|honesty [--ask KIND] [--repeats N] [DENSE_SCORES.csv...]
+    python benchmarks/efficiency.py cut|order|live|honesty|costs [--ask KIND] [--repeats N] [DENSE_SCORES.csv...]
 
 Each round has as many reviews as there are items, and the first two bring every item to two reviews. With files (in
 which every judge scored every item) up to 100 items and 25 judges are drawn, a review is the score that the judge
@@ -12,6 +12,7 @@ order    The share of pairs in the wrong order, with no cut. The change is again
 live     As cut, but `Judging` deals one task at a time to judges who take turns: four scores, five comparisons or two
          orders of four an item. Comparisons follow the judge's scores, and are set against random pairs.
 honesty  How often the items that were given a chance belong in the cut: after rounds, or with --ask, live.
+costs    How many of the best five a budget of 1,000 finds, with judges at different costs. These panels are generated.
 """
 
 from __future__ import annotations
@@ -217,14 +218,55 @@ def honesty(sources: dict[str, Source], repeats: int, ask: str | None) -> None:
         print(f"| {name} | {' | '.join(cells)} | {(chance > 0.9).sum() / repeats:.2f} |", flush=True)
 
 
+# A judge's cost, how far she follows the truth, and the deviations of her lasting error and of her fresh one.
+EXPERT, GUESSER, DECENT = (25, 1, 0, 0.3), (1, 0, 0, 1), (1, 1, 0.7, 0.7)
+PAID = {
+    "expert alone": [EXPERT],
+    "guesser": [GUESSER, EXPERT],
+    "consistent, unrelated": [(1, 0, 1, 0), EXPERT],
+    "decent": [DECENT, EXPERT],
+    "weak": [(1, 1, 1.4, 1.4), EXPERT],
+    "guesser and decent": [GUESSER, DECENT, EXPERT],
+    "decent, and the expert guesses": [DECENT, (25, 0, 0, 1)],
+}
+
+
+def found_for_money(judges: list[tuple], ask: str, items: int, seed: int) -> tuple[int, float]:
+    """How many of the best five are found, and what the first judge is paid."""
+    rng = np.random.default_rng(seed)
+    truth, lasting = rng.standard_normal(items), rng.standard_normal((len(judges), items))
+    prices = {str(code): judge[0] for code, judge in enumerate(judges)}
+    judging, paid = reva.Judging(range(items), list(prices), ask=ask, top=5, costs=prices, budget=1000, seed=seed), 0
+    while task := judging.next():
+        cost, signal, taste, slip = judges[code := int(task.judge)]
+        view = signal * truth + taste * lasting[code]
+        felt = {item: view[int(item)] + slip * rng.standard_normal() for item in task.items}
+        order = sorted(felt, key=felt.get, reverse=True)
+        judging.record(task, {"score": felt[order[0]], "order": order}.get(ask, order[0]))
+        paid += cost * (code == 0)
+    return np.isin([int(item) for item in judging.ranking().order[:5]], np.argsort(truth)[-5:]).sum(), paid
+
+
+def costs(repeats: int, asks: list[str], items: int) -> None:
+    print("| Judges |", " | ".join(asks), "|\n|---" + "|--:" * len(asks) + "|")
+    for name, judges in PAID.items():
+        runs = [np.array([found_for_money(judges, ask, items, seed) for seed in range(repeats)]).T for ask in asks]
+        cells = [f"{found.mean():.2f} ± {found.std() / repeats**0.5:.2f} ({paid.mean():.0f})" for found, paid in runs]
+        print(f"| {name} | {' | '.join(cells)} |", flush=True)
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("study", choices=["cut", "order", "live", "honesty"])
+    parser.add_argument("study", choices=["cut", "order", "live", "honesty", "costs"])
     parser.add_argument("--ask", choices=TASKS)
     parser.add_argument("--shape", choices=SHAPES, help="Only this generated panel.")
     parser.add_argument("paths", type=Path, nargs="*")
     parser.add_argument("--repeats", type=int, default=100)
+    parser.add_argument("--items", type=int, default=30, help="For costs.")
     given = parser.parse_intermixed_args()
+    if given.study == "costs":
+        costs(given.repeats, [given.ask] if given.ask else list(TASKS), given.items)
+        parser.exit()
     studies = {"live": partial(live, ask=given.ask or "score"), "honesty": partial(honesty, ask=given.ask)}
     shapes = {given.shape: SHAPES[given.shape]} if given.shape else SHAPES
     study = (studies | {"cut": cut, "order": order})[given.study]

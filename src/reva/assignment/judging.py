@@ -15,6 +15,7 @@ from reva.assignment.live.log import LogFile
 from reva.assignment.live.panel import live_panel
 from reva.assignment.live.spending import Budget
 from reva.assignment.live.standings import Standings
+from reva.assignment.live.trials import Trials
 from reva.assignment.loads import Load
 from reva.assignment.roll import Roll, as_names
 from reva.assignment.task import Task
@@ -52,7 +53,8 @@ class Judging:
         judge_tracks: the tracks that a judge keeps to. A judge who has none may see any item.
         per_track: aim at each track's own cut or order.
         ignore_unknown: pass over conflicts, authors and judges' tracks with unknown names, otherwise an error.
-        costs: what a task costs with each judge, where it is not 1.
+        costs: what a task costs with each judge, where it is not 1. A cheaper judge is checked against the dearest,
+            and set aside if her answers do not follow theirs.
         budget: the most that all tasks together may cost.
         lower_is_better: for scores.
         answers: (judge, items, answer) from before, oldest first. Any other items there teach, and do not compete.
@@ -113,8 +115,9 @@ class Judging:
         )
         contests = rivals(top, places, per_track, competing)
         self._engine = Engine("place" if place else ask, size, floor, competing, panel, contests, seed)
-        self._budget = Budget(self._engine, budget)
-        self._standings = Standings(self._engine, ask, self._items.names, lower_is_better, self._lock)
+        self._trials = Trials(self._engine, ask, self._items.names)
+        self._budget = Budget(self._engine, self._trials, budget)
+        self._standings = Standings(self._engine, self._trials, ask, self._items.names, lower_is_better, self._lock)
         self._notes = notes
         if len(gone):
             cause = f"These were judged and are not among the items, so they do not compete: {quoted(gone)}."
@@ -173,12 +176,13 @@ class Judging:
             judge, items = self._question(task)
             if (question := (judge, frozenset(items))) in self._engine.ledger.answers:
                 self._write(judge, items, None)
+                self._engine.strike(question)
                 self._standings.changed(None)
-            if self._engine.ledger.holds(question):
+            elif self._engine.ledger.holds(question):
                 self._engine.strike(question)
 
     def ranking(self, track: str | None = None) -> Ranking:
-        """The standings on all answers so far, or in one track that is aimed at. Dealing goes on from this fit."""
+        """The standings on the answers that count, or in one track that is aimed at. Dealing goes on from this fit."""
         return self._standings.ranking(track)
 
     @property
@@ -188,7 +192,7 @@ class Judging:
 
     @property
     def data(self) -> Data:
-        """The answers so far, as Scores, Games or Lists."""
+        """All answers so far, as Scores, Games or Lists. Those of a judge who is set aside are among them."""
         return self._standings.data()
 
     @property
@@ -201,7 +205,7 @@ class Judging:
     def notes(self) -> tuple[Note, ...]:
         """What the organiser should know, above all whether the loads and the budget can still reach the floor."""
         with self._lock:
-            return (*self._notes, *self._budget.shortfall(self._items.names))
+            return (*self._notes, *self._trials.notes(), *self._budget.shortfall(self._items.names))
 
     def __len__(self) -> int:
         """How many answers are in."""

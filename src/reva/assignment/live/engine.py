@@ -136,7 +136,7 @@ class Engine:
         if self._reserve is None or shunned:
             owed, listed = self.owed(), range(self.panel.listed)
             tasks = np.array([min(self.room(judge), owed.sum()) for judge in listed], np.int64)
-            bonus = np.array([self._new_items(judge) - self._width for judge in listed], np.int64) * (tasks > 0)
+            bonus = np.array([self.new_items(judge) - self._width for judge in listed], np.int64) * (tasks > 0)
             self._reserve = Reserve(owed, tasks, self._width, bonus, self.panel, self.ledger, shunned)
         return self._reserve
 
@@ -157,7 +157,7 @@ class Engine:
         left = belief.variance_after(self.ledger.awaited)
         view = belief.view(judge, left, Counter(item for task in desk.unanswered for item in task))
         home = next(iter(desk.seen), None) if self.ask == "score" else None
-        count, stakes = self._new_items(judge), self._stakes(left)
+        count, stakes = self.new_items(judge), self._stakes(left)
         composer = Composer(desk, kept, count, is_open, owed, *bound, self.group, home, stakes, view)
         if (draft := composer.best()) is None and composer.needed > 0 and not len(waiting):
             # What is held for her makes only questions that she has had, so it must be shared out again.
@@ -199,7 +199,7 @@ class Engine:
         order = tasks[key] if answer is None else np.take(answer.items, np.argsort(answer.values)[::-1]).tolist()
         return tuple(order)
 
-    def _new_items(self, judge: int) -> int:
+    def new_items(self, judge: int) -> int:
         return 1 if self._kept(judge) else self.size
 
     def _bound(self, judge: int, waiting: Ints) -> tuple[int, Floats] | None:

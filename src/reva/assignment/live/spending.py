@@ -11,14 +11,15 @@ import polars as pl
 from reva.arrays import Flags
 from reva.assignment.live.engine import Choice, Engine
 from reva.assignment.live.panel import checked_amount
+from reva.assignment.live.trials import Trials
 from reva.core.errors import RevaError
 from reva.core.notes import Note, Setting
 from reva.core.wording import counted, quoted
 
 
 class Budget:
-    def __init__(self, engine: Engine, budget: float | None) -> None:
-        self._engine, self._judges = engine, engine.panel.judges
+    def __init__(self, engine: Engine, trials: Trials, budget: float | None) -> None:
+        self._engine, self._trials, self._judges = engine, trials, engine.panel.judges
         self._limit = math.inf if budget is None else checked_amount("The budget", budget) * (1 + 1e-9)
 
     def spent(self) -> float:
@@ -31,14 +32,20 @@ class Budget:
             raise RevaError(cause, Setting("judges"), " for reva to choose among.", kind="bad-option")
         able = self._affordable(range(len(self._judges)) if judge is None else [judge])
 
-        def tier(code: int) -> tuple[bool, float]:
-            return not self._promised(code), self._judges[code].cost
+        failed = self._trials.failed if judge is None else set()
+
+        def tier(code: int) -> tuple[bool, bool, bool, float]:
+            return not self._promised(code), self._trials.holds_back(code), code in failed, self._judges[code].cost
 
         # Judges of one cost share the work evenly, so only one of them need be weighed.
         offers = []
-        for (is_free, cost), codes in groupby(sorted(able, key=lambda code: (tier(code), self._work(code))), tier):
-            if choice := next(filter(None, (self._engine.choose(code, barred) for code in codes)), None):
-                offers.append(((not is_free, choice.worth / cost), choice))
+        able.sort(key=lambda code: (tier(code), self._work(code)))
+        for (is_free, is_held, has_failed, cost), codes in groupby(able, tier):
+            if choice := next(filter(None, (self._offer(code, barred) for code in codes)), None):
+                # Until she passes her trial, a judge comes last but for what is owed. If she fails, she gets only that.
+                is_owed = not is_free or choice.for_floor
+                if is_owed or not has_failed:
+                    offers.append(((not is_free, is_owed or not is_held, choice.worth / cost), choice))
         return max(offers, key=lambda offer: offer[0])[1] if offers else None
 
     def shortfall(self, items: pl.Series) -> list[Note]:
@@ -60,6 +67,11 @@ class Budget:
             cause = f"that costs at least {least:,.6g}. Raise "
             notes.append(Note("floor-unreachable", opening, cause, Setting("budget"), "."))
         return notes
+
+    def _offer(self, judge: int, barred: Flags) -> Choice | None:
+        off_test = self._trials.off_test(judge, barred)
+        test = None if off_test is None else self._engine.choose(judge, off_test)
+        return test or self._engine.choose(judge, barred)
 
     def _work(self, judge: int) -> int:
         return len(self._engine.desk(judge).tasks)

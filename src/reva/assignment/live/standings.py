@@ -10,6 +10,7 @@ import polars as pl
 from reva.assignment.live.engine import Engine
 from reva.assignment.live.fitting import Fit, method_for
 from reva.assignment.live.settling import SETTLED, verdict
+from reva.assignment.live.trials import Trials
 from reva.core.answers import Answer, observations
 from reva.core.convert import Data
 from reva.core.errors import RevaError
@@ -27,9 +28,11 @@ _GROWTH, _GROWTH_OF_COMPARISONS = 0.08, 0.3
 class Standings:
     """Keeps the engine's belief up to date."""
 
-    def __init__(self, engine: Engine, ask: str, items: pl.Series, lower_is_better: bool, lock: RLock) -> None:
+    def __init__(
+        self, engine: Engine, trials: Trials, ask: str, items: pl.Series, lower_is_better: bool, lock: RLock
+    ) -> None:
         self._engine, self._ask, self._items, self._lock = engine, ask, items, lock
-        self._lower_is_better = lower_is_better
+        self._trials, self._lower_is_better = trials, lower_is_better
         self._version, self._fitted_version, self._fitted_answers = 0, -1, 0
         self._is_wrong = False
         self._rankings: dict[str | None, Ranking] = {}
@@ -39,9 +42,11 @@ class Standings:
     def changed(self, added: Answer | None) -> None:
         """An answer was `added`, or with None, an old one was changed or struck out."""
         self._version, self._rankings = self._version + 1, {}
-        if added is None:
+        failed = self._trials.failed
+        self._trials.changed(added)
+        if added is None or failed != self._trials.failed:
             self._is_wrong = True
-        else:
+        elif added.judge not in failed:
             self._engine.belief.observe(added)
 
     def refit_if_due(self) -> None:
@@ -53,9 +58,10 @@ class Standings:
         if is_due and answers and reviews >= engine.floor * engine.dealt.sum():
             self._refit()
 
-    def data(self) -> Data:
+    def data(self, answers: list[Answer] | None = None) -> Data:
+        """These answers, or else all of them."""
         with self._lock:
-            answers, judges = list(self._engine.ledger.answers.values()), self._engine.panel.names
+            answers, judges = answers or list(self._engine.ledger.answers.values()), self._engine.panel.names
         if not answers:
             raise RevaError("No answer has come in yet, so there is nothing to rank.", kind="empty")
         data = observations(self._ask, self._items, judges, answers, self._lower_is_better)
@@ -71,15 +77,17 @@ class Standings:
         with self._lock:
             if track in self._rankings:
                 return self._rankings[track]
-            data, version, judges = self.data(), self._version, self._engine.panel.names
-            answers = list(self._engine.ledger.answers.values())
+            answers, notes = self._counted(), self._trials.notes()
+            data, version, judges = self.data(answers), self._version, self._engine.panel.names
         contest = contests.get(track)
         members = self._items.gather(contest.members) if contest else self._items.filter(self._engine.dealt)
         others = data.items.filter(~data.items.is_in(members.to_list()))
         ranking = rank(data, method_for(data), top=contest.top if contest else None, exclude=others)
         if len(unseen := members.filter(~members.is_in(data.items.to_list()))):
             cause = f"Not ranked, as no answer is in yet for {counted(len(unseen), 'item')}: {quoted(unseen)}."
-            ranking = replace(ranking, notes=(*ranking.notes, Note("unjudged", cause, names=unseen)))
+            notes.append(Note("unjudged", cause, names=unseen))
+        if notes:
+            ranking = replace(ranking, notes=(*ranking.notes, *notes))
         if track is None and version != self._fitted_version:
             self._adopt(Fit.behind(ranking, self._items, judges), answers, version)
         with self._lock:
@@ -105,17 +113,22 @@ class Standings:
                 self._verdict = verdict(fit, contests, True, []).get("settled", False)
             return bool(self._verdict)
 
+    def _counted(self) -> list[Answer]:
+        failed = self._trials.failed
+        return [answer for answer in self._engine.ledger.answers.values() if answer.judge not in failed]
+
     def _refit(self) -> None:
-        fit = Fit.of(self.data(), self._items, self._engine.panel.names)
-        self._adopt(fit, list(self._engine.ledger.answers.values()), self._version)
+        answers = self._counted()
+        self._adopt(Fit.of(self.data(answers), self._items, self._engine.panel.names), answers, self._version)
 
     def _adopt(self, fit: Fit, answers: list[Answer], version: int) -> None:
         """Go on from a fit of these answers, unless one of them was changed while it was made."""
         belief = self._engine.believed(fit, answers, self._lower_is_better)
         with self._lock:
-            now = list(self._engine.ledger.answers.values())
+            now = self._counted()
             if version > self._fitted_version and now[: len(answers)] == answers:
                 for answer in now[len(answers) :]:
                     belief.observe(answer)
                 self._engine.belief, self._fit, self._verdict, self._is_wrong = belief, fit, None, False
-                self._fitted_version, self._fitted_answers = version, len(answers)
+                left_out = len(self._engine.ledger.answers) - len(now)
+                self._fitted_version, self._fitted_answers = version, len(answers) + left_out
