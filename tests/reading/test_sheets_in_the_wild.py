@@ -146,3 +146,89 @@ def test_a_bye_is_no_team():
     games = reva.read(b"home,away,home_score,away_score\nx,y,2,1\nx,BYE,3,0")
     assert games.items.to_list() == ["x", "y"]
     assert "bye" in games.notes[0]
+
+
+def test_criteria_beside_a_total_keep_their_decimal_commas_and_codes():
+    text = "Item;Judge;Impact;Design;Total|A;p;8,5;9;17,5|A;q;7;99;7|B;p;3;4,5;7,5|B;q;2,5;3;5,5"
+    assert read(text, missing=99).criteria.rows() == [(8.5, 9), (7, None), (3, 4.5), (2.5, 3)]
+
+
+RATED = "|A,p,1|A,q,2|B,p,4|B,q,5|C,p,3|C,q,3"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Item,Judge,"Score (1=best, 5=worst)"' + RATED,
+        "Item,Judge,Score (1 = excellent; 5 = poor)" + RATED,
+        "Item,Judge,Score: 1 (highest) to 5" + RATED,
+        "Item,Judge,Rating (lower is better)" + RATED,
+        "Item,Judge,Score|A,p,1 - Excellent|A,q,2 - Good|B,p,4 - Weak|B,q,5 - Poor|C,p,3 - Fair|C,q,3 - Fair",
+        "Timestamp,Rate (1 = best) [A],Rate (1 = best) [B],Rate (1 = best) [C]|t1,1,4,4|t2,2,5,2",
+    ],
+)
+def test_a_stated_direction_is_followed(text):
+    assert reva.rank(read(text)).order[0] == "A"
+    assert reva.rank(read(text, lower_is_better=False)).order[0] == "B"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Item,Judge,Score (1 = poor; 10 = best)" + RATED,
+        "Item,Judge,Criterion 1: Excellent science score" + RATED,
+        "Item,Judge,Score,Confidence (1 = highest)" + RATED.replace("|", ",1|")[2:] + ",2",
+        "Item,Judge,Score (1 = best)|A,p,0|A,q,0.2|B,p,1|B,q,0.8",
+    ],
+)
+def test_other_wording_leaves_higher_better(text):
+    assert reva.rank(read(text)).order[0] == "B"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Scores: 1 = outstanding and 5 = poor||Item,Judge,Score" + RATED,
+        "Item,Judge,Score" + RATED + "||Scale: 1 is best",
+    ],
+)
+def test_a_direction_in_the_caption_is_asked_about(text):
+    with pytest.raises(reva.RevaError, match="Does that hold") as raised:
+        read(text)
+    assert [reva.rank(read(text, **reading.options)).order[0] for reading in raised.value.readings] == ["A", "B"]
+
+
+@pytest.mark.parametrize("option", ["lower_is_better", "as_written", "anonymous"])
+def test_a_word_is_no_switch(option):
+    with pytest.raises(reva.RevaError, match="must be True or False"):
+        read("Item,Judge,Score" + RATED, **{option: "no"})
+
+
+def test_pupils_go_by_their_whole_names():
+    text = "Marker,Surname,First name,Mark|p,Oak,Sam,18|q,Oak,Sam,16|p,Elm,Sam,4|q,Elm,Sam,6|p,Elm,Jo,9|q,Elm,Jo,11"
+    assert means(read(text)) == {"Sam Oak": 17, "Jo Elm": 10, "Sam Elm": 5}
+    assert means(read(text, item="Surname,First name")) == {"Oak Sam": 17, "Elm Jo": 10, "Elm Sam": 5}
+
+
+@pytest.mark.parametrize("header", ["Kick-off", "Played", "Datum"])
+@pytest.mark.parametrize("form", ["2024-03-{}", "{}.03.2024", "{} March 2024 15:00", '"Mar {}, 2024"'])
+def test_dates_are_found_by_their_cells(header, form):
+    rows = f"|{form.format(15)},x,y,2,1|{form.format(17)},y,x,0,0"
+    assert read(f"{header},Home,Away,Home goals,Away goals{rows}").date.astype(int).tolist() == [19797, 19799]
+
+
+@pytest.mark.parametrize(("header", "cell"), [("Born", "1999-03-15"), ("Version", "1.2.10"), ("Half", "1-0")])
+def test_other_columns_are_no_dates(header, cell):
+    assert read(f"Home,Away,Home goals,Away goals,{header}|x,y,2,1,{cell}|y,x,0,0,{cell}").date is None
+
+
+@pytest.mark.parametrize("sides", ["model_1,model_2", "model_a,model_b"])
+@pytest.mark.parametrize("verdicts", [("[[A]]", "[[B]]", "[[C]]"), ("[[A>>B]]", "[[B>A]]", "[[A=B]]")])
+def test_verdicts_of_model_judges(sides, verdicts):
+    text = f"{sides},verdict,latency_ms|x,y,{verdicts[0]},510|y,z,{verdicts[1]},300|z,x,{verdicts[2]},420"
+    assert read(text).result.tolist() == [1, 0, 0.5]
+
+
+def test_fixtures_may_have_the_headers_of_the_results():
+    ranking = reva.rank(read("Heim,Gast,Ergebnis|x,y,2:1|y,z,3:0|z,x,1:1|y,x,0:2"))
+    assert ranking.predict({"Spieltag": [9], "Gast": ["x"], "Heim": ["z"]}).select("a", "b").row(0) == ("z", "x")

@@ -56,7 +56,7 @@ def test_an_upload_is_ranked_as_the_library_ranks_it(organiser):
     assert reva.read(CONFERENCE).summary in text_of(page) and 'value="elo"' not in page.text
     # Options that were sent with the ranking count, though they were never previewed.
     done = send(
-        organiser, page, "rank", lower_is_better="on", ranking={"methods": "reva", "reva-constant": 2, "top": 5}
+        organiser, page, "rank", lower_is_better="true", ranking={"methods": "reva", "reva-constant": 2, "top": 5}
     )
     expected = reva.rank(reva.read(CONFERENCE, lower_is_better=True), "reva", constant=2, top=5)
     assert fetched(organiser, done).text == csv_text(expected.table)
@@ -125,7 +125,7 @@ def test_another_sheet_is_ranked_by_the_columns_shown(organiser):
 def test_reading_again_keeps_the_choices_and_reports_are_told_apart(organiser):
     page = send(organiser, upload(organiser, CONFERENCE), "read", ranking={"methods": "median", "top": 7})
     assert re.search(r'value="median"[^>]* checked', page.text) and 'name="ranking-top" value="7"' in page.text
-    send(organiser, page, "rank", lower_is_better="on", ranking={"methods": "mean", "top": 4})
+    send(organiser, page, "rank", lower_is_better="true", ranking={"methods": "mean", "top": 4})
     assert "mean Top: 4; lower is better" in text_of(settled(organiser, HttpResponseRedirect(page.url)))
     organiser.post(f"/jobs/{Job.objects.get(task='analyse').pk}/delete/")
     assert "Earlier reports" not in organiser.get(page.url).text

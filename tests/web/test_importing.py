@@ -214,6 +214,10 @@ def test_a_scan_in_16_bits_keeps_its_greys(kind):
     [
         ("Title,Applicant\nSolar kiln,judge-1\nSeed bank,maker-b", ["Solar kiln", "Seed bank"]),
         ("Applicant,Project title\njudge-1,Solar kiln\nmaker-b,Seed bank", ["Solar kiln", "Seed bank"]),
+        ("Name,Project\njudge-1,Solar kiln\nmaker-b,Seed bank\n", ["Solar kiln", "Seed bank"]),
+        ("Applicant name,Title of proposal\njudge-1,Solar kiln\nmaker-b,Seed bank", ["Solar kiln", "Seed bank"]),
+        ("No.,Name,Title\n7,judge-1,Solar kiln\n8,maker-b,Seed bank", ["7: Solar kiln", "8: Seed bank"]),
+        ("Applicant,Title,Cost\njudge-1,Kiln,5\nmaker-b,Bank,6\nTotal,,11", ["Kiln", "Bank"]),
         ("Title,Applicant\nSeed bank,judge-1\nSeed bank,maker-b", ["Seed bank (1)", "Seed bank (2)"]),
     ],
 )
@@ -222,5 +226,5 @@ def test_entries_with_titles_do_not_go_by_their_makers(send, text, names):
     send(event, "entries", action="import", text=text)
     entries = list(event.entries.order_by("pk"))
     assert [entry.name for entry in entries] == names
-    assert [entry.attributes["Applicant"] for entry in entries] == ["judge-1", "maker-b"]
+    assert [entry.people for entry in entries] == [["judge-1"], ["maker-b"]]
     assert [conflict.entry for conflict in Conflict.objects.filter(judge__event=event)] == entries[:1]

@@ -19,6 +19,8 @@ class Provenance:
     `positions` count the source's records from 0. `layout` says how they were read.
     """
 
+    side_columns: tuple[str, ...] = ()  # Of games.
+
     def __init__(self, layout: str = "as given") -> None:
         self.layout = layout
 

@@ -20,6 +20,11 @@ def listed(values: Collection[object], most: int = 5) -> str:
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
+def as_name(name: str) -> str:
+    """`no. 13`, where a bare number would read as a count."""
+    return f"no. {name}" if name.isdigit() else name
+
+
 def quoted(values: Collection[object], most: int = 5) -> str:
     """`listed`, for names that may hold commas or spaces."""
     return listed([repr(str(value)) for value in values], most)
@@ -29,6 +34,7 @@ def suggestion(typed: str, known: Iterable[str]) -> str:
     """` Did you mean 'x'?` where a known name is close to the typed one, else nothing."""
     spelling = {name.casefold(): name for name in known}
     close = difflib.get_close_matches(typed.casefold(), spelling, n=3)
+    close = close or [name for name in spelling if typed.casefold() in name.split()][:3]
     return f" Did you mean {' or '.join(repr(spelling[name]) for name in close)}?" if close else ""
 
 

@@ -7,6 +7,7 @@ import polars as pl
 
 from reva.arrays import Floats, Ints
 from reva.core.scores import Scores
+from reva.core.wording import as_name
 from reva.decision.contests import among, tracks
 from reva.decision.result import Decision
 from reva.decision.reviews import Reviews
@@ -68,5 +69,5 @@ def _question(decision: Decision, row: int, rival: int, reviews: Reviews | None)
         ask = "Was there any reason not to leave it to the draw?"
     else:
         ask = f"Does it deserve {'its' if table['selected'][row] else 'a'} place"
-        ask += f" more than {table['item'][rival]} does?" if rival >= 0 else "?"
+        ask += f" more than {as_name(table['item'][rival])} does?" if rival >= 0 else "?"
     return ask if reviews is None else f"{ask} {reviews.sticking_point(row)}".strip()

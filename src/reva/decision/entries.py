@@ -11,7 +11,7 @@ import polars as pl
 from reva.core.errors import RevaError
 from reva.core.names import MISSING, as_text, locate, name_keys
 from reva.core.notes import Note, Setting
-from reva.core.wording import listed, quoted, suggestion
+from reva.core.wording import as_name, listed, quoted, suggestion
 from reva.decision.amounts import with_amounts
 from reva.decision.groups import as_groups
 from reva.decision.options import Rules
@@ -43,7 +43,7 @@ def described(ranking: Ranking, entries: Any, rules: Rules) -> tuple[pl.DataFram
                 columns[name] = _filled_from(column, columns.get(name))
         withdrawn = list({name: None for out in out_of_running(Table(listing)).values() for name in items.filter(out)})
     if withdrawn:
-        cause = f"The list of entries marks {listed(withdrawn, 10)} as out of the running."
+        cause = f"The list of entries marks {listed([*map(as_name, withdrawn)], 10)} as out of the running."
         notes.append(Note("withdrawn", cause, names=withdrawn))
     attributes = pl.DataFrame(columns)
     quotas: dict[str, Any] = {}
@@ -102,7 +102,7 @@ def _listed(table: Table, ranking: Ranking, items: pl.Series, notes: list[Note])
     row = np.full(ranking.data.size, frame.height)
     row[code[code != MISSING]] = np.flatnonzero(code != MISSING)
     row = row[locate(items, ranking.data.items)]
-    notes += table.notes
+    notes += [Note("", "In the list of entries: ", note) for note in table.notes]
     if len(unjudged := frame[key].filter(code == MISSING)):
         cause = f"In the list of entries but never judged, and so left out: {listed(unjudged, 10)}."
         notes.append(Note("unjudged", cause, names=unjudged))

@@ -100,7 +100,11 @@ SYNONYMS: dict[str, Tiers] = {
     "result": ("score finalscore ft fulltime", "result result1 resulta outcome ftr wl"),
     "draw": ("draw tie drawn tied isdraw istie",),
     "venue": ("homeaway wloc", "venue location loc"),
-    "date": ("date gamedate matchdate tourneydate scheduledate eventdate utcdate", "datetime timestamp tstamp", "time"),
+    "date": (
+        "date gamedate matchdate tourneydate scheduledate eventdate utcdate datum fecha",
+        "datetime timestamp tstamp",
+        "time",
+    ),
     "at_home": ("home ishome athome",),
     "status": ("status matchstatus gamestatus",),
     "neutral": ("neutral neutralsite neutralvenue",),

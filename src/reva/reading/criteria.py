@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 from reva.core.errors import RevaError
 
 Criteria = Mapping[str, float] | Iterable[str] | str
-Grades = Mapping[str, float] | Iterable[str]
 _SIGNS = {"+": 0.3, "": 0, "-": -0.3}
 
 
@@ -26,8 +26,9 @@ def criterion_weights(criteria: Criteria | None) -> dict[str, float]:
     return {name: weight for name, weight in weights.items() if weight}
 
 
-def grade_values(grades: Grades | None, lower_is_better: bool) -> dict[str, float]:
+def grade_values(options: Mapping[str, Any]) -> dict[str, float]:
     """Grades listed without values run from best to worst, one point apart."""
+    grades, lower_is_better = options.get("grades"), options.get("lower_is_better")
     if grades is None or isinstance(grades, Mapping):
         return _finite(grades or {}, "value of grade")
     ordered = _names(grades)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 import numpy as np
 import polars as pl
 
@@ -26,6 +28,12 @@ _CERTAIN = {
     r"^[a-z]{3} \d\d? \d{4}$": "%b %d %Y",
     r"^[a-z]{3} \d\d? \d\d$": "%b %d %y",
 }
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_WHOLE_DATE = re.compile(
+    r"(?i)\s*((mon|tue|wed|thu|fri|sat|sun)[a-z]*\W+)?"
+    r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d|\d\d\.\d\d\.\d\d"
+    rf"|\d\d?[a-z]*[- ]{_MONTH}[-, ]+\d\d(\d\d)?|{_MONTH} \d\d?[a-z]*,? \d{{4}})(\s*$|,?[ T]\d\d?:\d\d)"
+)
 _DAY_FIRST, _MONTH_FIRST, _YEAR_FIRST = "%d %m %y", "%m %d %y", "%y %m %d"
 
 
@@ -46,6 +54,14 @@ def days(column: pl.Series, day_first: bool | None = None, date_format: str | No
         cause = Note("bad-date", "is not a date. ", *way_out) if date_format is None else f"does not fit {date_format}"
         raise CellError(cells.filter(values.is_null())[0], cause)
     return column.replace_strict(cells, values, default=None, return_dtype=pl.Float64).to_numpy()
+
+
+def are_dates(column: pl.Series) -> bool:
+    """Whether a column begins with whole dates, which no score, number or name could be taken for."""
+    if column.dtype != pl.String:
+        return column.dtype in (pl.Date, pl.Datetime) and column.null_count() < len(column)
+    first = list(filter(None, column.head(20)))
+    return bool(first) and sum(_WHOLE_DATE.match(cell) is not None for cell in first) > 0.8 * len(first)
 
 
 def _parsed(texts: pl.Series, date_format: str) -> pl.Series:

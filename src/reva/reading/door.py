@@ -60,6 +60,8 @@ def checked(options: Options) -> dict[str, Any]:
             raise RevaError(f"There is no option {name!r} for reading.{suggestion(name, OPTIONS)}", kind="bad-option")
         if (choices := OPTIONS[name].choices) and value is not None and value not in choices:
             raise RevaError(Setting(name), f" must be one of {', '.join(choices)}; not {value!r}.", kind="bad-option")
+        if OPTIONS[name].type in ("switch", "yes-no") and value not in (None, True, False):
+            raise RevaError(Setting(name), f" must be True or False, not {value!r}.", kind="bad-option")
     return {k: v for k, v in options.items() if v is not None and (OPTIONS[k].type != "switch" or v)}
 
 

@@ -30,8 +30,8 @@ def read_fixtures(source: Any, results: Provenance) -> pl.DataFrame:
     named = table.plain_columns
     host = named.get("home") if len(columns.named_for("a", set(table.columns) - {named.get("home", "")})) else None
     a, b = table.find("a", besides=[host]), table.find("b")
-    date, neutral = table.find("date"), table.find("neutral")
-    sides = [[a], [b]] if a and b else _unnamed_sides(table, [date, neutral, host])
+    date, neutral = table.date_column(besides=[a, b]), table.find("neutral")
+    sides = [[a], [b]] if a and b else _unnamed_sides(table, results, [date, neutral, host])
     (a, *_), (b, *_) = sides
     first, second = (joined(table, side) for side in sides)
     home: Ints = np.full(len(table), host_of(a) or -host_of(b) or int(neutral is not None), dtype=np.int8)
@@ -46,10 +46,12 @@ def read_fixtures(source: Any, results: Provenance) -> pl.DataFrame:
     return fixtures.with_columns(day=table.dates(date) if days is None else days)
 
 
-def _unnamed_sides(table: Table, taken: list[str | None]) -> list[list[str]]:
-    """Columns of players, or else the only two that are left."""
+def _unnamed_sides(table: Table, results: Provenance, taken: list[str | None]) -> list[list[str]]:
+    """Columns of players, or those that the results have, or else the only two that are left."""
     if found := sides_in(Evidence(table, {}), are_players=True):
         return [[column.name for column in side] for side in (found[0].a, found[0].b)]
+    if results.side_columns and all(map(table.matching, results.side_columns)):
+        return [[table.column(name)] for name in results.side_columns]
     if len(others := [[column] for column in table.columns if column not in taken]) == 2:
         return others
     cause = f"found no two columns of sides among {quoted(table.columns, 15)}. Call them a and b, or home and away."

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import PurePath
@@ -17,11 +18,15 @@ from reva.core.errors import RevaError
 from reva.core.names import name_keys
 from reva.core.notes import Note, Setting
 from reva.core.wording import counted, listed, quoted
-from reva.reading.columns import named_for, plain, roles_named
+from reva.reading.columns import named_for, plain, roles_named, words
 from reva.reading.frames import cell_text, distinct
+from reva.reading.options import OPTIONS
 from reva.reading.table import Table
 
 _CONDITION = re.compile(r"(.+?)\s*(!=|>=|<=|==?|>|<)\s*(.*)", re.DOTALL)
+_HALF_NAME = re.compile(
+    r"(?P<whose>.*?) ?((first|given) ?name|forename|vorname|(?P<family>(last|family) ?name|surname|nachname))"
+)
 _ORDERS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
 
 
@@ -48,6 +53,7 @@ def joined(tables: Sequence[Table]) -> Table:
         None if tables[0].header is None else (),
         decimal_comma=all(table.decimal_comma for table in tables),
         origin=origin,
+        caption="\n".join(table.caption for table in tables),
     )
 
 
@@ -61,6 +67,7 @@ def narrowed(table: Table, given: Mapping[str, Any]) -> Table:
             raise table.error(None, "no row meets ", condition, f". The column holds {held}.", kind="no-rows")
         note = Note("filtered", f"Read {counted(int(rows.sum()), 'row')} of {len(table):,}, by ", condition, ".")
         table = table.take(rows).noting(note)
+    table = _with_whole_names(table, given)
     hidden = set(table.several(given.get("ignore")))
     if kept := table.several(given.get("keep")):
         first_text = next((name for name in table.columns if not table.is_numeric(name)), None)
@@ -77,6 +84,19 @@ def _without_false_header(table: Table) -> Table:
     below = pl.concat([column.cast(pl.String) for column in table.frame.head(200)[:, 1:]])
     is_row = set(table.header) <= set(below) and not any(map(table.is_numeric, table.columns[1:]))
     return table.headerless() if is_row and not any(plain(name).isdigit() for name in table.columns) else table
+
+
+def _with_whole_names(table: Table, given: Mapping[str, Any]) -> Table:
+    """A first name or a surname alone would merge namesakes, so the two become one column unless an option names it."""
+    halves: defaultdict[str, dict[bool, str]] = defaultdict(dict)
+    for name in table.columns[:200]:
+        if half := _HALF_NAME.fullmatch(" ".join(words(name))):
+            halves[f"{half['whose']} full name".strip().capitalize()][half["family"] is not None] = name
+    said = plain(" ".join(str(value) for name, value in given.items() if OPTIONS[name].type.startswith("column")))
+    for whole, both in halves.items():
+        if len(both) == 2 and not any(plain(name) in said for name in both.values()) and not table.matching(whole):
+            table = table.merging([both[False], both[True]], whole)
+    return table
 
 
 def _as_list(given: Any) -> list[Any]:

@@ -138,7 +138,7 @@ _DECLARED = (
         metavar="GRADES",
         parse=grades_of,
     ),
-    Option("lower_is_better", "switch", SCORES, "1 beats 5."),
+    Option("lower_is_better", "yes-no", SCORES, "1 beats 5."),
     Option("anonymous", "yes-no", SCORES, "The scores do not say who gave them.", _SCORES),
     Option("rescale", "yes-no", SCORES, "Put judges or criteria that use other scales on one scale.", _SCORES),
     Option(

@@ -46,12 +46,12 @@ class DatedProvenance(TableProvenance):
         self._given, self._style = options.get("date"), (options.get("day_first"), options.get("date_format"))
 
     def dates(self) -> Floats | None:
-        column = self.table.find("date", self._given)
+        column = self.table.date_column(self._given)
         return None if column is None else self.table.dates(column, *self._style)
 
     def dates_alike(self, cells: pl.Series) -> Floats | None:
         with suppress(RevaError):
-            column = self.table.find("date", self._given)
+            column = self.table.date_column(self._given)
             both = cells if column is None else pl.concat([cells, self.table.text(column).unique()])
             return Table(both.to_frame("date")).dates("date", *self._style)[: len(cells)]
         return None

@@ -23,7 +23,8 @@ from reva.reading.frames import as_frame
 
 Parsed = TypeVar("Parsed")
 ROW = "row"  # As a judge or an item, this stands for the rows' numbers, unless a column has the name.
-_MOST_NOTED = 1000
+_MOST_NOTED, _MOST_SEARCHED = 1000, 100
+_BIRTHS = "birth birthday birthdate born dob"
 _NO_NUMBER = (
     " If it means not scored, give it to ",
     Setting("missing"),
@@ -40,6 +41,7 @@ class Table:
     `header` is the header row as typed, or None where the file has none and columns are `column_1` and so on.
     `overlong` lists the file's rows that have more cells than its header. No guess uses the `hidden` columns.
     `missing_codes` mean "not scored". Where several files were joined, the column `origin` names each row's.
+    `caption` is whatever stood above and below the table.
     """
 
     frame: pl.DataFrame
@@ -52,6 +54,7 @@ class Table:
     hidden: frozenset[str] = frozenset()
     missing_codes: tuple[str, ...] = ()
     origin: str | None = None
+    caption: str = ""
 
     @classmethod
     def of(cls, frame: Any) -> Table:
@@ -171,8 +174,19 @@ class Table:
         if len(parts) == 1:
             return self, parts[0]
         name = " + ".join(parts)
+        return self.adding(self._joined(parts).alias(name)), name
+
+    def merging(self, parts: Sequence[str], name: str) -> Table:
+        """With one column of names in place of its parts."""
+        place = min(parts, key=self.columns.index)
+        frame = self.frame.drop(set(parts) - {place}).with_columns(self._joined(parts).alias(place))
+        frame = frame.rename({place: name})
+        header = self.header and tuple(self.headings.get(own, own) for own in frame.columns)
+        return replace(self, frame=frame, header=header)
+
+    def _joined(self, parts: Sequence[str]) -> pl.Series:
         whole = pl.select(pl.concat_str(map(self.text, parts), separator=" ", ignore_nulls=True)).to_series()
-        return self.adding(whole.replace("", None).alias(name)), name
+        return whole.replace("", None)
 
     def find(
         self, role: str, given: str | None = None, *, besides: Collection[str | None] = (), names: Tiers | None = None
@@ -184,6 +198,14 @@ class Table:
         free = [name for name in self.visible if name not in besides and columns.tier_of(tiers, name) is not None]
         filled = [name for name in free if self.frame[name].null_count() < len(self)]
         return self.only(role, columns.named_for(tiers, filled) or columns.named_for(tiers, free))
+
+    def date_column(self, given: str | None = None, besides: Collection[str | None] = ()) -> str | None:
+        """The one `given`, else the one with a usual name, else the only one that holds dates."""
+        if (named := self.find("date", given, besides=besides)) is not None:
+            return named
+        free = (name for name in self.visible[:_MOST_SEARCHED] if name not in besides)
+        found = [name for name in free if not columns.mentions(name, _BIRTHS) and dates.are_dates(self.frame[name])]
+        return found[0] if len(found) == 1 else None
 
     def require(self, role: str, given: str | None = None, *, besides: Collection[str | None] = ()) -> str:
         if (found := self.find(role, given, besides=besides)) is None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -43,6 +44,7 @@ def find_table(cells: Cells, source: str) -> Table:
     def numbers(positions: Ints) -> Ints:
         return positions + 1 if cells.numbers is None else cells.numbers[positions]
 
+    around = top[:start]
     if start:
         said = f"Skipped what is above row {numbers(rows[start])}, where the table starts."
         notes += (Note(TITLE_SKIPPED, said, rows=numbers(rows[:start])),)
@@ -54,7 +56,7 @@ def find_table(cells: Cells, source: str) -> Table:
     if footer := _footer_length(grid, rows):
         said = f"Skipped the remarks from row {numbers(rows[-footer])} on, below the table."
         notes += (Note(REMARKS_SKIPPED, said, rows=numbers(rows[-footer:])),)
-        rows = rows[:-footer]
+        around, rows = around + grid[rows[-footer:]].rows(), rows[:-footer]
     body = grid.slice(int(rows[0])) if len(rows) and rows[-1] - rows[0] + 1 == len(rows) else grid[rows]
     body = body.head(len(rows))
     overlong: tuple[int, ...] = ()
@@ -67,7 +69,9 @@ def find_table(cells: Cells, source: str) -> Table:
     header = tuple(header[at] for at in kept)
     body = body[:, kept]
     body.columns = distinct(list(header))
-    return Table(body, source, numbers(rows), notes, header if has_header else None, overlong, cells.separator == ";")
+    caption = "\n".join(", ".join(_filled(row)) for row in around)
+    table = Table(body, source, numbers(rows), notes, header if has_header else None, overlong, caption=caption)
+    return replace(table, decimal_comma=cells.separator == ";")
 
 
 def has_note(table: Table, *kinds: str) -> bool:

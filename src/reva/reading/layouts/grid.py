@@ -36,7 +36,7 @@ def propose(evidence: Evidence) -> Iterator[Proposal]:
         is_scored = bool(evidence.named("score")) or not on_one_scale(sorted(values, key=lambda c: c.top)[:-1])
         base &= Proposal({}, 3 if is_scored or len(values) < 3 else 0.5)
     for role, side, as_side in sides(evidence, values):
-        if "lower_is_better" not in given:
+        if not given.get("lower_is_better"):
             as_side &= Proposal({}, rank_evidence(values, across=role == "judge"))
         if role == "item" and "anonymous" not in given and _are_slots(values):
             yield base & as_side & Proposal({}, 2)
@@ -99,7 +99,7 @@ def build(table: Table, options: Options) -> MarkedScores:
 
     is_anonymous = options.get("anonymous")
     down, across = (encoded_names(options, names) for names in (table.values(side), headings(table, values)))
-    row, position, score = table.grid(values, grade_values(options.get("grades"), "lower_is_better" in options))
+    row, position, score = table.grid(values, grade_values(options))
     table, shown = table.noting(*down.notes, *across.notes), quoted(headings(table, values), 12)
     if role == "item":
         judge = None if is_anonymous else across.codes[0][position]
@@ -117,7 +117,7 @@ def build(table: Table, options: Options) -> MarkedScores:
         )
         described += f"; criteria: {listed(weights, 8)}"
     columns = dict(zip(across.names.gather(across.codes[0]), values, strict=True)) if role == "item" else None
-    return scores_of(marks, Sheet(table, described, (side, *values), columns, role == "item"), options)
+    return scores_of(marks, Sheet(table, described, (side,), tuple(values), columns, role == "item"), options)
 
 
 def _skipped(evidence: Evidence, used: set[str | None]) -> list[Note]:

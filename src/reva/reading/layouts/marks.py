@@ -57,7 +57,7 @@ class Marks:
 
 @dataclass(frozen=True)
 class Sheet:
-    """Where marks came from. The table holds the notes so far; `used` are its columns of names and marks.
+    """Where marks came from. The table holds the notes so far; `naming` and `marked` are its columns in use.
 
     `judge_columns` has each judge's column, where the layout gives them one. `rows_are_items` is false for a grid with
     a row a judge, whose other columns say nothing of the items.
@@ -65,9 +65,14 @@ class Sheet:
 
     table: Table
     described: str
-    used: tuple[str, ...]
+    naming: tuple[str, ...]
+    marked: tuple[str, ...]
     judge_columns: dict[str, str] | None = None
     rows_are_items: bool = True
+
+    @property
+    def used(self) -> tuple[str, ...]:
+        return (*self.naming, *self.marked)
 
 
 def clusters(table: Table, given: Any) -> Ints:

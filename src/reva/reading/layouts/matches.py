@@ -124,7 +124,7 @@ class GameRows:
         self.table, self._options = table, options
         self.found = found = game_columns(table, a, b, options)
         taken = (a, b, found.winner, found.result, *(found.points or ()))
-        self.date = table.find("date", options.get("date"), besides=taken)
+        self.date = table.date_column(options.get("date"), besides=taken)
         self.weight, notes = weight_column(table, options.get("weight"), taken)
         # A match's referee did not choose its winner.
         free = [name for name in table.visible if name not in taken and not mentions(name, "referee list")]
@@ -134,7 +134,7 @@ class GameRows:
         self.names, (self.a, self.b) = encoded.names, encoded.codes
         self.notes = (*table.notes, *encoded.notes, *notes)
         self.result, self.points = read_outcomes(table, found, self.names, self.a, self.b, options)
-        if "lower_is_better" in options and self.points is None:
+        if options.get("lower_is_better") and self.points is None:
             raise table.error(None, Setting("lower_is_better"), " applies to points, and these games have none.")
         self.home = self._home()
         self.usable = self._usable()
@@ -154,7 +154,7 @@ class GameRows:
         parts = [f"{found.a!r} {'beat' if found.a_won else 'against'} {found.b!r}"]
         if self.points is not None:
             source = " and ".join(map(repr, found.points or [found.result]))
-            parts.append(f"points from {source} ({'fewer' if 'lower_is_better' in options else 'more'} is better)")
+            parts.append(f"points from {source} ({'fewer' if options.get('lower_is_better') else 'more'} is better)")
         elif not found.a_won:
             parts.append(f"the winner from {found.winner or found.result!r}")
             if (codes := options.get("outcomes", "a,b")) != "a,b":
@@ -162,6 +162,7 @@ class GameRows:
         if found.host:
             unless = f" unless {found.neutral!r}" if found.neutral else ""
             parts.append(f"{found.a if found.host > 0 else found.b!r} at home{unless}")
+        parts += [f"dated by {self.date!r}"] if self.date and not named_for("date", [self.date]) else []
         parts += [f"each counted {self.weight!r} times"] if self.weight else []
         parts += [f"judged by {quoted(self.table.several(self.judge))}"] if self.judge else []
         parts += [f"grouped by {quoted(self.table.several(self.cluster))}"] if self.cluster else []
@@ -233,7 +234,7 @@ class GameRows:
 class _GameProvenance(DatedProvenance):
     def __init__(self, rows: GameRows, options: Options) -> None:
         super().__init__(rows.table, rows.layout, options)
-        self._rows = rows
+        self._rows, self.side_columns = rows, (rows.found.a, rows.found.b)
 
     def dates(self) -> Floats | None:
         return self._rows.dates

@@ -19,6 +19,9 @@ from reva.reading.layouts.layout import Options
 from reva.reading.table import Table
 
 DRAWS = {"tie", "tied", "draw", "drawn", "bothbad", "tiebothbad", "bothgood", "both", "neither", "equal", "same"}
+# As the judges of MT-Bench and Arena-Hard answer. A is the side that comes first.
+VERDICTS = {"a>>b": 1.0, "a>b": 1.0, "a=b": 0.5, "b>a": 0.0, "b>>a": 0.0}
+VERDICTS |= {f"[[{said}]]": result for said, result in (VERDICTS | {"a": 1.0, "b": 0.0, "c": 0.5}).items()}
 _CALLED_OFF = {"p-p", "postponed", "cancelled", "canceled", "abandoned", "no result"}
 _UNPLAYED = cells.BLANKS - {"x"} | {"v", "vs", "*"} | _CALLED_OFF
 _RESULTS = {"d": 0.5, "t": 0.5, "0.5": 0.5, "0,5": 0.5, ".5": 0.5, "1/2": 0.5, "1/2-1/2": 0.5, "0.5-0.5": 0.5}
@@ -36,7 +39,7 @@ class Outcomes(NamedTuple):
 
 
 def read_outcomes(table: Table, found: GameColumns, names: pl.Series, a: Ints, b: Ints, options: Options) -> Outcomes:
-    points, said, low_wins = None, None, "lower_is_better" in options
+    points, said, low_wins = None, None, options.get("lower_is_better")
     if found.points:
         points = np.stack([table.marks(column) for column in found.points])
         if (half := np.isnan(points[0]) != np.isnan(points[1])).any():
@@ -128,6 +131,7 @@ def _verdicts(
 
 def _meanings(found: GameColumns) -> dict[str, float]:
     meanings = dict.fromkeys(_UNPLAYED, np.nan) | dict.fromkeys(DRAWS, 0.5)
+    meanings |= {word: 1 - value if found.swapped else value for word, value in VERDICTS.items()}
     if found.result:
         verdicts = _RESULTS | {"1-0": 1.0, "0-1": 0.0}
         meanings |= {word: 1 - value if found.swapped else value for word, value in verdicts.items()}

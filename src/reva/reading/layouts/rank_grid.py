@@ -39,7 +39,7 @@ def propose(evidence: Evidence) -> Iterator[Proposal]:
             # Which way the places run shows which side is the lists, whatever the headers say.
             is_shown = (is_told or strength == 3) and strength > min(strengths.values()) and as_side.cost < 4
             cost = min(as_side.cost, 0.5) if is_shown else as_side.cost
-            cost += 0.5 * (strength < 3) + 2 * ("lower_is_better" in given and not is_told)
+            cost += 0.5 * (strength < 3) + 2 * (bool(given.get("lower_is_better")) and not is_told)
             yield Proposal({"layout": "rank-grid"} | as_side.options, cost)
 
 

@@ -231,7 +231,8 @@ def directions(evidence: Evidence, columns: Sequence[Column]) -> Iterator[Propos
     base = Proposal({}, 0)
     if (
         grades
-        and given.keys().isdisjoint(("grades", "lower_is_better"))
+        and "grades" not in given
+        and not given.get("lower_is_better")
         and all(column.grades == grades for column in columns)
     ):
         held = {text for column in columns for text in column.texts}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -54,7 +55,7 @@ def _fit(evidence: Evidence, key: list[Column], values: list[Column]) -> Proposa
 
 def build(table: Table, options: Options) -> MarkedScores:
     weights = criterion_weights(options.get("criteria"))
-    grades = grade_values(options.get("grades"), "lower_is_better" in options)
+    grades = grade_values(options)
     criterion = _criterion(table, options)
     if "score" in options and weights and criterion is None:
         raise RevaError("Give either ", Setting("score"), " or ", Setting("criteria"), ", not both.", kind="bad-option")
@@ -93,7 +94,7 @@ def build(table: Table, options: Options) -> MarkedScores:
         described += ", stretched to one scale"
     if len(set(weights.values())) > 1:
         described += f", weighted {listed([f'{weight:g}' for weight in weights.values()], 8)}"
-    return scores_of(marks, Sheet(table, described, (*named, *values, *filter(None, [criterion]))), options)
+    return scores_of(marks, Sheet(table, described, (*named, *filter(None, [criterion])), tuple(values)), options)
 
 
 def is_plain(table: Table, options: Options) -> bool:
@@ -164,14 +165,22 @@ def _marks(
         score, notes = rubric.combined(table, columns, weights, np.arange(len(table)), options)
         table, behind = table.noting(*notes), pl.DataFrame(columns, nan_to_null=True)
     else:
-        as_numbers = (table.frame[name].cast(pl.Float64, strict=False) for name in parts)
-        score, behind = columns[values[0]], pl.DataFrame(list(as_numbers)) if parts else None
+        score, behind = columns[values[0]], _readable(table, parts) if parts else None
     panel, who = (judges.names, judges.codes[0]) if judges else (pl.Series(dtype=pl.String), None)
     marks = Marks(panel, items.names, who, items.codes[0], score, parts=behind)
     if not (blank := np.isnan(score)).any():
         return marks, table
     said = f"Left out {counted(int(blank.sum()), 'row')} with no score ({table.where(blank)}): a blank is not a 0."
     return marks.take(~blank), table.noting(table.note("blank", blank, said))
+
+
+def _readable(table: Table, parts: list[str]) -> pl.DataFrame | None:
+    """The marks behind a score are only shown, so a column with a cell that is no mark is left out whole."""
+    columns = {}
+    for name in parts:
+        with suppress(RevaError):
+            columns[name] = table.marks(name)
+    return pl.DataFrame(columns, nan_to_null=True) if columns else None
 
 
 def _criterion(table: Table, options: Options) -> str | None:

@@ -18,6 +18,7 @@ from reva.numerics.grouping import turns
 from reva.reading import details, doubts
 from reva.reading.choices import DoubtError
 from reva.reading.columns import named_for
+from reva.reading.layouts.direction import states_lower_is_better
 from reva.reading.layouts.layout import Options
 from reva.reading.layouts.marks import Marks, Sheet, superseded
 from reva.reading.layouts.weights import unweighted_note, weight_column
@@ -36,6 +37,9 @@ def scores_of(marks: Marks, sheet: Sheet, options: Options) -> MarkedScores:
             marks = marks.take(~unnamed)
     if not len(marks.score):
         raise table.error(None, f"no row has a judge, an item and a score ({sheet.described}).", kind="no-rows")
+    is_settled = "lower_is_better" in options or "grades" in options
+    if not is_settled and states_lower_is_better(table, sheet.marked, marks.score):
+        options = {**options, "lower_is_better": True}
     marks, table = _on_one_scale(marks, replace(sheet, table=table), options)
     marks, sheet = _weighed(marks, replace(sheet, table=table), options)
     table = sheet.table.noting(*_unscored(marks), *doubts.slips(table, marks.score, marks.rows))
@@ -75,7 +79,7 @@ class MarkedScores(core.Scores):
             marks.score,
             weight=marks.weight,
             cluster=marks.cluster,
-            lower_is_better="lower_is_better" in self._options,
+            lower_is_better=bool(self._options.get("lower_is_better")),
             anonymous=is_anonymous,
             criteria=marks.parts,
             comments=details.comments(table, self._spare, marks.row) if self._sheet.judge_columns is None else None,

@@ -83,11 +83,12 @@ def build(table: Table, options: Options) -> MarkedScores:
     table = table if "as_written" in options else score_rows.without_margins(table, side)
     across = encoded_names(options, *map(table.values, names))
     down = encoded_names(options, table.values(side))
-    row, slot, score = table.grid(values, grade_values(options.get("grades"), "lower_is_better" in options))
+    row, slot, score = table.grid(values, grade_values(options))
     found = {role: (across.names, np.stack(across.codes)[slot, row]), other: (down.names, down.codes[0][row])}
     marks = Marks(found["judge"][0], found["item"][0], found["judge"][1], found["item"][1], score, row)
     described = f"{role}: {quoted(names)}; {other}: {side!r}; score: {quoted(values, 12)}"
-    sheet = Sheet(table.noting(*across.notes, *down.notes), described, (side, *names, *values), None, role == "judge")
+    table = table.noting(*across.notes, *down.notes)
+    sheet = Sheet(table, described, (side, *names), tuple(values), None, role == "judge")
     return scores_of(marks, sheet, options)
 
 

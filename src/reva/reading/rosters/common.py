@@ -50,8 +50,9 @@ def left_out(table: Table, rows: Flags, why: str, *known_as: Cells) -> Note:
 def total_row(table: Table, names: Cells, notes: list[Note]) -> Flags:
     """Marks the last row, if it holds totals."""
     rows = np.zeros(len(names), bool)
-    if len(names) > 1 and table.frame.width > 1 and plain(names[-1] or "") in ("total", "grandtotal", "sum"):
-        notes.append(Note("totals-row", f"Left out the last row, {names[-1]!r}, as a row of totals."))
+    label = (names[-1] or str(table.frame[-1, 0])) if len(names) > 1 and table.frame.width > 1 else ""
+    if plain(label) in ("total", "totals", "grandtotal", "sum"):
+        notes.append(Note("totals-row", f"Left out the last row, {label!r}, as a row of totals."))
         rows[-1] = True
     return rows
 

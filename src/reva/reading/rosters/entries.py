@@ -45,10 +45,9 @@ def read_entries(
     """
     table = plain_entries(common.records(as_table(source, "entries")))
     notes = list(table.notes)
-    item = table.column(column) if column else _item_column(table)
-    maker = item if blind and item and _is_of_makers(item) and _titles(table) else None
-    if maker:
-        item = first(table, "id") or _titles(table)[0]
+    titled = _title_column(table) if blind else None
+    makers = _makers(table, titled) if titled else []
+    item = table.column(column) if column else _item_column(table, makers) or titled
     names = cells(table, item) if item else full_names(table)
     if names is None:
         names = common.bare_names(table.headerless(), "entries", "item", notes)
@@ -67,15 +66,15 @@ def read_entries(
     if None in names:
         raise table.error(names.index(None), f"{item or 'the name'!r} is blank, so the entry has no name.")
 
-    title = first(table, "title", {item, *_not_names(table)}) or first(table, "name", {item})
-    title = _titles(table)[0] if maker else title
+    title = first(table, "title", {item, *_not_names(table)}) or titled or first(table, "name", {item})
     asked = [name for name in table.columns if {"table", "number"} <= set(words(name))]
     place = first(table, "table") or next(iter(asked), None)
     places, links, tracks = cells(table, place), optional(table, url), common.tracks_of(table)
     if is_devpost:
         names, tracks = devpost.one_name_each(names, links), devpost.whole_prizes(tracks)
     titles = [text or name for text, name in zip(cells(table, title), names, strict=True)]
-    marks = list(map(devpost.number_in, links)) if is_devpost else _numbers(cells(table, maker)) if maker else places
+    marks = _numbers(cells(table, makers[0])) if makers and item == titled and not place else places
+    marks = list(map(devpost.number_in, links)) if is_devpost else marks
     names = told_apart(names, marks, case_sensitive, notes)
     common.add_conflicts(table, names, "item", conflicts, notes)
     rows = list(zip(names, titles, places, tracks, links, _authors(table, item), strict=True))
@@ -90,19 +89,29 @@ def plain_entries(table: Table) -> Table:
     return openreview.submissions(cmt.papers(devpost.projects(table)))
 
 
-def _item_column(table: Table) -> str | None:
+def _item_column(table: Table, besides: list[str]) -> str | None:
     if devpost.is_devpost(table):
         return devpost.title_column(table)
-    found = find(table, "item", _not_names(table))
+    found = find(table, "item", {*besides, *_not_names(table)})
     if found is None or plain(found) == "title":
-        named = (name for name in table.columns if words(name)[-1:] in [("title",), ("name",)])
+        named = (name for name in table.columns if words(name)[-1:] in [("title",), ("name",)] and name not in besides)
         hinted = next((name for name in named if hints_at("item", name)), None)  # as `Essay title`
-        return first(table, "id") or found or first(table, "name") or first(table, "entries") or hinted
+        return first(table, "id") or found or first(table, "name", besides) or first(table, "entries") or hinted
     return found
 
 
-def _titles(table: Table) -> list[str]:
-    return [name for name in table.columns if words(name)[-1:] == ("title",)]
+def _title_column(table: Table) -> str | None:
+    """The work's title. That of its maker, such as Dr or Lecturer, is shared by many."""
+    headed = [name for name in table.columns if "title" in words(name) and "job" not in words(name)]
+    for name in (*candidates(table, "title", _not_names(table)), *headed):
+        if not table.is_numeric(name) and 2 * table.text(name).drop_nulls().n_unique() >= len(table):
+            return name
+    return None
+
+
+def _makers(table: Table, title: str) -> list[str]:
+    """Beside a title, a bare `Name` is a person's."""
+    return [name for name in table.columns if name != title and _is_of_makers(name)] + candidates(table, "name")
 
 
 def _numbers(makers: Cells) -> Cells:

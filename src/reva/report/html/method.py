@@ -9,7 +9,7 @@ from reva.ranking.registry import find_method
 from reva.report.html.parts import in_words
 
 _SAID_ELSEWHERE = {"method", "options", "top", "input", "lower_is_better", "within", "groups", "grouped_by"}
-_SAID_ELSEWHERE |= {"reliability", "covariates"}  # In the notes.
+_SAID_ELSEWHERE |= {"reliability", "covariates", "learned"}  # The notes give their gist.
 _ONLY_IF_FOUND = {"advantage", "tie_odds", "cluster_sd"}
 _FINDINGS = {
     "converged": "The calculation settled",
@@ -23,6 +23,8 @@ _FINDINGS = {
     "timed_out": "The time limit cut the search short",
     "unlisted": "Items missing from a list count as",
     "advantage": "Worth of being at home or shown first",
+    "home_advantage": "Worth of being at home",
+    "as_of": "The ratings are for",
     "tie_odds": "Odds of a draw against each side's win, between equals",
     "cluster_sd": "Typical effect of a prompt on an item",
     "prior_games": "Average games added to each record",

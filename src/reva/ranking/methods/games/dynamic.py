@@ -82,7 +82,7 @@ def dynamic(data: Games | Lists, *, as_of: datetime.date | None = None) -> Ratin
         how = (
             "Recent games count for more."
             if fit.settings.drift
-            else "No sign of change was found, so all games count alike."
+            else "No sign of change was found, so all games count alike. The intervals allow for some all the same."
         )
         notes.append(Note("as-of", f"The ratings are for {spelled(day)}. {how}"))
         if snapshot.is_inactive.any():
