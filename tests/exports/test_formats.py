@@ -9,6 +9,7 @@ import xlsxwriter
 import reva
 from reva import RevaError
 from reva.reading.dates import days
+from reva.reading.formats.bounds import _is_compact
 from reva.reading.formats.tables import read_table
 from reva.reading.table import Table
 
@@ -100,3 +101,11 @@ def test_a_doubtful_year_is_asked_about_and_each_answer_works():
 
 def test_a_season_with_the_year_first():
     assert reva.read(CASES / "two_digit_year_first.csv", since="2024-01-01").counts().tolist() == [2, 2]
+
+
+def test_a_long_sheet_is_not_taken_at_its_word():
+    cells = "".join(f'<c r="A{row}"><v>1</v></c>' for row in range(1, 100_002))
+    claim = '<dimension ref="A1:A100001"/>'
+    assert _is_compact(claim + cells)
+    assert not _is_compact(f'{claim}{cells}<c r="XFD2"><v>1</v></c>')
+    assert not _is_compact(f'<dimension ref="A1:Z1000000"/>{cells}')

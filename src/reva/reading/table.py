@@ -254,10 +254,12 @@ class Table:
         return row, position, marks[row, position]
 
     def _marks(self, series: pl.Series, grades: Mapping[str, float] | None) -> Floats:
+        if not self.missing_codes:
+            return cells.numbers(series, grades, self.decimal_comma)
         codes = cells.leading_numbers(pl.Series(self.missing_codes, dtype=pl.String))
         words = {code: np.nan for code, number in zip(self.missing_codes, codes, strict=True) if np.isnan(number)}
         marks = cells.numbers(series, {**(grades or {}), **words}, self.decimal_comma)
-        return np.where(np.isin(marks, codes), np.nan, marks) if len(codes) else marks
+        return np.where(np.isin(marks, codes), np.nan, marks)
 
     def dates(self, column: str, day_first: bool | None = None, date_format: str | None = None) -> Floats:
         """A column as days since 1970, NaN where blank."""

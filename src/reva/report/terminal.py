@@ -36,7 +36,10 @@ def decimals_for(values: pl.Series) -> int:
 def formatted(column: pl.Series, decimals: int | None = None) -> list[str]:
     if column.dtype.is_float():
         digits = decimals_for(column) if decimals is None else decimals
-        return ["" if value is None else f"{value:z.{digits}f}" for value in column]
+        form = f"z.{digits}f"
+        return ["" if value is None else format(value, form) for value in column.to_list()]
+    if column.dtype.is_integer():
+        return column.cast(pl.String).fill_null("").to_list()
     if column.dtype == pl.Boolean:
         return ["yes" if value else "" for value in column]
     return ["" if value is None else printable(str(value)) for value in column]
@@ -60,8 +63,12 @@ def _cells_wide(text: str) -> int:
     return sum(1 + (unicodedata.east_asian_width(c) in "WF") - bool(unicodedata.combining(c)) for c in text)
 
 
+def _widths(texts: list[str]) -> list[int]:
+    return list(map(len if "".join(texts).isascii() else _cells_wide, texts))
+
+
 def widest(heading: str, cells: list[str]) -> int:
-    return max((width for width in map(_cells_wide, [heading, *cells]) if width <= _WIDEST), default=0)
+    return max((width for width in set(_widths([heading, *cells])) if width <= _WIDEST), default=0)
 
 
 def aligned(columns: dict[str, list[str]], left: set[str]) -> list[str]:
@@ -70,5 +77,6 @@ def aligned(columns: dict[str, list[str]], left: set[str]) -> list[str]:
         width = widest(heading, cells)
         pad = str.ljust if heading in left else str.rjust
         rule = "-" * (len(heading) if heading == "why" else width)
-        padded.append([pad(cell, width + len(cell) - _cells_wide(cell)) for cell in (heading, rule, *cells)])
+        texts = [heading, rule, *cells]
+        padded.append([pad(text, width + len(text) - own) for text, own in zip(texts, _widths(texts), strict=True)])
     return [GAP.join(row).rstrip() for row in zip(*padded, strict=True)]

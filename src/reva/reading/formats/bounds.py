@@ -117,11 +117,20 @@ def _mark_unsaved(xml: str, is_stale: bool) -> tuple[str, int]:
     return _FORMULA.subn(marked, xml)
 
 
+def _is_compact(xml: str) -> bool:
+    """Whether all cells lie within A1:Z99999, or within the range that the sheet claims and fairly fills."""
+    whole = pl.Series([xml]).str
+    cells, last, digits = whole.count_matches(r"[<:]c[\s/>]").item(), "Z", 5
+    claim = re.search(r'<dimension ref="\w+:([A-Z])(\d{6,7})"', xml[:2000])
+    if claim and _column_number(claim[1]) * 10 ** len(claim[2]) <= 10 * cells:
+        last, digits = claim[1], len(claim[2])
+    return bool(cells == whole.count_matches(rf'<c r="[A-{last}]\d{{1,{digits}}}"').item())
+
+
 def _close_up(xml: str, source: str) -> tuple[str, Ints | None]:
     """Move the filled cells together, where they lie far apart."""
-    whole = pl.Series([xml]).str
-    if whole.count_matches(r"[<:]c[\s/>]").item() == whole.count_matches(r'<c r="[A-Z]\d{1,5}"').item():
-        return xml, None  # all lie within A1:Z99999
+    if _is_compact(xml):
+        return xml, None
     places = _found(xml, _CELL).str.extract_groups(_PLACE).struct.unnest()
     letters, row = places[:, 0].str.to_uppercase(), places[:, 1].cast(pl.Int64)
     number = {name: _column_number(name) for name in letters.drop_nulls().unique()}

@@ -6,6 +6,8 @@ import csv
 import io
 import json
 import re
+from itertools import chain
+from types import NoneType
 from typing import Any
 
 import numpy as np
@@ -49,11 +51,11 @@ def read_records(text: str, source: str) -> Table:
     if not all(isinstance(record, dict) for record in records):
         raise RevaError(f"{source}: every record must be a JSON object, with a value for each column.")
     records = _flattened(records)
-    names = dict.fromkeys(name for record in records for name in record)
+    names = dict.fromkeys(chain.from_iterable(records))
     if len(names) * len(records) > 20 * len(text) + 1_000_000:
         raise RevaError(f"{source}: the records have too few keys in common to be a table.")
     try:
-        columns = [pl.Series(name, [_cell(record.get(name)) for record in records], pl.String) for name in names]
+        columns = [_column(name, [record.get(name) for record in records]) for name in names]
     except UnicodeError:
         raise RevaError(f"{source} holds an escape such as \\ud800 that is not a character.") from None
     return Table(pl.DataFrame(columns), source, np.array(list(lines)) if len(lines) == len(records) else None)
@@ -117,6 +119,11 @@ def _as_scoreline(value: object) -> object:
 
 def _is_mark(value: object) -> bool:
     return value is None or (isinstance(value, str) and (is_number(value) or bool(re.fullmatch(r"\d+-\d+", value))))
+
+
+def _column(name: str, values: list[Any]) -> pl.Series:
+    is_text = set(map(type, values)) <= {str, NoneType}
+    return pl.Series(name, values if is_text else list(map(_cell, values)), pl.String)
 
 
 def _cell(value: object) -> str | None:

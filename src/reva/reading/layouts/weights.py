@@ -18,7 +18,7 @@ def weight_column(
     """The column that the user named, or one called weight whose cells bear that out."""
     if given is not None:
         return table.column(given), []
-    for name in named_for("weight", [name for name in table.visible if name not in besides])[:1]:
+    for name in [name for name in named_for("weight", table.visible) if name not in besides][:1]:
         if table.is_numeric(name):
             return (name, []) if (table.numbers(name) <= _LIGHTEST).any() else (None, [unweighted_note(name)])
     return None, []
