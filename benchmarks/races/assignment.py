@@ -159,8 +159,8 @@ def dealt(arguments):
     reva.assign(**arguments)
 
 
-def against_flow(job, make):
-    return Race(f"2,000 x 1,000 x 3, {job}", make, matched, "OR-Tools", or_tools, target=2)
+def against_flow(job, make, size="2,000 x 1,000"):
+    return Race(f"{size} x 3, {job}", make, matched, "OR-Tools", or_tools, target=2)
 
 
 def against_bids(arcs, theirs, target=None):
@@ -180,7 +180,7 @@ RACES = [
         lambda both: or_tools(both[0]),
         target=2,
     ),
-    Race("6,000 x 3,000 x 3, affinities by topic", partial(by_topic, papers=6000, reviewers=3000), matched, budget=10),
+    against_flow("affinities by topic", partial(by_topic, papers=6000, reviewers=3000), "6,000 x 3,000"),
     against_bids("all pairs", or_tools_on_all_pairs, target=2),
     against_bids("bids and a hub (an easier problem)", or_tools_through_a_hub),
     # OR-Tools would need 400 million arcs.

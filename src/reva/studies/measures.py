@@ -58,9 +58,13 @@ def ranks(places: Places) -> Ties:
     """The first and the last position, from 1, of each item's tie. NaN comes last."""
     order = np.argsort(places)
     ascending = places[order]
-    starts = np.flatnonzero(np.append(True, ascending[1:] != ascending[:-1]))
-    sizes = np.diff(starts, append=len(places))
+    is_start = np.append(True, ascending[1:] != ascending[:-1])
     first, last = np.empty((2, len(places)), dtype=np.int64)
+    if is_start.all():
+        first[order] = np.arange(1, len(places) + 1)
+        return first, first
+    starts = np.flatnonzero(is_start)
+    sizes = np.diff(starts, append=len(places))
     first[order], last[order] = np.repeat(starts + 1, sizes), np.repeat(starts + sizes, sizes)
     return first, last
 
