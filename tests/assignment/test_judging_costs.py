@@ -78,3 +78,20 @@ def test_unrelated_answers_leave_the_odds_even_on_average():
             trial.weigh(item, value, dict(enumerate(values[:item])))
         odds.append(np.exp(trial.log_odds))
     assert np.mean(odds) == pytest.approx(1)
+
+
+def test_the_log_ranks_as_the_run_does(tmp_path):
+    caught = 0
+    for seed in range(3):
+        log = tmp_path / f"{seed}.jsonl"
+        judging = Judging(ITEMS, ["model", "expert"], ask="score", seed=seed, log=log, **OPTIONS)
+        done = play(judging, seed, signal=0, turns=60)
+        caught += set_aside(reva.read(log).notes) == ["model"]
+        assert reva.rank(reva.read(log)).order == judging.ranking().order
+
+        resumed = Judging(ITEMS, ["model", "expert"], ask="score", seed=seed, log=log, **OPTIONS)
+        assert len(resumed) == len(done)
+        for task in [task for task, _ in done if task.judge == "expert"]:
+            resumed.void(task)
+        assert reva.read(log).judges.to_list() == ["model"]
+    assert caught

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from os import PathLike
 from typing import Any, Literal
 
@@ -154,8 +155,8 @@ class Judging:
         with self._lock:
             new = self._answer(task, answer)
             if new != self._engine.ledger.answers.get((new.judge, frozenset(new.items))):
-                self._write(new.judge, new.items, new.values)
-                self._enter(new)
+                with self._logged(new.judge, new.items, new.values):
+                    self._enter(new)
 
     def hold(self, task: Task) -> None:
         """Count as out a task that was dealt elsewhere, such as on paper."""
@@ -175,9 +176,9 @@ class Judging:
         with self._lock:
             judge, items = self._question(task)
             if (question := (judge, frozenset(items))) in self._engine.ledger.answers:
-                self._write(judge, items, None)
-                self._engine.strike(question)
-                self._standings.changed(None)
+                with self._logged(judge, items, None):
+                    self._engine.strike(question)
+                    self._standings.changed(None)
             elif self._engine.ledger.holds(question):
                 self._engine.strike(question)
 
@@ -239,11 +240,16 @@ class Judging:
         self._engine.answer(answer)
         self._standings.changed(None if is_correction else answer)
 
-    def _write(self, judge: int, items: tuple[int, ...], values: tuple[float, ...] | None) -> None:
+    @contextmanager
+    def _logged(self, judge: int, items: tuple[int, ...], values: tuple[float, ...] | None) -> Iterator[None]:
+        """The log is written first, so that an answer which cannot be kept is not taken."""
         if self._log:
             shown = tuple(self._names[item] for item in items)
             outcome = {"void": True} if values is None else {"answer": as_answer(self.ask, shown, values)}
             self._log.append(self._engine.panel.judges[judge].name, shown, **outcome)
+        yield
+        if self._log:
+            self._log.set_aside(self._trials.set_aside)
 
 
 def _rows(name: str, given: Any, shape: str) -> list[Any]:

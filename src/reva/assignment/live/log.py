@@ -30,11 +30,21 @@ class LogFile:
                     file.write(b"\n")
         except OSError as error:
             raise RevaError(f"The log {str(path)!r} cannot be written: {error.strerror}.", kind="no-file") from None
+        self._set_aside, self._last = self.earlier.set_aside, dict[str, Any]()
 
     def append(self, judge: str, items: tuple[str, ...], **outcome: Any) -> None:
-        line = json.dumps({**self._run, "judge": judge, "items": items, **outcome}, ensure_ascii=False)
+        self._write({**self._run, "judge": judge, "items": items, **outcome})
+
+    def set_aside(self, judges: list[str]) -> None:
+        """If the last answer changed who is set aside, it is written again to say so."""
+        if judges != self._set_aside:
+            self._write(self._last | {"set_aside": judges})
+            self._set_aside = judges
+
+    def _write(self, entry: dict[str, Any]) -> None:
         with self._path.open("ab") as file:
-            file.write(f"{line}\n".encode())
+            file.write(f"{json.dumps(entry, ensure_ascii=False)}\n".encode())
+        self._last = entry
 
     def _check(self, ask: str, lower_is_better: bool) -> None:
         for name, value in (("ask", ask), ("lower_is_better", lower_is_better)):

@@ -18,7 +18,7 @@ from reva.assignment.live.engine import Engine
 from reva.assignment.live.fitting import Fit
 from reva.core.answers import Answer, observations
 from reva.core.notes import Note
-from reva.core.wording import quoted
+from reva.reading.exports.judging_log import set_aside_note
 
 _DECISIVE = math.log(20)  # Answers that are unrelated to her order reach these odds once in 20 trials at most.
 # The odds below which her answers are set aside, and how far the dearest judges' opinions follow a useful judge's
@@ -70,14 +70,12 @@ class Trials:
     def holds_back(self, judge: int) -> bool:
         return judge in self._trials and not self._trials[judge].passed
 
+    @property
+    def set_aside(self) -> list[str]:
+        return [self._engine.panel.judges[judge].name for judge in sorted(self.failed)]
+
     def notes(self) -> list[Note]:
-        if not (names := [self._engine.panel.judges[judge].name for judge in sorted(self.failed)]):
-            return []
-        cause = (
-            f"The answers of {quoted(names)} are left out of the ranking, as they do not follow those of the judges "
-            "who cost most. Items that no one else has seen are not ranked."
-        )
-        return [Note("judge-set-aside", cause, names=names)]
+        return [set_aside_note(self.set_aside)] if self.failed else []
 
     def changed(self, added: Answer | None) -> None:
         """An answer was `added`, or with None, an old one was changed or struck out."""

@@ -1,6 +1,7 @@
 """The log that `reva.Judging` writes: one JSON object a line, with the kind of question, judge, items and answer.
 
-A later line about the same judge and items replaces an earlier one, and `"void": true` takes it back.
+A later line about the same judge and items replaces an earlier one, and `"void": true` takes it back. The last
+`set_aside` in the file names the judges whose answers do not count.
 """
 
 from __future__ import annotations
@@ -16,6 +17,7 @@ from reva.core.convert import Data
 from reva.core.errors import RevaError
 from reva.core.notes import Note
 from reva.core.provenance import Provenance
+from reva.core.wording import quoted
 
 _OPENING = b'{"ask": "'
 
@@ -28,6 +30,7 @@ class Log:
     lower_is_better: bool = False
     answers: list[tuple[str, tuple[str, ...], Any]] = field(default_factory=list)
     torn: bool = False
+    set_aside: list[str] = field(default_factory=list)
 
 
 def is_judging_log(data: bytes) -> bool:
@@ -48,6 +51,7 @@ def parse_log(data: bytes, name: str) -> Log:
             if log.ask and run != (log.ask, log.lower_is_better):
                 raise RevaError("It is of another kind of question than the lines before it.")
             log.ask, log.lower_is_better = run
+            log.set_aside = list(map(str, entry.get("set_aside", log.set_aside)))
             if entry.get("void"):
                 latest.pop((judge, frozenset(items)), None)
             else:
@@ -66,8 +70,20 @@ def parse_log(data: bytes, name: str) -> Log:
     return log
 
 
+def set_aside_note(judges: list[str]) -> Note:
+    cause = (
+        f"The answers of {quoted(judges)} are left out of the ranking, as they do not follow those of the judges "
+        "who cost most. Items that no one else has seen are not ranked."
+    )
+    return Note("judge-set-aside", cause, names=judges)
+
+
 def read_judging_log(data: bytes, name: str) -> Data:
     log = parse_log(data, name)
+    log.answers = [answer for answer in log.answers if answer[0] not in log.set_aside]
+    notes = [Note("torn-line", "The last line was cut off as it was written, and is left out.")] if log.torn else []
+    if log.set_aside:
+        notes.append(set_aside_note(log.set_aside))
     if not log.answers:
         raise RevaError(f"{name} holds no answers yet.", kind="empty")
     items = {item: code for code, item in enumerate(sorted({item for _, shown, _ in log.answers for item in shown}))}
@@ -83,5 +99,5 @@ def read_judging_log(data: bytes, name: str) -> Data:
         answers,
         log.lower_is_better,
         provenance=Provenance("a log of answers"),
-        notes=[Note("torn-line", "The last line was cut off as it was written, and is left out.")] if log.torn else [],
+        notes=notes,
     )
