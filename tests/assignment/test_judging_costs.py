@@ -95,3 +95,16 @@ def test_the_log_ranks_as_the_run_does(tmp_path):
             resumed.void(task)
         assert reva.read(log).judges.to_list() == ["model"]
     assert caught
+
+
+def test_the_expert_sees_the_leaders_and_counts_for_more(tmp_path):
+    rng, log = np.random.default_rng(0), tmp_path / "run.jsonl"
+    quality = dict(enumerate(rng.standard_normal(200)))
+    judging, shown = Judging(quality, ["model", "expert"], log=log, **OPTIONS), []
+    while task := judging.next():
+        true = quality[int(task.items[0])]
+        judging.record(task, true + rng.normal(0, 0.3 if task.judge == "expert" else 0.7))
+        shown += [true] if task.judge == "expert" else []
+    assert np.median(shown) > 1 and not judging.notes
+    assert judging.data.weight.max() == pytest.approx(5 * judging.data.weight.min())
+    assert reva.rank(reva.read(log), top=5).order == judging.ranking().order

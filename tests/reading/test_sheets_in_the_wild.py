@@ -176,6 +176,8 @@ def test_a_stated_direction_is_followed(text):
     "text",
     [
         "Item,Judge,Score (1 = poor; 10 = best)" + RATED,
+        "Item,Judge,Score (1 = good; 5 = outstanding)" + RATED,
+        "Item,Judge,Round 1 best score" + RATED,
         "Item,Judge,Criterion 1: Excellent science score" + RATED,
         "Item,Judge,Score,Confidence (1 = highest)" + RATED.replace("|", ",1|")[2:] + ",2",
         "Item,Judge,Score (1 = best)|A,p,0|A,q,0.2|B,p,1|B,q,0.8",
@@ -190,10 +192,15 @@ def test_other_wording_leaves_higher_better(text):
     [
         "Scores: 1 = outstanding and 5 = poor||Item,Judge,Score" + RATED,
         "Item,Judge,Score" + RATED + "||Scale: 1 is best",
+        "Item,Judge,Score" + RATED + "||The lower the better",
+        "Scale: 1 Excellent 2 Good 3 Fair 4 Weak 5 Poor||Item,Judge,Score" + RATED,
+        "Item,Judge,Score (5 = worst)" + RATED,
+        "Item,Judge,Score (1 high; 5 low)" + RATED,
+        "Item (1 = best),Judge,Score" + RATED,
     ],
 )
-def test_a_direction_in_the_caption_is_asked_about(text):
-    with pytest.raises(reva.RevaError, match="Does that hold") as raised:
+def test_a_hint_of_direction_is_asked_about(text):
+    with pytest.raises(reva.RevaError, match="Is a lower score better") as raised:
         read(text)
     assert [reva.rank(read(text, **reading.options)).order[0] for reading in raised.value.readings] == ["A", "B"]
 
@@ -204,10 +211,13 @@ def test_a_word_is_no_switch(option):
         read("Item,Judge,Score" + RATED, **{option: "no"})
 
 
-def test_pupils_go_by_their_whole_names():
-    text = "Marker,Surname,First name,Mark|p,Oak,Sam,18|q,Oak,Sam,16|p,Elm,Sam,4|q,Elm,Sam,6|p,Elm,Jo,9|q,Elm,Jo,11"
+@pytest.mark.parametrize("names", ["Surname,First name", "Surname,Name", "Last,First", "Legal surname,Forename"])
+def test_pupils_go_by_their_whole_names(names):
+    text = f"Marker,{names},Mark|p,Oak,Sam,18|q,Oak,Sam,16|p,Elm,Sam,4|q,Elm,Sam,6|p,Elm,Jo,9|q,Elm,Jo,11"
     assert means(read(text)) == {"Sam Oak": 17, "Jo Elm": 10, "Sam Elm": 5}
-    assert means(read(text, item="Surname,First name")) == {"Oak Sam": 17, "Elm Jo": 10, "Elm Sam": 5}
+    assert means(read(text, item=names)) == {"Oak Sam": 17, "Elm Jo": 10, "Elm Sam": 5}
+    pupils = {"First name": ["Sam", "Sam", "Jo"], "Surname": ["Elm", "Oak", "Elm"], "Form": ["x", "y", "z"]}
+    assert reva.decide(reva.rank(read(text)), top=1, entries=pupils).table["Form"].to_list() == ["y", "z", "x"]
 
 
 @pytest.mark.parametrize("header", ["Kick-off", "Played", "Datum"])
@@ -217,13 +227,35 @@ def test_dates_are_found_by_their_cells(header, form):
     assert read(f"{header},Home,Away,Home goals,Away goals{rows}").date.astype(int).tolist() == [19797, 19799]
 
 
+@pytest.mark.parametrize(
+    ("header", "cells"),
+    [
+        ("Time,Played", "15:00,2024-03-15"),
+        ("Last updated,Kick-off", "2025-01-01,2024-03-15"),
+        ("Crowd,gameday", "45000,20240315"),
+        ("Crowd,Played", "45000,45366"),
+        ("Crowd,start", "45000,1710460800"),
+    ],
+)
+def test_the_date_is_told_from_columns_like_it(header, cells):
+    assert read(f"{header},Home,Away,Home goals,Away goals|{cells},x,y,2,1|{cells},y,x,0,0").date[0] == 19797
+
+
 @pytest.mark.parametrize(("header", "cell"), [("Born", "1999-03-15"), ("Version", "1.2.10"), ("Half", "1-0")])
 def test_other_columns_are_no_dates(header, cell):
     assert read(f"Home,Away,Home goals,Away goals,{header}|x,y,2,1,{cell}|y,x,0,0,{cell}").date is None
 
 
 @pytest.mark.parametrize("sides", ["model_1,model_2", "model_a,model_b"])
-@pytest.mark.parametrize("verdicts", [("[[A]]", "[[B]]", "[[C]]"), ("[[A>>B]]", "[[B>A]]", "[[A=B]]")])
+@pytest.mark.parametrize(
+    "verdicts",
+    [
+        ("[[A]]", "[[B]]", "[[C]]"),
+        ("[[A>>B]]", "[[B>A]]", "[[A=B]]"),
+        ("Not [[B]] but [[A]]", "So: [[B]].", "Even. [[C]]"),
+        ("Response A", "Output (b)", "tie"),
+    ],
+)
 def test_verdicts_of_model_judges(sides, verdicts):
     text = f"{sides},verdict,latency_ms|x,y,{verdicts[0]},510|y,z,{verdicts[1]},300|z,x,{verdicts[2]},420"
     assert read(text).result.tolist() == [1, 0, 0.5]

@@ -11,7 +11,7 @@ from typing import Any, Literal
 import numpy as np
 
 from reva.assignment.aim import Top, rivals
-from reva.assignment.live.engine import Engine, checked_size
+from reva.assignment.live.engine import Engine, checked_size, usual_floor
 from reva.assignment.live.log import LogFile
 from reva.assignment.live.panel import live_panel
 from reva.assignment.live.spending import Budget
@@ -43,7 +43,8 @@ class Judging:
         ask: `score` one item; say which of a `pair` is better; `walk`, where one of the pair is the item that she saw
             last; or put a few in `order`.
         top: how many will be chosen, or a mapping from track to how many. Without it, the aim is the whole order.
-        min_reviews: how many tasks must show each item. In a walk, it is how many judges must visit it.
+        min_reviews: how many tasks must show each item. In a walk, it is how many judges must visit it. By
+            default it is 2, or 1 where a second score would have to come from a dearer judge.
         size: how many items there are to put in order.
         place: with `order`, show a judge her own order so far, and one new item to place in it.
         conflicts: (judge, item) pairs that must not be dealt, as tuples, a mapping, a frame or a file.
@@ -72,7 +73,7 @@ class Judging:
         *,
         ask: Literal["score", "pair", "walk", "order"] | str = "score",
         top: Top = None,
-        min_reviews: int = 2,
+        min_reviews: int | None = None,
         size: int | None = None,
         place: bool = False,
         conflicts: Any = (),
@@ -95,7 +96,8 @@ class Judging:
         self.ask, self._refits, self._lock = checked_ask(ask), refit, threading.RLock()
         listed = Roll(items, "item", case_sensitive=True)
         size = checked_size(ask, size, place, len(listed))
-        floor, seed = whole_number("min_reviews", min_reviews, 0), whole_number("seed", seed, 0)
+        floor = None if min_reviews is None else whole_number("min_reviews", min_reviews, 0)
+        seed = whole_number("seed", seed, 0)
         self._log = None if log is None else LogFile(log, ask, lower_is_better)
         rows = [*_rows("answers", answers, "judge, items, answer"), *(self._log.earlier.answers if self._log else ())]
         past = [(Task(judge, _shown(shown)), answer) for judge, shown, answer in rows]
@@ -115,7 +117,9 @@ class Judging:
             self._items, judges, conflicts, authors, allow_own_work, emails, costs, places, judge_tracks, ignore_unknown
         )
         contests = rivals(top, places, per_track, competing)
-        self._engine = Engine("place" if place else ask, size, floor, competing, panel, contests, seed)
+        kind = "place" if place else ask
+        floor = usual_floor(kind, panel) if floor is None else floor
+        self._engine = Engine(kind, size, floor, competing, panel, contests, seed)
         self._trials = Trials(self._engine, ask, self._items.names)
         self._budget = Budget(self._engine, self._trials, budget)
         self._standings = Standings(self._engine, self._trials, ask, self._items.names, lower_is_better, self._lock)
@@ -246,7 +250,8 @@ class Judging:
         if self._log:
             shown = tuple(self._names[item] for item in items)
             outcome = {"void": True} if values is None else {"answer": as_answer(self.ask, shown, values)}
-            self._log.append(self._engine.panel.judges[judge].name, shown, **outcome)
+            who = self._engine.panel.judges[judge]
+            self._log.append(who.name, shown, **outcome, **({} if who.cost == 1 else {"cost": who.cost}))
         yield
         if self._log:
             self._log.set_aside(self._trials.set_aside)

@@ -76,9 +76,16 @@ def observations(
     judges: pl.Series,
     answers: Sequence[Answer],
     lower_is_better: bool = False,
+    costs: Sequence[float] = (),
     **shared: Any,
 ) -> Scores | Games | Lists:
-    """One or more answers as data to rank. Items and judges who occur in none are left out."""
+    """One or more answers as data to rank. Items and judges who occur in none are left out.
+
+    `costs` are the judges'. Two judges' scores cannot show which is the more exact, so a dearer one is given more
+    weight: see docs/measurements/aiming.md.
+    """
+    if ask == "score" and len(costs) and np.ptp(paid := np.take(costs, [answer.judge for answer in answers])):
+        shared["weight"] = np.sqrt(paid / paid.min())
     answers = _latest_orders(answers) if ask == "order" else answers
     items, (item,) = drop_unused(items, np.array([item for answer in answers for item in answer.items], np.int32))
     judges, (judge,) = drop_unused(judges, np.array([answer.judge for answer in answers], np.int32))

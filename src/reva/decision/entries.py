@@ -19,6 +19,7 @@ from reva.decision.result import unranked
 from reva.ranking.result import Ranking
 from reva.reading.columns import named_for, plain
 from reva.reading.exports.withdrawn import out_of_running
+from reva.reading.narrow import with_whole_names
 from reva.reading.rosters.columns import as_table
 from reva.reading.rosters.entries import plain_entries
 from reva.reading.table import Table
@@ -85,6 +86,7 @@ def _filled_from(column: pl.Series, fallback: pl.Series | None) -> pl.Series:
 def _listed(table: Table, ranking: Ranking, items: pl.Series, notes: list[Note]) -> tuple[pl.DataFrame, pl.Series]:
     """The list's columns for these items, and those that it lacks. Its names are in the column that knows the most."""
     table.check_widths()
+    table = table.adding(*(column for column in with_whole_names(table, {}).frame if column.name not in table.columns))
     usable = [c.name for c in table.frame if not c.dtype.is_nested() and c.dtype not in (pl.Object, pl.Binary)]
     keys, usual = name_keys(items.unique()), named_for("item", usable) or [c for c in usable if plain(c) == "id"]
     known = {name: int(keys.is_in(name_keys(table.text(name).drop_nulls()).implode()).sum()) for name in usable}

@@ -34,6 +34,7 @@ _WHOLE_DATE = re.compile(
     r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d|\d\d\.\d\d\.\d\d"
     rf"|\d\d?[a-z]*[- ]{_MONTH}[-, ]+\d\d(\d\d)?|{_MONTH} \d\d?[a-z]*,? \d{{4}})(\s*$|,?[ T]\d\d?:\d\d)"
 )
+_AS_NUMBER = re.compile(r"(19|20)\d\d[01]\d[0-3]\d|([34]\d{4}|1\d{9}(\d{3})?)(\.\d+)?")  # 20240314, Excel's, Unix's
 _DAY_FIRST, _MONTH_FIRST, _YEAR_FIRST = "%d %m %y", "%m %d %y", "%y %m %d"
 
 
@@ -46,7 +47,7 @@ def days(column: pl.Series, day_first: bool | None = None, date_format: str | No
     column = as_text(column)
     cells = column.drop_nulls().unique(maintain_order=True)
     texts = cells.str.normalize("NFKC").str.replace_all(r"[\u2010-\u2014\u2212]", "-").str.strip_chars()
-    is_filled = ~texts.str.to_lowercase().is_in(list(BLANKS))
+    is_filled = ~texts.str.to_lowercase().is_in([*BLANKS, "tbc", "tbd", "tba"])
     cells, texts = cells.filter(is_filled), texts.filter(is_filled)
     values = _guessed(cells, texts, day_first) if date_format is None else _as_stated(texts, date_format)
     if values.null_count():
@@ -56,12 +57,13 @@ def days(column: pl.Series, day_first: bool | None = None, date_format: str | No
     return column.replace_strict(cells, values, default=None, return_dtype=pl.Float64).to_numpy()
 
 
-def are_dates(column: pl.Series) -> bool:
-    """Whether a column begins with whole dates, which no score, number or name could be taken for."""
-    if column.dtype != pl.String:
+def are_dates(column: pl.Series, is_hinted: bool) -> bool:
+    """Whether a column begins with whole dates. A bare number counts only where the header hints at a date."""
+    if not (column.dtype == pl.String or (is_hinted and column.dtype.is_numeric())):
         return column.dtype in (pl.Date, pl.Datetime) and column.null_count() < len(column)
-    first = list(filter(None, column.head(20)))
-    return bool(first) and sum(_WHOLE_DATE.match(cell) is not None for cell in first) > 0.8 * len(first)
+    first = list(filter(None, as_text(column.head(20))))
+    found = [cell for cell in first if _WHOLE_DATE.match(cell) or (is_hinted and _AS_NUMBER.fullmatch(cell))]
+    return len(found) > 0.8 * len(first)
 
 
 def _parsed(texts: pl.Series, date_format: str) -> pl.Series:

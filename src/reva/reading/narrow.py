@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import operator
 import re
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import PurePath
@@ -24,9 +23,9 @@ from reva.reading.options import OPTIONS
 from reva.reading.table import Table
 
 _CONDITION = re.compile(r"(.+?)\s*(!=|>=|<=|==?|>|<)\s*(.*)", re.DOTALL)
-_HALF_NAME = re.compile(
-    r"(?P<whose>.*?) ?((first|given) ?name|forename|vorname|(?P<family>(last|family) ?name|surname|nachname))"
-)
+_WHOSE = r"(?P<whose>(\w+ )*?)(legal |preferred )?"
+_FAMILY_NAME = re.compile(rf"{_WHOSE}((last|family|l) ?name|surname|nachname)|last")
+_GIVEN_NAME = re.compile(rf"{_WHOSE}((first|given|f) ?name|forename|vorname)|first")
 _ORDERS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
 
 
@@ -67,7 +66,7 @@ def narrowed(table: Table, given: Mapping[str, Any]) -> Table:
             raise table.error(None, "no row meets ", condition, f". The column holds {held}.", kind="no-rows")
         note = Note("filtered", f"Read {counted(int(rows.sum()), 'row')} of {len(table):,}, by ", condition, ".")
         table = table.take(rows).noting(note)
-    table = _with_whole_names(table, given)
+    table = with_whole_names(table, given)
     hidden = set(table.several(given.get("ignore")))
     if kept := table.several(given.get("keep")):
         first_text = next((name for name in table.columns if not table.is_numeric(name)), None)
@@ -86,16 +85,22 @@ def _without_false_header(table: Table) -> Table:
     return table.headerless() if is_row and not any(plain(name).isdigit() for name in table.columns) else table
 
 
-def _with_whole_names(table: Table, given: Mapping[str, Any]) -> Table:
+def with_whole_names(table: Table, options: Mapping[str, Any]) -> Table:
     """A first name or a surname alone would merge namesakes, so the two become one column unless an option names it."""
-    halves: defaultdict[str, dict[bool, str]] = defaultdict(dict)
-    for name in table.columns[:200]:
-        if half := _HALF_NAME.fullmatch(" ".join(words(name))):
-            halves[f"{half['whose']} full name".strip().capitalize()][half["family"] is not None] = name
-    said = plain(" ".join(str(value) for name, value in given.items() if OPTIONS[name].type.startswith("column")))
-    for whole, both in halves.items():
-        if len(both) == 2 and not any(plain(name) in said for name in both.values()) and not table.matching(whole):
-            table = table.merging([both[False], both[True]], whole)
+    spelled = {name: " ".join(words(name)) for name in table.columns[:200]}
+    families, givens = (
+        {found["whose"] or "": name for name, text in spelled.items() if (found := half.fullmatch(text))}
+        for half in (_FAMILY_NAME, _GIVEN_NAME)
+    )
+    if "second" in spelled.values():  # Then first and last are places.
+        return table
+    if bare := table.plain_columns.get("name"):
+        givens.setdefault("", bare)
+    said = plain(" ".join(str(value) for name, value in options.items() if OPTIONS[name].type.startswith("column")))
+    for whose in [whose for whose in families if whose in givens]:
+        both, whole = [givens[whose], families[whose]], f"{whose}full name".capitalize()
+        if not any(plain(name) in said.replace(plain(whole), "") for name in both) and not table.matching(whole):
+            table = table.merging(both, whole)
     return table
 
 

@@ -24,7 +24,8 @@ from reva.reading.frames import as_frame
 Parsed = TypeVar("Parsed")
 ROW = "row"  # As a judge or an item, this stands for the rows' numbers, unless a column has the name.
 _MOST_NOTED, _MOST_SEARCHED = 1000, 100
-_BIRTHS = "birth birthday birthdate born dob"
+_NOT_EVENTS = "birth birthday birthdate born dob updated modified edited entered exported founded joined"
+_WHEN = "date day gameday when played start started kickoff kick created"
 _NO_NUMBER = (
     " If it means not scored, give it to ",
     Setting("missing"),
@@ -200,12 +201,12 @@ class Table:
         return self.only(role, columns.named_for(tiers, filled) or columns.named_for(tiers, free))
 
     def date_column(self, given: str | None = None, besides: Collection[str | None] = ()) -> str | None:
-        """The one `given`, else the one with a usual name, else the only one that holds dates."""
-        if (named := self.find("date", given, besides=besides)) is not None:
+        """The one `given`, else the one with a usual name, else the first that holds dates of something happening."""
+        named = self.find("date", given, besides=besides)
+        if named is not None and (given is not None or columns.plain(named) != "time"):  # That may be just 15:00.
             return named
-        free = (name for name in self.visible[:_MOST_SEARCHED] if name not in besides)
-        found = [name for name in free if not columns.mentions(name, _BIRTHS) and dates.are_dates(self.frame[name])]
-        return found[0] if len(found) == 1 else None
+        free = (n for n in self.visible[:_MOST_SEARCHED] if n not in besides and not columns.mentions(n, _NOT_EVENTS))
+        return next((name for name in free if dates.are_dates(self.frame[name], columns.mentions(name, _WHEN))), named)
 
     def require(self, role: str, given: str | None = None, *, besides: Collection[str | None] = ()) -> str:
         if (found := self.find(role, given, besides=besides)) is None:

@@ -37,6 +37,13 @@ def checked_size(ask: str, size: int | None, place: bool, items: int) -> int:
     return min(items, (2 if place else USUAL_SIZE) if size is None else whole_number("size", size, 2))
 
 
+def usual_floor(ask: str, panel: Panel) -> int:
+    """A judge scores an item once, and a dear one is for the items that matter. Walks did better with 2."""
+    costs = [judge.cost for judge in panel.judges if judge.most]
+    cheaper = sum(cost < max(costs) for cost in costs)
+    return 1 if ask == "score" and panel.closed and cheaper == 1 else 2
+
+
 @dataclass(frozen=True)
 class Choice:
     """`items` are in the order of showing, and the first `kept` of them are known to the judge already."""

@@ -64,7 +64,8 @@ class Standings:
             answers, judges = answers or list(self._engine.ledger.answers.values()), self._engine.panel.names
         if not answers:
             raise RevaError("No answer has come in yet, so there is nothing to rank.", kind="empty")
-        data = observations(self._ask, self._items, judges, answers, self._lower_is_better)
+        costs = [judge.cost for judge in self._engine.panel.judges]
+        data = observations(self._ask, self._items, judges, answers, self._lower_is_better, costs)
         data.withdrawn = tuple(data.items.filter(~self._engine.dealt[locate(data.items, self._items)]))
         return data
 

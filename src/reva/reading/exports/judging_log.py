@@ -7,6 +7,7 @@ A later line about the same judge and items replaces an earlier one, and `"void"
 from __future__ import annotations
 
 import json
+import math
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -31,6 +32,7 @@ class Log:
     answers: list[tuple[str, tuple[str, ...], Any]] = field(default_factory=list)
     torn: bool = False
     set_aside: list[str] = field(default_factory=list)
+    costs: dict[str, float] = field(default_factory=dict)
 
 
 def is_judging_log(data: bytes) -> bool:
@@ -51,6 +53,9 @@ def parse_log(data: bytes, name: str) -> Log:
             if log.ask and run != (log.ask, log.lower_is_better):
                 raise RevaError("It is of another kind of question than the lines before it.")
             log.ask, log.lower_is_better = run
+            log.costs[judge] = float(entry.get("cost", 1))
+            if not 0 < log.costs[judge] < math.inf:
+                raise RevaError("A cost must be a number above 0.")
             log.set_aside = list(map(str, entry.get("set_aside", log.set_aside)))
             if entry.get("void"):
                 latest.pop((judge, frozenset(items)), None)
@@ -98,6 +103,7 @@ def read_judging_log(data: bytes, name: str) -> Data:
         pl.Series(list(judges)),
         answers,
         log.lower_is_better,
+        [log.costs[judge] for judge in judges],
         provenance=Provenance("a log of answers"),
         notes=notes,
     )

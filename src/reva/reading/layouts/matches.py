@@ -15,7 +15,7 @@ from reva.core.names import MISSING, drop_unused, encode
 from reva.core.notes import Setting
 from reva.core.wording import counted, quoted
 from reva.reading import cells
-from reva.reading.columns import mentions, named_for
+from reva.reading.columns import mentions, named_for, plain
 from reva.reading.layouts.game_columns import game_columns
 from reva.reading.layouts.layout import Options, encoded_names
 from reva.reading.layouts.lineups import split_names
@@ -162,7 +162,7 @@ class GameRows:
         if found.host:
             unless = f" unless {found.neutral!r}" if found.neutral else ""
             parts.append(f"{found.a if found.host > 0 else found.b!r} at home{unless}")
-        parts += [f"dated by {self.date!r}"] if self.date and not named_for("date", [self.date]) else []
+        parts += [f"dated by {self.date!r}"] if self.date and plain(self.date) != "date" else []
         parts += [f"each counted {self.weight!r} times"] if self.weight else []
         parts += [f"judged by {quoted(self.table.several(self.judge))}"] if self.judge else []
         parts += [f"grouped by {quoted(self.table.several(self.cluster))}"] if self.cluster else []

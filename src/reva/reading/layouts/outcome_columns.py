@@ -11,7 +11,7 @@ from reva.reading.columns import mentions, named_for, plain, tier_of, words
 from reva.reading.evidence import Evidence
 from reva.reading.layouts.game_columns import usual_points
 from reva.reading.layouts.layout import Proposal
-from reva.reading.layouts.outcomes import DRAWS, VERDICTS, side_words
+from reva.reading.layouts.outcomes import BRACKETED, DRAWS, VERDICTS, side_words
 from reva.reading.layouts.twins import twins
 from reva.reading.sample import Column
 
@@ -119,6 +119,8 @@ def _verdicts(evidence: Evidence, a: Column, b: Column, free: list[Column]) -> I
 def _tells(column: Column, a: Column, b: Column, known: set[str]) -> bool:
     """Whether its cells mostly name a side, or are words for one."""
     if ((column.codes == a.codes) | (column.codes == b.codes))[column.codes >= 0].mean() > 0.5:
+        return True
+    if column.share(BRACKETED) > 0.8:
         return True
     telling = (plain(text) in known or text in VERDICTS for text in column.texts)
     return column.distinct < 8 and 2 * sum(telling) > column.distinct

@@ -22,6 +22,14 @@ DRAWS = {"tie", "tied", "draw", "drawn", "bothbad", "tiebothbad", "bothgood", "b
 # As the judges of MT-Bench and Arena-Hard answer. A is the side that comes first.
 VERDICTS = {"a>>b": 1.0, "a>b": 1.0, "a=b": 0.5, "b>a": 0.0, "b>>a": 0.0}
 VERDICTS |= {f"[[{said}]]": result for said, result in (VERDICTS | {"a": 1.0, "b": 0.0, "c": 0.5}).items()}
+VERDICTS |= {
+    form.format(noun, side): result
+    for noun in ("response", "answer", "assistant", "output")
+    for form in ("{} {}", "{} ({})")
+    for side, result in (("a", 1.0), ("b", 0.0))
+}
+VERDICTS |= {"first": 1.0, "second": 0.0}
+BRACKETED = r"\[\[[ab][=>]{0,2}[ab]?\]\]|\[\[c\]\]"
 _CALLED_OFF = {"p-p", "postponed", "cancelled", "canceled", "abandoned", "no result"}
 _UNPLAYED = cells.BLANKS - {"x"} | {"v", "vs", "*"} | _CALLED_OFF
 _RESULTS = {"d": 0.5, "t": 0.5, "0.5": 0.5, "0,5": 0.5, ".5": 0.5, "1/2": 0.5, "1/2-1/2": 0.5, "0.5-0.5": 0.5}
@@ -104,7 +112,7 @@ def _verdicts(
     encoded = encode(table.values(column), case_sensitive=True)
     (codes,) = encoded.codes
     meanings = _meanings(found) if coded is None else _meanings(found) | coded
-    typed = [_word(cell) for cell in encoded.names]
+    typed = [_last_verdict(_word(cell)) for cell in encoded.names]
     meant = np.array([*(meanings.get(w, meanings.get(_letters(w), -1.0)) for w in typed), np.nan])
     team = np.append(locate(encoded.names, names), MISSING)
     by_word = meant[codes]
@@ -156,6 +164,11 @@ def _coded(outcomes: Any) -> dict[str, float]:
     if len(codes) < 2:
         raise RevaError(Setting("outcomes"), " takes the codes for a win of a, a win of b and any draws, as in 1,2,0.")
     return dict.fromkeys(codes[2:], 0.5) | {codes[0]: 1.0, codes[1]: 0.0}
+
+
+def _last_verdict(text: str) -> str:
+    """A judge that is a language model gives its reasons first."""
+    return str([text, *re.findall(BRACKETED, text)][-1])
 
 
 def _letters(word: str) -> str:

@@ -21,7 +21,6 @@ from reva.reading.provenance import DatedProvenance
 from reva.reading.sample import Column, names, on_one_scale, repeated_share
 from reva.reading.table import Table
 
-_NAME_PARTS = ("name", "firstname", "forename", "givenname"), ("surname", "lastname", "familyname")
 _SETS = ("list listid set setid batch batchid group category",)
 
 
@@ -74,7 +73,7 @@ def _entrants(evidence: Evidence, items: list[tuple[list[Column], float]]) -> li
     likely = [item[0] for item, cost in items if cost <= 0.5]
     if not likely or not all(column.repeats for column in likely):
         return []
-    person = [c for parts in _NAME_PARTS for c in evidence.labels if plain(c.name) in parts]
+    person = [c for c in evidence.labels if plain(c.name) in ("name", "fullname")]
     numbers = [[c] for c in evidence.labels if c.is_numeric and not c.is_serial]
     return next((key for key in (person, *numbers) if key and not repeated_share(key)), [])
 

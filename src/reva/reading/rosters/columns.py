@@ -28,7 +28,7 @@ _WHOM = "with from papers paperids submissions entries projects proposals teams 
 # Tiers of names, as in `SYNONYMS`, for the roles that only these lists have.
 _NAMES: dict[str, tuple[str, ...]] = {
     "id": ("id", "no number"),
-    "name": ("name fullname studentname", "names student students"),
+    "name": ("name fullname studentname yourname", "names student students"),
     "entries": ("teams projects papers submissions proposals essay essays",),
     "first name": ("firstname givenname", "first"),
     "last name": ("lastname familyname surname", "last"),

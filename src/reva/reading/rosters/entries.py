@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from reva.core.notes import Note
-from reva.reading.columns import JUDGE_WORDS, hints_at, plain, words
+from reva.reading.columns import ITEM_WORDS, JUDGE_WORDS, hints_at, mentions, named_for, plain, words
 from reva.reading.exports import cmt, devpost, openreview
 from reva.reading.exports.withdrawn import out_of_running
 from reva.reading.rosters import common
@@ -21,9 +21,10 @@ _NAMES = pl.List(pl.String)
 _SCHEMA: dict[str, Any] = {"item": pl.String, "title": pl.String, "table": pl.String, "tracks": _NAMES}
 _SCHEMA |= {"url": pl.String, "authors": _NAMES}
 _MAKERS = re.compile(
-    r"(co)?authors?|authorids|members?|teammates?|people|owners?|students?|applicants?|investigators?|pi|"
+    r"(co)?authors?|authorids|members?|teammates?|people|owners?|students?|applicants?|candidates?|investigators?|pi|"
     r"mentors?|advis[eo]rs?|supervisors?|coach|presenters?|speakers?|submitters?|creators?|participants?|contacts?|e?mails?"
 )
+_SALUTATION = r"(?i)^(mr|mrs|ms|mx|miss|dr|prof|professor|sir|dame|rev|herr|frau)\b\.?( dr\.?)?$"
 _MADE_BY = re.compile(r"(written|submitted|created|made|built|presented)?by")
 _NOT_MAKERS = {*JUDGE_WORDS.split(), *(word + "s" for word in JUDGE_WORDS.split()), "pc", "count", "feedback"}
 
@@ -66,7 +67,7 @@ def read_entries(
     if None in names:
         raise table.error(names.index(None), f"{item or 'the name'!r} is blank, so the entry has no name.")
 
-    title = first(table, "title", {item, *_not_names(table)}) or titled or first(table, "name", {item})
+    title = first(table, "title", {item, *makers, *_not_names(table)}) or titled or first(table, "name", {item})
     asked = [name for name in table.columns if {"table", "number"} <= set(words(name))]
     place = first(table, "table") or next(iter(asked), None)
     places, links, tracks = cells(table, place), optional(table, url), common.tracks_of(table)
@@ -102,8 +103,11 @@ def _item_column(table: Table, besides: list[str]) -> str | None:
 
 def _title_column(table: Table) -> str | None:
     """The work's title. That of its maker, such as Dr or Lecturer, is shared by many."""
-    headed = [name for name in table.columns if "title" in words(name) and "job" not in words(name)]
-    for name in (*candidates(table, "title", _not_names(table)), *headed):
+    others = _not_names(table)
+    free = [name for name in table.columns if name not in others and "job" not in words(name)]
+    asked = [name for name in free if mentions(name, ITEM_WORDS) and mentions(name, "name called")]
+    headed = [*named_for("title", free), *(name for name in free if mentions(name, "title")), *asked]
+    for name in (name for name in headed if mentions(name, "title") or not _is_of_makers(name)):
         if not table.is_numeric(name) and 2 * table.text(name).drop_nulls().n_unique() >= len(table):
             return name
     return None
@@ -126,7 +130,7 @@ def _is_of_makers(header: str) -> bool:
 
 
 def _not_names(table: Table) -> set[str]:
-    """Beside a title or an ID, `Abstract` holds prose, and `Paper` may hold only a tick that says a file came."""
+    """Beside a title or an ID, `Abstract` holds prose, and `Paper` only a tick, and `Title` may say Dr."""
     if not any(plain(name) in ("title", "id") for name in table.columns):
         return set()
     ticks: set[str] = set()
@@ -134,7 +138,8 @@ def _not_names(table: Table) -> set[str]:
         if not (more := {name for name in found if table.text(name).drop_nulls().n_unique() < min(2, len(table))}):
             break
         ticks |= more
-    return ticks | {name for name in table.columns if plain(name) == "abstract"}
+    salutations = {name for name in candidates(table, "title") if table.text(name).str.contains(_SALUTATION).all()}
+    return ticks | salutations | {name for name in table.columns if plain(name) == "abstract"}
 
 
 def _authors(table: Table, item: str | None) -> list[list[str]]:
