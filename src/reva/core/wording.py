@@ -25,6 +25,10 @@ def as_name(name: str) -> str:
     return f"no. {name}" if name.isdigit() else name
 
 
+def names_listed(names: Iterable[str]) -> str:
+    return listed([as_name(name) for name in names], 10)
+
+
 def quoted(values: Collection[object], most: int = 5) -> str:
     """`listed`, for names that may hold commas or spaces."""
     return listed([repr(str(value)) for value in values], most)

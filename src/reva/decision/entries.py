@@ -11,7 +11,7 @@ import polars as pl
 from reva.core.errors import RevaError
 from reva.core.names import MISSING, as_text, locate, name_keys
 from reva.core.notes import Note, Setting
-from reva.core.wording import as_name, listed, quoted, suggestion
+from reva.core.wording import listed, names_listed, quoted, suggestion
 from reva.decision.amounts import with_amounts
 from reva.decision.groups import as_groups
 from reva.decision.options import Rules
@@ -44,7 +44,7 @@ def described(ranking: Ranking, entries: Any, rules: Rules) -> tuple[pl.DataFram
                 columns[name] = _filled_from(column, columns.get(name))
         withdrawn = list({name: None for out in out_of_running(Table(listing)).values() for name in items.filter(out)})
     if withdrawn:
-        cause = f"The list of entries marks {listed([*map(as_name, withdrawn)], 10)} as out of the running."
+        cause = f"The list of entries marks {names_listed(withdrawn)} as out of the running."
         notes.append(Note("withdrawn", cause, names=withdrawn))
     attributes = pl.DataFrame(columns)
     quotas: dict[str, Any] = {}

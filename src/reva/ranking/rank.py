@@ -16,7 +16,7 @@ from reva.core.groups import groups_note
 from reva.core.names import MISSING, locate
 from reva.core.notes import Note, Setting
 from reva.core.runs import TOPIC, Runs
-from reva.core.wording import as_name, listed, suggestion
+from reva.core.wording import names_listed, suggestion
 from reva.progress import task
 from reva.ranking.fusion import ADDITIVE, fuse
 from reva.ranking.judges import judge_table
@@ -120,9 +120,7 @@ def _rank(
     notes = [note for note in data.notes if not (note.kind == "slip" and settled.issuperset(note.rows))]
     notes += conversion_notes
     if len(out := data.items.filter(is_out)):
-        cause = (
-            f"Not competing, though what is known of them still counts in the fit: {listed([*map(as_name, out)], 10)}."
-        )
+        cause = f"Not competing, though what is known of them still counts in the fit: {names_listed(out)}."
         notes.append(Note("excluded", cause, names=out))
     if unlisted == "unseen" and (apart := groups_note(data.groups(), data.items, data.link)):
         notes.append(apart)

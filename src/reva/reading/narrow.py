@@ -92,7 +92,7 @@ def with_whole_names(table: Table, options: Mapping[str, Any]) -> Table:
         {found["whose"] or "": name for name, text in spelled.items() if (found := half.fullmatch(text))}
         for half in (_FAMILY_NAME, _GIVEN_NAME)
     )
-    if "second" in spelled.values():  # Then first and last are places.
+    if not families or "second" in spelled.values():  # Beside a second, first and last are places.
         return table
     if bare := table.plain_columns.get("name"):
         givens.setdefault("", bare)

@@ -40,7 +40,7 @@ def checked_size(ask: str, size: int | None, place: bool, items: int) -> int:
 def usual_floor(ask: str, panel: Panel) -> int:
     """A judge scores an item once, and a dear one is for the items that matter. Walks did better with 2."""
     costs = [judge.cost for judge in panel.judges if judge.most]
-    cheaper = sum(cost < max(costs) for cost in costs)
+    cheaper = len(costs) - costs.count(max(costs, default=0))
     return 1 if ask == "score" and panel.closed and cheaper == 1 else 2
 
 

@@ -9,7 +9,7 @@ from reva.arrays import Flags
 from reva.core.convert import Data
 from reva.core.games import Games
 from reva.core.notes import Note
-from reva.core.wording import as_name, counted, listed
+from reva.core.wording import counted, names_listed
 from reva.reading.columns import ITEM_WORDS, plain
 from reva.reading.table import Table
 
@@ -45,4 +45,4 @@ def mark_withdrawn(data: Data, table: Table) -> None:
     if 0 < len(names) < data.size:
         said = f"Column {next(iter(columns))!r} marks {counted(len(names), 'item')} as withdrawn or the like"
         data.withdrawn = (*data.withdrawn, *names)
-        data.notes = (*data.notes, Note("withdrawn", f"{said}: {listed([*map(as_name, names)], 10)}.", names=names))
+        data.notes = (*data.notes, Note("withdrawn", f"{said}: {names_listed(names)}.", names=names))

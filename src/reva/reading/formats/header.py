@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -70,8 +69,8 @@ def find_table(cells: Cells, source: str) -> Table:
     body = body[:, kept]
     body.columns = distinct(list(header))
     caption = "\n".join(", ".join(_filled(row)) for row in around)
-    table = Table(body, source, numbers(rows), notes, header if has_header else None, overlong, caption=caption)
-    return replace(table, decimal_comma=cells.separator == ";")
+    typed, decimal_comma = header if has_header else None, cells.separator == ";"
+    return Table(body, source, numbers(rows), notes, typed, overlong, decimal_comma, caption=caption)
 
 
 def has_note(table: Table, *kinds: str) -> bool:

@@ -32,27 +32,31 @@ def states_lower_is_better(table: Table, columns: Sequence[str], scores: Floats)
     low, high = scores.min(), scores.max()
 
     def statement(pattern: re.Pattern[str], *texts: str) -> str | None:
-        for found in pattern.finditer(text := "\n".join(texts)):
+        for found in pattern.finditer("\n".join(texts)):
             # 1 is also the best of 0 to 1, and 3 may be poor on a scale that goes on to 10.
             last = found.groupdict().get("last")
             if not (found["one"] and low < 1) and not (last and int(last) < max(high, 3)):
-                return None if pattern is _LIKELY and _CONTRARY.search(text) else found[0]
+                return found[0]
         return None
 
     marked = columns[:_MOST_COLUMNS]
     cells = _some_cells(table, marked)
     is_sure = all(statement(_SURE, name) for name in marked) or statement(_SURE, *cells)
-    if is_sure and not _CONTRARY.search("\n".join([*marked, *cells])):
+    if is_sure and not _is_contradicted([*marked, *cells]):
         return True
     # Other numbers and a confidence have scales of their own, and a comment speaks of one item.
     others = [name for name in table.visible[:_MOST_COLUMNS] if not is_remark(name) and not mentions(name, _OWN_SCALE)]
     others = [name for name in others if name not in marked and (mentions(name, "scale") or not table.is_numeric(name))]
     texts = [*marked, *cells, *others, table.caption, *_some_cells(table, others)]
-    if said := statement(_SURE, *texts) or statement(_LIKELY, *texts):
+    if said := statement(_SURE, *texts) or (None if _is_contradicted(texts) else statement(_LIKELY, *texts)):
         cause = f"the file says {said!r}. Is a lower score better?"
         ways = {"Yes.": {"lower_is_better": True}, "No.": {"lower_is_better": False}}
         raise DoubtError(table.error(None, cause, kind="direction").note, ways)
     return False
+
+
+def _is_contradicted(texts: list[str]) -> bool:
+    return _CONTRARY.search("\n".join(texts)) is not None
 
 
 def _some_cells(table: Table, columns: Sequence[str]) -> list[str]:

@@ -139,12 +139,10 @@ def _verdicts(
 
 def _meanings(found: GameColumns) -> dict[str, float]:
     meanings = dict.fromkeys(_UNPLAYED, np.nan) | dict.fromkeys(DRAWS, 0.5)
-    meanings |= {word: 1 - value if found.swapped else value for word, value in VERDICTS.items()}
-    if found.result:
-        verdicts = _RESULTS | {"1-0": 1.0, "0-1": 0.0}
-        meanings |= {word: 1 - value if found.swapped else value for word, value in verdicts.items()}
-        if found.host:
-            meanings |= {"h": (1 + found.host) / 2, "a": (1 - found.host) / 2}
+    verdicts = VERDICTS | _RESULTS | {"1-0": 1.0, "0-1": 0.0} if found.result else VERDICTS
+    meanings |= {word: 1 - value if found.swapped else value for word, value in verdicts.items()}
+    if found.result and found.host:
+        meanings |= {"h": (1 + found.host) / 2, "a": (1 - found.host) / 2}
     return meanings | side_words(found.a, found.b)
 
 

@@ -46,9 +46,10 @@ def read_entries(
     """
     table = plain_entries(common.records(as_table(source, "entries")))
     notes = list(table.notes)
-    titled = _title_column(table) if blind else None
+    not_names = _not_names(table)
+    titled = _title_column(table, not_names) if blind else None
     makers = _makers(table, titled) if titled else []
-    item = table.column(column) if column else _item_column(table, makers) or titled
+    item = table.column(column) if column else _item_column(table, makers, not_names) or titled
     names = cells(table, item) if item else full_names(table)
     if names is None:
         names = common.bare_names(table.headerless(), "entries", "item", notes)
@@ -90,10 +91,10 @@ def plain_entries(table: Table) -> Table:
     return openreview.submissions(cmt.papers(devpost.projects(table)))
 
 
-def _item_column(table: Table, besides: list[str]) -> str | None:
+def _item_column(table: Table, besides: list[str], not_names: set[str]) -> str | None:
     if devpost.is_devpost(table):
         return devpost.title_column(table)
-    found = find(table, "item", {*besides, *_not_names(table)})
+    found = find(table, "item", {*besides, *not_names})
     if found is None or plain(found) == "title":
         named = (name for name in table.columns if words(name)[-1:] in [("title",), ("name",)] and name not in besides)
         hinted = next((name for name in named if hints_at("item", name)), None)  # as `Essay title`
@@ -101,10 +102,9 @@ def _item_column(table: Table, besides: list[str]) -> str | None:
     return found
 
 
-def _title_column(table: Table) -> str | None:
+def _title_column(table: Table, not_names: set[str]) -> str | None:
     """The work's title. That of its maker, such as Dr or Lecturer, is shared by many."""
-    others = _not_names(table)
-    free = [name for name in table.columns if name not in others and "job" not in words(name)]
+    free = [name for name in table.columns if name not in not_names and "job" not in words(name)]
     asked = [name for name in free if mentions(name, ITEM_WORDS) and mentions(name, "name called")]
     headed = [*named_for("title", free), *(name for name in free if mentions(name, "title")), *asked]
     for name in (name for name in headed if mentions(name, "title") or not _is_of_makers(name)):
