@@ -153,6 +153,11 @@ def test_criteria_beside_a_total_keep_their_decimal_commas_and_codes():
     assert read(text, missing=99).criteria.rows() == [(8.5, 9), (7, None), (3, 4.5), (2.5, 3)]
 
 
+def test_a_stray_cell_costs_a_criterion_only_that_cell():
+    text = "Item;Judge;Impact;Design;Total|A;p;8;8,5;16,5|A;q;7;see note;7|B;p;3;99;3|B;q;2;3;5"
+    assert read(text, missing=99).criteria["Design"].to_list() == [8.5, None, None, 3]
+
+
 RATED = "|A,p,1|A,q,2|B,p,4|B,q,5|C,p,3|C,q,3"
 
 

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
+from reva.arrays import Floats
 from reva.core.errors import RevaError
 from reva.core.names import MISSING, locate
 from reva.core.notes import Setting
 from reva.core.wording import counted, listed, quoted
+from reva.reading.cells import leading_numbers
 from reva.reading.choices import DoubtError
 from reva.reading.columns import is_cost, plain
 from reva.reading.criteria import criterion_weights, grade_values
@@ -165,7 +166,8 @@ def _marks(
         score, notes = rubric.combined(table, columns, weights, np.arange(len(table)), options)
         table, behind = table.noting(*notes), pl.DataFrame(columns, nan_to_null=True)
     else:
-        score, behind = columns[values[0]], _readable(table, parts) if parts else None
+        shown = {name: _shown_marks(table, name) for name in parts}
+        score, behind = columns[values[0]], pl.DataFrame(shown, nan_to_null=True) if parts else None
     panel, who = (judges.names, judges.codes[0]) if judges else (pl.Series(dtype=pl.String), None)
     marks = Marks(panel, items.names, who, items.codes[0], score, parts=behind)
     if not (blank := np.isnan(score)).any():
@@ -174,13 +176,13 @@ def _marks(
     return marks.take(~blank), table.noting(table.note("blank", blank, said))
 
 
-def _readable(table: Table, parts: list[str]) -> pl.DataFrame | None:
-    """The marks behind a score are only shown, so a column with a cell that is no mark is left out whole."""
-    columns = {}
-    for name in parts:
-        with suppress(RevaError):
-            columns[name] = table.marks(name)
-    return pl.DataFrame(columns, nan_to_null=True) if columns else None
+def _shown_marks(table: Table, name: str) -> Floats:
+    """The marks behind a score are only shown, so a cell that is no mark is left blank and stops nothing."""
+    try:
+        return table.marks(name)
+    except RevaError:
+        marks = leading_numbers(table.text(name))
+        return np.where(np.isin(marks, leading_numbers(pl.Series(table.missing_codes, dtype=pl.String))), np.nan, marks)
 
 
 def _criterion(table: Table, options: Options) -> str | None:
